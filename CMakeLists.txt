@@ -1,0 +1,42 @@
+cmake_minimum_required(VERSION 3.25)
+project(podfit VERSION 0.1.0 LANGUAGES CXX)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+find_program(CCACHE ccache)
+if(CCACHE)
+  set(CMAKE_CXX_COMPILER_LAUNCHER ${CCACHE})
+endif()
+
+find_package(PkgConfig REQUIRED)
+find_package(CLI11 REQUIRED)
+find_package(fmt REQUIRED)
+find_package(simdjson REQUIRED)
+find_package(tl-expected REQUIRED)
+pkg_check_modules(yaml REQUIRED IMPORTED_TARGET yaml-0.1)
+pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
+
+# Scores must round as kube-scheduler's do, so no multiply and add may be fused.
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -ffp-contract=off)
+# GCC 12 reports overlaps that cannot happen in optimised string concatenation (GCC bug 105329).
+add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
+list(FILTER sources EXCLUDE REGEX "src/cli/main\\.cpp$")
+add_library(podfit_core STATIC ${sources})
+target_include_directories(podfit_core PUBLIC src)
+target_link_libraries(podfit_core PUBLIC fmt::fmt simdjson::simdjson tl::expected
+                      PRIVATE PkgConfig::yaml PkgConfig::utf8proc)
+
+add_executable(podfit src/cli/main.cpp)
+target_compile_definitions(podfit PRIVATE PODFIT_VERSION="${PROJECT_VERSION}")
+target_link_libraries(podfit PRIVATE podfit_core CLI11::CLI11)
+
+option(PODFIT_TESTS "Configure the tests, if their libraries are installed" ON)
+if(PODFIT_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/span.hpp"
+
+namespace podfit {
+
+enum class Severity { Note, Warning, Error };
+
+struct ObjectName {
+  std::string api_version;
+  std::string kind;
+  std::string namespace_name;  ///< Empty for a cluster-scoped object.
+  std::string name;
+
+  bool operator==(const ObjectName&) const = default;
+  /// `Deployment ml/classifier`.
+  std::string str() const { return kind + ' ' + (namespace_name.empty() ? "" : namespace_name + '/') + name; }
+};
+
+/// A place in a user's file, and what to say beside it.
+struct Label {
+  Span span = {};
+  std::string text = {};
+};
+
+/// One paragraph under a finding: a sentence, and rows indented below it.
+struct Detail {
+  struct Row {
+    std::string subject;
+    std::string text;
+  };
+  std::string text = {};
+  std::vector<Row> rows = {};
+};
+
+struct Finding {
+  std::string rule;
+  Severity severity = Severity::Error;
+  std::string message = {};
+  std::optional<ObjectName> object = {};
+  std::vector<Label> labels = {};  ///< The first is the line to edit.
+  std::vector<Detail> details = {};
+  std::string kubernetes_message = {};  ///< What Kubernetes itself will say, if anything.
+  std::string help = {};                ///< Advice that was not simulated.
+};
+
+}  // namespace podfit

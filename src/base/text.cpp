@@ -1,0 +1,126 @@
+#include "base/text.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <charconv>
+#include <chrono>
+
+namespace podfit {
+namespace {
+
+/// Edit distance in which a swap of neighbours counts once.
+std::size_t distance(std::string_view a, std::string_view b) {
+  std::vector<std::size_t> older(b.size() + 1);
+  std::vector<std::size_t> old(b.size() + 1);
+  std::vector<std::size_t> row(b.size() + 1);
+  for (std::size_t j = 0; j <= b.size(); ++j) row[j] = j;
+  for (std::size_t i = 1; i <= a.size(); ++i) {
+    older.swap(old);
+    old.swap(row);
+    row[0] = i;
+    for (std::size_t j = 1; j <= b.size(); ++j) {
+      row[j] = std::min({old[j] + 1, row[j - 1] + 1, old[j - 1] + (a[i - 1] == b[j - 1] ? 0 : 1)});
+      if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1]) row[j] = std::min(row[j], older[j - 2] + 1);
+    }
+  }
+  return row.back();
+}
+
+}  // namespace
+
+std::string quote(std::string_view text) {
+  constexpr std::string_view k_special = "\"\\\a\b\f\n\r\t\v";
+  constexpr std::string_view k_escapes = "\"\\abfnrtv";
+  std::string out = "\"";
+  for (const char c : text) {
+    if (const auto at = k_special.find(c); at != std::string_view::npos) {
+      out += {'\\', k_escapes[at]};
+    } else if (static_cast<unsigned char>(c) < 0x20 || c == 0x7F) {
+      out += fmt::format("\\x{:02x}", static_cast<int>(c));
+    } else {
+      out += c;
+    }
+  }
+  return out + '"';
+}
+
+std::string join(std::span<const std::string> parts, std::string_view separator) {
+  std::string out;
+  for (const auto& part : parts) {
+    if (&part != parts.data()) out += separator;
+    out += part;
+  }
+  return out;
+}
+
+std::vector<std::string_view> split(std::string_view text, char separator) {
+  std::vector<std::string_view> parts;
+  for (auto at = text.find(separator); at != std::string_view::npos; at = text.find(separator)) {
+    parts.push_back(text.substr(0, at));
+    text.remove_prefix(at + 1);
+  }
+  parts.push_back(text);
+  return parts;
+}
+
+std::string_view trim(std::string_view text) {
+  constexpr std::string_view k_space = " \t\r\n";
+  const auto first = text.find_first_not_of(k_space);
+  if (first == std::string_view::npos) return {};
+  return text.substr(first, text.find_last_not_of(k_space) - first + 1);
+}
+
+std::string lowercase(std::string_view text) {
+  std::string out(text);
+  for (char& c : out) {
+    if (c >= 'A' && c <= 'Z') c = static_cast<char>(c - 'A' + 'a');
+  }
+  return out;
+}
+
+std::string counted(std::int64_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+std::string abridged(std::span<const std::string> names, std::size_t shown) {
+  if (names.size() > shown) return fmt::format("{} and {} more", join(names.first(shown), ", "), names.size() - shown);
+  if (names.size() < 2) return join(names, "");
+  return join(names.first(names.size() - 1), ", ") + " and " + names.back();
+}
+
+std::optional<std::int64_t> parse_integer(std::string_view text) {
+  std::int64_t number = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  if (error != std::errc() || end != text.data() + text.size()) return std::nullopt;
+  return number;
+}
+
+std::optional<std::string_view> nearest(std::string_view word, std::span<const std::string_view> candidates) {
+  constexpr std::size_t k_most_slips = 4;
+  const auto folded = lowercase(word);
+  std::optional<std::string_view> best;
+  std::size_t bound = std::clamp<std::size_t>(word.size() / 3, 1, k_most_slips) + 1;
+  for (const auto candidate : candidates) {
+    if (std::max(word.size(), candidate.size()) - std::min(word.size(), candidate.size()) >= bound) continue;
+    const auto slips = distance(folded, lowercase(candidate));
+    if (slips < bound && slips < word.size()) {
+      best = candidate;
+      bound = slips;
+    }
+  }
+  return best;
+}
+
+std::optional<std::int64_t> parse_time(std::string_view text) {
+  if (text.size() < 20) return std::nullopt;
+  const auto field = [&](std::size_t at, std::size_t size) {
+    return static_cast<int>(parse_integer(text.substr(at, size)).value_or(0));
+  };
+  const auto date = std::chrono::year(field(0, 4)) / field(5, 2) / field(8, 2);
+  if (!date.ok()) return std::nullopt;
+  const std::int64_t days = std::chrono::sys_days(date).time_since_epoch().count();
+  return ((days * 24 + field(11, 2)) * 60 + field(14, 2)) * 60 + field(17, 2);
+}
+
+}  // namespace podfit

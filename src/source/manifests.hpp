@@ -1,0 +1,24 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "base/finding.hpp"
+#include "base/result.hpp"
+#include "base/span.hpp"
+#include "document/value.hpp"
+
+namespace podfit {
+
+struct Manifests {
+  std::vector<std::shared_ptr<const SourceFile>> files;  ///< What the spans in `objects` point into.
+  std::vector<Value> objects;     ///< In input order, Lists flattened. Each has a string `apiVersion` and `kind`.
+  std::vector<Finding> findings;  ///< What kubectl would silently drop.
+};
+
+/// Reads files, folders and `-` as `kubectl apply -R -f` does. No objects at all is an error.
+Result<Manifests> read_manifests(std::span<const std::string> paths);
+
+}  // namespace podfit
