@@ -8,6 +8,7 @@
 namespace podfit {
 
 /// The one YAML or JSON document in a file, of any shape. Its spans stay valid until the process ends.
+/// A repeated key is an error, so that no setting is lost unnoticed.
 Result<Value> read_settings_file(const std::string& path);
 
 }  // namespace podfit

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <yaml.h>
+
+#include <cstddef>
+#include <optional>
+#include <string_view>
+
+#include "base/result.hpp"
+#include "base/span.hpp"
+#include "document/text_window.hpp"
+
+namespace podfit {
+
+/// libyaml's events for the text up to the next `---` line. kubectl splits a file at those lines before it parses,
+/// even inside a quoted string, and so does this.
+class YamlEvents {
+ public:
+  /// `file` is what `text` looks at, or null if the text is streamed and no spans are wanted.
+  YamlEvents(TextWindow& text, const SourceFile* file);
+  ~YamlEvents();
+  YamlEvents(const YamlEvents&) = delete;
+  YamlEvents& operator=(const YamlEvents&) = delete;
+
+  /// Moves to the next event.
+  Result<> advance();
+  const yaml_event_t& event() const { return m_event; }
+  /// Where the last `advance` arrived, or failed.
+  yaml_mark_t mark() const { return m_parser.error != YAML_NO_ERROR ? m_parser.problem_mark : m_event.start_mark; }
+  /// Leaves the window after the separator, however much was parsed. Returns the offset at which the text ends.
+  Result<std::size_t> finish();
+
+  /// In bytes from the start of the file; zero for a streamed text. It is cheap for a mark near the last one.
+  std::size_t offset(const yaml_mark_t& mark);
+  Position position(const yaml_mark_t& mark);
+  /// Names an unrendered template instead of `cause` if the line holds one.
+  Error error(const yaml_mark_t& mark, std::string_view cause);
+
+ private:
+  /// The next line, or at most `most` bytes of it; empty at the end of the document.
+  std::string_view next_piece(std::size_t most);
+  bool at_separator();
+  bool is_template(const yaml_mark_t& mark);
+  Error syntax_error();
+
+  TextWindow& m_text;
+  const SourceFile* m_file;
+  yaml_parser_t m_parser{};
+  yaml_event_t m_event{};
+  Position m_start;
+  std::size_t m_begin = 0;
+  std::optional<std::size_t> m_end;
+  std::optional<Error> m_bad_separator;
+  std::size_t m_piece_size = 0;  ///< The last piece stays in the window, so that a fault in it can be placed.
+  bool m_at_line_start = true;
+  /// libyaml counts characters. These are the same place, as it counts and in bytes.
+  std::size_t m_cursor_index = 0;
+  std::size_t m_cursor_offset = 0;
+};
+
+}  // namespace podfit
