@@ -1,0 +1,1 @@
+"""Holds podfit against recordings. Needs only the standard library."""
