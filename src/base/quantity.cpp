@@ -96,7 +96,8 @@ Result<Quantity> Quantity::parse(std::string_view text) {
   const bool negative = take(rest, "+-", 1) == "-";
   take(rest, "0");
   const auto whole = take(rest, k_digits);
-  const auto fraction = take(rest, ".", 1).empty() ? std::string_view() : take(rest, k_digits);
+  const bool has_point = !take(rest, ".", 1).empty();
+  const auto fraction = take(rest, k_digits);
   const auto suffix = parse_suffix(rest);
   take(rest, "eEinumkKMGTP");
   take(rest, "+-", 1);
@@ -108,17 +109,21 @@ Result<Quantity> Quantity::parse(std::string_view text) {
 
   auto digits = std::string(whole).append(fraction);
   auto power = -static_cast<std::int64_t>(fraction.size());
+  const bool plain = !has_point && text[0] == digits[0] && suffix->format != Format::Exponent;
   if (suffix->format == Format::Binary) {
     for (std::int64_t step = 0; step < suffix->power; ++step) multiply_by_1024(digits);
     const Wide nanos = std::min(scaled(digits, power + 9), k_largest_int64 * k_unit);
-    return Quantity(negative ? -nanos : nanos, nanos > 0 && nanos < k_unit ? Format::Decimal : Format::Binary);
+    Quantity quantity(negative ? -nanos : nanos, nanos > 0 && nanos < k_unit ? Format::Decimal : Format::Binary);
+    const bool echoed =
+        fraction.empty() && std::ssize(whole) + 3 * suffix->power <= 14 && parse_integer(whole).value_or(0) % 8 != 0;
+    if (echoed && !plain) quantity.m_spelling = Symbol(text);
+    return quantity;
   }
   power += suffix->power;
   const Wide nanos = scaled(digits, power + 9);
   Quantity quantity(negative ? -nanos : nanos, suffix->format);
   const bool echoed =
       !whole.empty() && digits.size() <= 18 && power >= -9 && power % 3 == 0 && !digits.ends_with("000");
-  const bool plain = fraction.empty() && text[0] == digits[0] && suffix->format == Format::Decimal;
   if (echoed && !plain) quantity.m_spelling = Symbol(text);
   return quantity;
 }

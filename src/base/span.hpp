@@ -26,9 +26,12 @@ class SourceFile {
   std::string_view line(std::size_t line) const;
 
  private:
+  std::size_t characters_before(std::size_t offset) const;
+
   std::string m_name;
   std::string m_text;
   std::vector<std::size_t> m_line_starts;
+  std::vector<std::size_t> m_characters_before_block;  ///< Keeps a column cheap on a line of many megabytes.
 };
 
 /// A range of bytes in a file, or nowhere.

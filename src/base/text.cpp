@@ -113,12 +113,14 @@ std::optional<std::string_view> nearest(std::string_view word, std::span<const s
 }
 
 std::optional<std::int64_t> parse_time(std::string_view text) {
-  if (text.size() < 20) return std::nullopt;
+  constexpr std::string_view k_shape = "0000-00-00T00:00:00";
+  const auto fits = [](char c, char shape) { return shape == '0' ? c >= '0' && c <= '9' : c == shape; };
+  if (!std::ranges::equal(text.substr(0, k_shape.size()), k_shape, fits) || !text.ends_with('Z')) return std::nullopt;
   const auto field = [&](std::size_t at, std::size_t size) {
     return static_cast<int>(parse_integer(text.substr(at, size)).value_or(0));
   };
   const auto date = std::chrono::year(field(0, 4)) / field(5, 2) / field(8, 2);
-  if (!date.ok()) return std::nullopt;
+  if (!date.ok() || field(11, 2) > 23 || field(14, 2) > 59 || field(17, 2) > 59) return std::nullopt;
   const std::int64_t days = std::chrono::sys_days(date).time_since_epoch().count();
   return ((days * 24 + field(11, 2)) * 60 + field(14, 2)) * 60 + field(17, 2);
 }
