@@ -23,7 +23,7 @@ struct Wording {
   bool blames_context = false;  ///< The fault is where the construct began, not where libyaml gave up.
 };
 
-constexpr std::array<Wording, 12> k_wordings = {{
+constexpr std::array<Wording, 13> k_wordings = {{
     {"found a tab character", k_tab},
     {"found character that cannot start", "a value cannot start with this character; put it in quotes"},
     {"mapping values are not allowed", "unexpected \":\"; check the indentation, or put the value in quotes"},
@@ -35,6 +35,7 @@ constexpr std::array<Wording, 12> k_wordings = {{
     {"did not find expected ',' or ']'", "this \"[\" is not closed, or a comma is missing after it", true},
     {"did not find expected ',' or '}'", "this \"{\" is not closed, or a comma is missing after it", true},
     {"did not find expected <document start>", "kubectl does not read directives such as %YAML; remove them"},
+    {"did not find expected node content", "expected a value here"},
     {"found unexpected end of stream", "this quote is never closed", true},
     {"found unexpected ':'", "put a space after this \":\", or put the text in quotes"},
 }};
@@ -94,6 +95,11 @@ Result<> YamlEvents::advance() {
   if (m_bad_separator) return fail(*m_bad_separator);
   if (!parsed) return fail(syntax_error());
   return {};
+}
+
+yaml_mark_t YamlEvents::mark() const {
+  if (m_parser.error == YAML_NO_ERROR) return m_event.start_mark;
+  return m_parser.context != nullptr ? m_parser.context_mark : m_parser.problem_mark;
 }
 
 Result<std::size_t> YamlEvents::finish() {

@@ -26,7 +26,7 @@ class YamlEvents {
   Result<> advance();
   const yaml_event_t& event() const { return m_event; }
   /// Where the last `advance` arrived, or failed.
-  yaml_mark_t mark() const { return m_parser.error != YAML_NO_ERROR ? m_parser.problem_mark : m_event.start_mark; }
+  yaml_mark_t mark() const;
   /// Leaves the window after the separator, however much was parsed. Returns the offset at which the text ends.
   Result<std::size_t> finish();
 
