@@ -6,12 +6,12 @@ import threading
 from pathlib import Path
 
 import casefiles
-from objects import WORKLOAD_KINDS, Object, full_name, namespace_of
+from objects import WORKLOAD_KINDS, Object, full_name
 from recorder.api import Api, ApiError, wait_until
 from recorder.controlplane import ControlPlane
 from recorder.driver import Driver, is_terminating, node_of, uids, unschedulable
 from recorder.logs import Controller
-from recorder.outcome import Observation, describe
+from recorder.outcome import ADMISSION_REFUSAL, Observation, describe
 
 
 class Deletions:
@@ -55,11 +55,9 @@ def observe_and_undo(plane: ControlPlane, change: Path) -> Object:
     try:
         api.call("POST", f"{api.collection(subject)}?fieldValidation=Strict", change.read_text())
     except ApiError as error:
-        if error.code not in (400, 403, 404, 422):
-            raise
         seen.error = str(error)
-        if error.code == 404:  # how NamespaceLifecycle refuses a pod
-            return describe(seen) | {"verdict": "rejected"}
+        if error.code not in (400, 422) and not ADMISSION_REFUSAL.search(seen.error):
+            raise
         return describe(seen)
     if subject["kind"] != "Pod":
         raise RuntimeError(f"{change.name} is accepted, and is neither a Pod nor the last change")
@@ -103,8 +101,6 @@ def observe_last(plane: ControlPlane, driver: Driver, change: Path) -> Object:
     seen.new_spec = live_spec(api, seen.subject)
 
     outcome = describe(seen) | placement(plane, seen)
-    if "(NotFound)" in seen.error and f'namespaces "{namespace_of(seen.subject)}" not found' in seen.error:
-        outcome["verdict"] = "rejected"
     bindings = log.read().bindings_after(first_attempt)
     is_plain_pod = seen.subject["kind"] == "Pod" and len(objects) == 1
     if not is_plain_pod or deletions.names or len(bindings) > outcome["scheduled"]:

@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass, field
 
 from objects import Object, full_name, pod_spec
 from recorder.driver import is_terminating, node_of, uids, unschedulable
 
+# NamespaceLifecycle answers 404, and PodTolerationRestriction 500, where the other plugins forbid.
+ADMISSION_REFUSAL = re.compile(r'is forbidden: |namespaces "[^"]*" not found|conflict with its namespace whitelist')
 SCHEDULED_VOLUMES = {"persistentVolumeClaim", "ephemeral", "iscsi", "rbd", "gcePersistentDisk", "awsElasticBlockStore"}
 
 
@@ -72,7 +75,7 @@ def pending(pods: list[Object]) -> Object:
 def verdict(seen: Observation) -> Object:
     refusal = seen.error or seen.refusal
     preexisting = {"preexisting": True}
-    if seen.error and "is forbidden: " not in seen.error:
+    if seen.error and not ADMISSION_REFUSAL.search(seen.error):
         return {"verdict": "invalid", "message": seen.error}
     if waiting := [pod for pod in seen.made if not node_of(pod)]:
         return pending(waiting)
