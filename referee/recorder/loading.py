@@ -24,7 +24,8 @@ def load_cluster(plane: ControlPlane, driver: Driver, objects: list[Object]) -> 
             come_to_rest()
             held = stage == KUBELETS_HELD
         is_workload = obj["kind"] in WORKLOAD_KINDS
-        if is_workload and caches_are_stale:  # admission reads its policies from caches
+        # Admission reads its policies from caches, and a new quota is counted, once, from a cache of pods.
+        if (is_workload and caches_are_stale) or obj["kind"] == "ResourceQuota":
             plane.wait_for_quiet()
         caches_are_stale = not is_workload
         try:

@@ -68,6 +68,8 @@ def observe_and_undo(plane: ControlPlane, change: Path) -> Object:
 
     wait_until("the scheduler's decision", is_decided)
     outcome = describe(seen) | placement(plane, seen)
+    if quota_usage(api) != usage:
+        plane.wait_for_quiet()  # the quota controller gives back only a charge that it has seen
     api.delete_pod_now(subject)
     wait_until("quota to be given back", lambda: quota_usage(api) == usage)
     plane.wait_for_quiet()
