@@ -1,0 +1,147 @@
+#pragma once
+
+#include <deque>
+#include <map>
+#include <set>
+#include <span>
+#include <unordered_map>
+#include <vector>
+
+#include "model/nodes.hpp"
+#include "model/objects.hpp"
+#include "model/pod.hpp"
+#include "model/storage.hpp"
+#include "model/undo_log.hpp"
+
+namespace podfit {
+
+/// A pod arriving on a node or leaving it. One that starts to terminate leaves, and arrives again as terminating.
+struct PodMove {
+  PodId pod;
+  NodeId node;
+  int delta;  ///< +1 or -1.
+  bool terminating;
+};
+
+/// The state of a cluster. Every change can be rolled back, in time proportional to what changed.
+class Cluster {
+ public:
+  /// Undoes every change made during its life. Forks nest.
+  class Fork {
+   public:
+    explicit Fork(Cluster& cluster) : m_cluster(cluster), m_checkpoint(cluster.m_undo.open()) {}
+    Fork(const Fork&) = delete;
+    Fork& operator=(const Fork&) = delete;
+    ~Fork();
+
+   private:
+    Cluster& m_cluster;
+    std::size_t m_checkpoint;
+  };
+
+  Cluster() = default;
+  Cluster(const Cluster&) = delete;
+  Cluster& operator=(const Cluster&) = delete;
+
+  const Nodes& nodes() const { return m_nodes; }
+  const Objects& objects() const { return m_objects; }
+  const Storage& storage() const { return m_storage; }
+  Labels namespace_labels(Symbol name) const;
+
+  /// Whether the snapshot held any object of this qualified kind.
+  bool saw(std::string_view kind) const { return m_seen_kinds.contains(kind); }
+  /// Kinds that every real cluster has, and that the snapshot lacks. If there are any, it is partial.
+  std::vector<std::string> missing_kinds() const;
+  /// Whether an object of this kind may exist although the snapshot does not show it.
+  bool may_hide(std::string_view kind) const { return !saw(kind) && !missing_kinds().empty(); }
+
+  std::size_t pod_count() const { return m_pods.size(); }
+  const Pod& pod(PodId id) const { return m_pods[id]; }
+  const PodShape& shape(ShapeId id) const { return m_shapes[id].shape; }
+  const PodShape& shape_of(PodId id) const { return shape(pod(id).shape); }
+  const PodSpec& spec_of(PodId id) const { return *shape_of(id).spec; }
+  /// `namespace/name`.
+  std::string full_name(PodId id) const { return shape_of(id).namespace_name.str() + '/' + pod(id).name; }
+
+  std::span<const PodId> pods_on(NodeId node) const { return m_pods_on[node]; }
+  /// Finished and deleted ones too.
+  std::span<const PodId> pods_of(ShapeId id) const { return m_shapes[id].pods; }
+  std::vector<PodId> pods_owned_by(Symbol namespace_name, std::string_view kind, std::string_view name) const;
+  std::span<const ShapeId> shapes_in(Symbol namespace_name) const;
+  std::size_t shape_count() const { return m_shapes.size(); }
+  std::span<const ShapeId> shapes_with_pod_terms() const { return m_shapes_with_pod_terms; }
+  /// Unplaced pods that wait for a node on which they have preempted others.
+  const std::set<PodId>& nominated_pods() const { return m_nominated; }
+  /// Whether any pod on a node has a priority below this one.
+  bool has_pod_below(std::int64_t priority) const;
+
+  /// By node. `scored` is the same but for the stand-ins of `PodSpec::scored_as_bound`.
+  const std::vector<std::int64_t>& requested(Symbol resource) const { return column(m_requested, resource); }
+  const std::vector<std::int64_t>& scored(Symbol resource) const { return column(m_scored, resource); }
+
+  /// What is derived from the cluster stays right by replaying `moves`, for as long as `epoch` stays the same.
+  std::uint64_t epoch() const { return m_epoch; }
+  std::span<const PodMove> moves() const { return m_moves; }
+
+  /// A quota's usage as far as it was worked out; null if it was not.
+  const ResourceList* quota_usage(const NamespacedName& quota) const { return find_in(m_quota_usage, quota); }
+  void set_quota_usage(const NamespacedName& quota, ResourceList used) {
+    m_undo.assign(m_quota_usage, quota, std::move(used));
+  }
+
+  /// For reading a snapshot; none of these can be rolled back.
+  void note_kind(std::string_view kind);
+  bool load_object(const std::string& kind, std::string_view namespace_name, std::string_view name, std::string json);
+
+  /// Adds or replaces an object, which has its defaults, and its typed record. Pods are added with `add_pod`.
+  void put_object(const Value& object);
+  void put_node(Node node);
+  /// Binds the two to each other, adding the volume if it is new.
+  void bind_claim(Claim claim, Volume volume);
+  ShapeId add_shape(PodShape shape);
+  PodId add_pod(Pod pod);
+
+  /// `edit` may change anything but the pod's shape and claims.
+  template <class Edit>
+  void update_pod(PodId id, const Edit& edit) {
+    auto changed = m_pods[id];
+    edit(changed);
+    m_undo.record([this, id, old = m_pods[id]] { replace_pod(id, old); });
+    replace_pod(id, std::move(changed));
+  }
+
+ private:
+  using Columns = std::unordered_map<Symbol, std::vector<std::int64_t>>;
+  using Index = std::unordered_map<Symbol, std::vector<ShapeId>>;
+  struct ShapeEntry {
+    PodShape shape;
+    std::vector<PodId> pods;
+  };
+
+  std::vector<std::int64_t>& column(Columns& columns, Symbol resource) const;
+  void replace_pod(PodId id, Pod pod);
+  void account(PodId id, int delta);
+
+  UndoLog m_undo;
+  Nodes m_nodes;
+  Objects m_objects;
+  Storage m_storage;
+  std::set<std::string, std::less<>> m_seen_kinds;
+  std::map<NamespacedName, ResourceList> m_quota_usage;
+
+  std::deque<Pod> m_pods;  ///< Deques, so that references last while pods and shapes are added.
+  std::deque<ShapeEntry> m_shapes;
+  Index m_shapes_by_namespace;
+  Index m_shapes_by_owner;
+  std::vector<ShapeId> m_shapes_with_pod_terms;
+  std::vector<std::vector<PodId>> m_pods_on;
+  std::set<PodId> m_nominated;
+  std::map<std::int64_t, std::int64_t> m_bound_by_priority;
+  mutable Columns m_requested;
+  mutable Columns m_scored;
+
+  std::uint64_t m_epoch = 0;
+  std::vector<PodMove> m_moves;
+};
+
+}  // namespace podfit

@@ -1,0 +1,74 @@
+#pragma once
+
+#include <optional>
+#include <unordered_map>
+#include <vector>
+
+#include "model/node.hpp"
+#include "model/node_set.hpp"
+
+namespace podfit {
+
+/// Nodes divided by the value of one label.
+struct Topology {
+  /// Domain 0 holds the nodes that lack the label; the others have `values[domain]`.
+  std::vector<std::uint32_t> domain_of;
+  std::vector<Symbol> values;
+};
+
+/// Nodes divided by their taints. Clusters have few distinct lists.
+struct TaintGroups {
+  std::vector<std::uint32_t> group_of;
+  std::vector<std::vector<Taint>> taints;
+};
+
+struct ImageSpread {
+  std::int64_t bytes = 0;
+  std::vector<NodeId> nodes;
+};
+
+/// A cluster's nodes, with the indexes that keep strings out of the node loop. Each is built when first asked for,
+/// and lasts until a node changes.
+class Nodes {
+ public:
+  std::size_t size() const { return m_nodes.size(); }
+  const Node& operator[](NodeId node) const { return m_nodes[node]; }
+  auto begin() const { return m_nodes.begin(); }
+  auto end() const { return m_nodes.end(); }
+  NodeId find(Symbol name) const;
+
+  /// Replaces the node of that name, or adds one.
+  NodeId put(Node node);
+  void remove_last();
+
+  const std::vector<std::int64_t>& allocatable(Symbol resource) const;
+  const Topology& topology(Symbol key) const;
+  const TaintGroups& taint_groups() const;
+  const NodeSet& uncordoned() const;
+  /// Null if no node has it.
+  const ImageSpread* image(Symbol name) const;
+  /// Each node's place in the order of names.
+  const std::vector<std::uint32_t>& name_ranks() const;
+
+  NodeSet matching(const Selector& selector) const;
+  NodeSet matching(const NodeTerm& term) const;
+  NodeSet matching(const NodeSelector& selector) const;
+  /// Those with no NoSchedule or NoExecute taint that `tolerations` leave out.
+  NodeSet tolerated_by(const std::vector<Toleration>& tolerations) const;
+
+ private:
+  struct Indexes {
+    std::unordered_map<Symbol, std::vector<std::int64_t>> allocatable;
+    std::unordered_map<Symbol, Topology> topologies;
+    std::optional<TaintGroups> taint_groups;
+    std::optional<NodeSet> uncordoned;
+    std::optional<std::unordered_map<Symbol, ImageSpread>> images;
+    std::vector<std::uint32_t> name_ranks;
+  };
+
+  std::vector<Node> m_nodes;
+  std::unordered_map<Symbol, NodeId> m_ids;
+  mutable Indexes m_indexes;
+};
+
+}  // namespace podfit

@@ -1,0 +1,242 @@
+#include "source/snapshot.hpp"
+
+#include <fmt/core.h>
+
+#include <limits>
+#include <unordered_set>
+
+#include "base/text.hpp"
+#include "document/json.hpp"
+#include "model/defaults.hpp"
+#include "model/kinds.hpp"
+#include "source/object_stream.hpp"
+
+namespace podfit {
+namespace {
+
+/// The API server would refuse a bad quantity, but a hand-written snapshot can hold one, and it must not read as zero.
+Result<> check_quantities(const Value& tree, const StreamedObject& object, bool is_list = false) {
+  for (const auto& item : tree.items()) {
+    if (auto checked = check_quantities(item, object); !checked) return checked;
+  }
+  for (const auto& [key, value] : tree.members()) {
+    if (is_list && value && !Quantity::parse(value.text())) {
+      return fail(fmt::format("{}: this {} has {} for {}, which is not a quantity", object.where(), object.kind(),
+                              to_json(value), quote(key)));
+    }
+    static const std::set<std::string_view> k_lists = {"requests", "limits",  "allocatable",   "capacity",
+                                                       "overhead", "hard",    "used",          "max",
+                                                       "min",      "default", "defaultRequest"};
+    if (auto checked = check_quantities(value, object, k_lists.contains(key)); !checked) return checked;
+  }
+  return {};
+}
+
+const Value& condition(const Value& status, std::string_view type) {
+  const auto& conditions = status["conditions"];
+  std::size_t index = 0;
+  while (index < conditions.items().size() && conditions.at(index)["type"].text() != type) ++index;
+  return conditions.at(index);
+}
+
+/// A hand-written pod with a node and no status is taken to be running.
+Pod::Phase phase_of(const Value& pod) {
+  const auto phase = pod["status"]["phase"].text();
+  if (phase == "Succeeded" || phase == "Failed") return Pod::Phase::Finished;
+  if (pod["spec"]["nodeName"].empty() || phase == "Pending") return Pod::Phase::Pending;
+  const auto& ready = condition(pod["status"], "Ready");
+  return !ready || ready["status"].text() == "True" ? Pod::Phase::Ready : Pod::Phase::Unready;
+}
+
+std::string_view namespace_or_default(const Value& object) {
+  const auto written = object["metadata"]["namespace"].text();
+  return written.empty() ? "default" : written;
+}
+
+class Loader {
+ public:
+  Loader(std::span<const Value> change, Cluster& cluster) : m_cluster(cluster) {
+    for (const auto& object : change) m_named.insert(object["metadata"]["name"].str());
+  }
+
+  Result<> read(const StreamedObject& object) {
+    const auto kind = qualified_kind(object.api_version(), object.kind());
+    m_cluster.note_kind(kind);
+    const auto head = object.project(kind == "Pod" ? m_pod_state : m_identity);
+    const auto name = head["metadata"]["name"].text();
+    if (name.empty()) return fail(fmt::format("{}: this {} has no metadata.name", object.where(), object.kind()));
+    if (kind == "Pod") return read_pod(object, head);
+    if (kind == "Node") return read_node(object, name);
+
+    const auto* builtin = find_builtin_kind(api_group(object.api_version()), object.kind());
+    auto namespace_name = head["metadata"]["namespace"].text();
+    if (builtin != nullptr) namespace_name = builtin->namespaced ? namespace_or_default(head) : "";
+    if (kind == "LimitRange" || kind == "ResourceQuota") {
+      if (auto checked = check_quantities(object.project(m_body), object); !checked) return checked;
+    }
+    keep(object, kind, namespace_name, head);
+    return {};
+  }
+
+  /// Pods are added last, because a pod may come before its node.
+  void finish() {
+    const auto& nodes = m_cluster.nodes();
+    for (; !m_pods.empty(); m_pods.pop_front()) {
+      auto& [pod, node, nominated, pinned_to] = m_pods.front();
+      pod.node = nodes.find(node);
+      pod.elsewhere = !node.empty() && pod.node == k_no_node;
+      pod.nominated = node.empty() ? nodes.find(nominated) : k_no_node;
+      pod.pinned_to = nodes.find(pinned_to);
+      pod.elsewhere = pod.elsewhere || (!pinned_to.empty() && pod.pinned_to == k_no_node);
+      m_cluster.add_pod(std::move(pod));
+    }
+  }
+
+ private:
+  struct ReadPod {
+    Pod pod;
+    Symbol node;
+    Symbol nominated;
+    Symbol pinned_to;
+  };
+
+  void keep(const StreamedObject& object, const std::string& kind, std::string_view namespace_name, const Value& head) {
+    auto json = object.json();
+    if (!head["kind"] || !head["apiVersion"] || head["metadata"]["namespace"].text() != namespace_name) {
+      json = to_json(
+          parse_json(json)
+              .value_or(Value())
+              .with("apiVersion", Value::string(object.api_version()))
+              .with("kind", Value::string(object.kind()))
+              .with({"metadata", "namespace"}, namespace_name.empty() ? Value() : Value::string(namespace_name)));
+    }
+    m_cluster.load_object(kind, namespace_name, head["metadata"]["name"].text(), std::move(json));
+  }
+
+  Result<> read_node(const StreamedObject& object, std::string_view name) {
+    if (m_cluster.nodes().find(Symbol(name)) != k_no_node) return {};
+    const auto tree = object.project(m_node);
+    if (auto checked = check_quantities(tree["status"], object); !checked) return checked;
+    m_cluster.put_node(Node::decode(tree));
+    if (m_named.contains(name)) keep(object, "Node", {}, tree);
+    return {};
+  }
+
+  Result<> read_pod(const StreamedObject& object, const Value& head) {
+    const auto& metadata = head["metadata"];
+    const auto& status = head["status"];
+    const auto name = metadata["name"].text();
+    const auto namespace_name = namespace_or_default(head);
+    if (!m_pod_names.insert(fmt::format("{}/{}", namespace_name, name)).second) return {};
+
+    const bool of_daemon_set = controller_of(head)["kind"].text() == "DaemonSet";
+    const auto known_shapes = m_cluster.shape_count();
+    const auto shape_id = shape_of(object, namespace_name, of_daemon_set);
+    if (!shape_id) return fail(shape_id.error());
+    const auto& shape = m_cluster.shape(*shape_id);
+    if (shape.owner_name.empty() || m_named.contains(name) || (*shape_id >= known_shapes && is_new_revision(shape))) {
+      keep(object, "Pod", namespace_name, head);
+    }
+
+    const auto cost = parse_integer(metadata["annotations"]["controller.kubernetes.io/pod-deletion-cost"].text());
+    const auto& scheduled = condition(status, "PodScheduled");
+    ReadPod read{{.name = std::string(name),
+                  .shape = *shape_id,
+                  .phase = phase_of(head),
+                  .terminating = static_cast<bool>(metadata["deletionTimestamp"]),
+                  .preempted = condition(status, "DisruptionTarget")["reason"].text() == "PreemptionByScheduler",
+                  .deletion_cost = static_cast<std::int32_t>(cost.value_or(0)),
+                  .created = parse_time(metadata["creationTimestamp"].text()).value_or(0),
+                  .started = parse_time(status["startTime"].text()).value_or(std::numeric_limits<std::int32_t>::max()),
+                  .claims = shape.spec->claims(name),
+                  .reported = Symbol(scheduled["status"].text() == "False" ? scheduled["message"].text() : "")},
+                 Symbol(head["spec"]["nodeName"].text()),
+                 Symbol(status["nominatedNodeName"].text()),
+                 {}};
+    if (of_daemon_set) read.pinned_to = read.node.empty() ? pinned_node(object) : read.node;
+    m_pods.push_back(std::move(read));
+    return {};
+  }
+
+  Symbol pinned_node(const StreamedObject& object) const {
+    const auto tree = object.project(m_node_affinity);
+    const auto& required = tree["spec"]["affinity"]["nodeAffinity"]["requiredDuringSchedulingIgnoredDuringExecution"];
+    return Symbol(required["nodeSelectorTerms"].at(0)["matchFields"].at(0)["values"].at(0).text());
+  }
+
+  bool is_new_revision(const PodShape& shape) {
+    static const Symbol k_revision("controller-revision-hash");
+    const auto* revision = shape.labels.find(k_revision);
+    return m_revisions.emplace(shape.namespace_name, shape.owner_name, revision != nullptr ? *revision : Symbol())
+        .second;
+  }
+
+  /// Only the first of many alike pods is decoded. The others cost a key and two look-ups.
+  Result<ShapeId> shape_of(const StreamedObject& object, std::string_view namespace_name, bool of_daemon_set) {
+    m_key.clear();
+    object.append_key(m_spec_key, m_key);
+    if (!of_daemon_set) object.append_key(m_node_affinity, m_key);
+    auto& spec = m_specs[m_key];
+    // A volume's name is left out of the key, since the token's is random. It counts only where it names a claim.
+    const auto is_ephemeral = [](const ClaimVolume& volume) { return volume.claim.empty(); };
+    if (!spec || std::ranges::any_of(spec->claim_volumes, is_ephemeral)) {
+      const auto tree =
+          object.project(m_spec).with("apiVersion", Value::string("v1")).with("kind", Value::string("Pod"));
+      if (auto checked = check_quantities(tree["spec"], object); !checked) return fail(checked.error());
+      spec = std::make_shared<const PodSpec>(PodSpec::decode(with_defaults(tree)));
+    }
+
+    m_key = fmt::format("{} ", static_cast<const void*>(spec.get()));
+    object.append_key(m_shape, m_key);
+    const auto [entry, is_new] = m_shapes.try_emplace(m_key);
+    if (is_new) {
+      auto shape = PodShape::decode(object.project(m_shape), spec);
+      shape.namespace_name = Symbol(namespace_name);
+      entry->second = m_cluster.add_shape(std::move(shape));
+    }
+    return entry->second;
+  }
+
+  static Projection whole_spec() {
+    std::string fields(PodSpec::k_fields);
+    for (const auto& [mark, more] : {std::pair{"affinity{", "nodeAffinity "}, {"volumes{", "name "}}) {
+      fields.insert(fields.find(mark) + std::string_view(mark).size(), more);
+    }
+    return Projection::parse(fields);
+  }
+
+  const Projection m_identity = Projection::parse("apiVersion kind metadata{name namespace}");
+  const Projection m_body = Projection::parse("spec status");
+  const Projection m_node = Projection::parse(Node::k_fields);
+  const Projection m_shape = Projection::parse(PodShape::k_fields);
+  const Projection m_spec_key = Projection::parse(PodSpec::k_fields);
+  const Projection m_spec = whole_spec();
+  const Projection m_node_affinity = Projection::parse("spec{affinity{nodeAffinity}}");
+  const Projection m_pod_state = Projection::parse(
+      "apiVersion kind metadata{name namespace creationTimestamp deletionTimestamp ownerReferences{kind controller} "
+      "annotations{controller.kubernetes.io/pod-deletion-cost}} spec{nodeName} "
+      "status{phase startTime nominatedNodeName conditions{type status reason message}}");
+
+  Cluster& m_cluster;
+  std::set<std::string, std::less<>> m_named;
+  std::unordered_set<std::string> m_pod_names;
+  std::set<std::tuple<Symbol, Symbol, Symbol>> m_revisions;
+  std::unordered_map<std::string, std::shared_ptr<const PodSpec>> m_specs;
+  std::unordered_map<std::string, ShapeId> m_shapes;
+  std::string m_key;
+  std::deque<ReadPod> m_pods;
+};
+
+}  // namespace
+
+Result<> load_snapshot(std::span<const std::string> paths, std::span<const Value> change, Cluster& cluster) {
+  Loader loader(change, cluster);
+  for (const auto& path : paths) {
+    if (auto read = stream_objects(path, [&](const StreamedObject& object) { return loader.read(object); }); !read)
+      return read;
+  }
+  loader.finish();
+  return {};
+}
+
+}  // namespace podfit
