@@ -1,0 +1,65 @@
+#pragma once
+
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "base/finding.hpp"
+#include "document/value.hpp"
+#include "model/cluster.hpp"
+#include "model/schema.hpp"
+
+namespace podfit {
+
+/// Why an object is not created, or a pod not started.
+struct Refusal {
+  /// A value that has a part in it, and what to say beside its line.
+  struct Culprit {
+    Value at;
+    std::string text;
+  };
+  /// A resource that is out of bounds, with the values on both sides.
+  struct Bound {
+    ObjectName holder;           ///< The LimitRange or ResourceQuota.
+    std::string field;           ///< "min", "max" or "maxLimitRequestRatio"; "hard" or "required" for a quota.
+    std::string resource;        ///< As the holder spells it.
+    std::string container = {};  ///< Empty where the whole pod or claim is bounded.
+    Value bound = {};
+    Quantity asked = {};
+    Quantity used = {};
+  };
+
+  std::string plugin;                  ///< Upstream's name for it; "validation" or "kubelet" where it is no plugin.
+  std::string message;                 ///< Kubernetes' whole sentence.
+  bool malformed = false;              ///< The object itself is at fault, so that no policy would let it in.
+  std::vector<Culprit> culprits = {};  ///< The one most worth editing first.
+  std::vector<Detail::Row> facts = {};
+  std::vector<Bound> bounds = {};
+  std::string help = {};
+
+  static Refusal from(const Invalidity& invalidity);
+};
+
+struct Admitted {
+  Value object;
+  /// The first is the one that Kubernetes reports. The others are what it would report next.
+  std::vector<Refusal> refusals = {};
+  std::vector<Refusal> warnings = {};      ///< Of Pod Security's warn mode.
+  std::vector<std::string> unknowns = {};  ///< What the result hangs on, and the snapshot does not show.
+  bool priority_is_assumed = false;
+};
+
+/// The plugins that are off by default and that podfit knows.
+inline constexpr std::string_view k_optional_plugins[] = {"ExtendedResourceToleration", "PodNodeSelector",
+                                                          "PodTolerationRestriction"};
+using EnabledPlugins = std::set<std::string, std::less<>>;
+
+/// Takes a new object, which has its defaults, through the API server: the mutating plugins, validation, and the
+/// validating plugins. Only the charge to its quotas is left, since that differs for each pod of a template.
+Admitted admit(const Value& object, const Cluster& cluster, const EnabledPlugins& enabled);
+
+/// `pods "web" is forbidden: <reason>`.
+std::string forbidden(const Value& object, std::string_view reason);
+
+}  // namespace podfit
