@@ -60,7 +60,8 @@ bool means_latest(std::string_view image) {
   if (has_tag ? name.substr(colon + 1) != "latest" : digest != std::string_view::npos) return false;
   if (has_tag) name = name.substr(0, colon);
   const auto slash = name.find('/');
-  if (slash != std::string_view::npos && name.find_first_of(".:") < slash) name.remove_prefix(slash + 1);
+  if (slash != std::string_view::npos && name.find_first_of(".:ABCDEFGHIJKLMNOPQRSTUVWXYZ") < slash)
+    name.remove_prefix(slash + 1);
   return std::ranges::all_of(split(name, '/'),
                              [](std::string_view part) {
                                constexpr std::string_view k_allowed = "._-abcdefghijklmnopqrstuvwxyz0123456789";
@@ -98,6 +99,13 @@ void drop_image_volumes(Value& spec) {
   }
 }
 
+/// The ContainerRestartRules gate is off, which leaves a container no restart policy but that of a sidecar.
+void drop_restart_policies(Value& spec) {
+  rewrite_items(spec, "containers", [](const Value& item) { return item.without("restartPolicy"); });
+  rewrite_items(spec, "initContainers",
+                [](const Value& item) { return is_sidecar(item) ? item : item.without("restartPolicy"); });
+}
+
 Value pod_spec(Value spec) {
   if (!spec["serviceAccountName"] && spec["serviceAccount"]) {
     spec = spec.with("serviceAccountName", copied(spec["serviceAccount"], "serviceAccount"));
@@ -105,6 +113,7 @@ Value pod_spec(Value spec) {
     spec = spec.with("serviceAccount", copied(spec["serviceAccountName"], "serviceAccountName"));
   }
   drop_image_volumes(spec);
+  drop_restart_policies(spec);
   return spec;
 }
 
@@ -135,6 +144,7 @@ Value with_host_port(const Value& port) {
 }
 
 Value pod(Value value) {
+  if (!value["spec"].is_object()) return value;
   auto spec = value["spec"];
   const bool host_network = spec["hostNetwork"].is_true();
   rewrite_containers(spec, [&](Value item) {
@@ -199,6 +209,7 @@ Value replication_controller(Value value) {
 
 /// A CronJob's template gets none of these.
 Value job(Value value) {
+  if (!value["spec"].is_object()) return value;
   auto spec = value["spec"];
   if (!spec["parallelism"]) fill(spec, {"completions"}, Value::integer(1));
   fill(spec, {"parallelism"}, Value::integer(1));

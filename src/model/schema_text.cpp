@@ -94,7 +94,8 @@ PortworxVolumeSource volumeID! fsType readOnly:bool
 ScaleIOVolumeSource gateway system secretRef:*LocalObjectReference sslEnabled:bool protectionDomain storagePool
   storageMode=ThinProvisioned volumeName fsType=xfs readOnly:bool
 StorageOSVolumeSource volumeName volumeNamespace fsType readOnly:bool secretRef:*LocalObjectReference
-CSIVolumeSource driver! readOnly:*bool fsType:*str volumeAttributes:{str} nodePublishSecretRef:*LocalObjectReference
+CSIVolumeSource driver!~~driver readOnly:*bool fsType:*str volumeAttributes:{str}
+  nodePublishSecretRef:*LocalObjectReference
 EphemeralVolumeSource volumeClaimTemplate:*PersistentVolumeClaimTemplate!
 PersistentVolumeClaimTemplate metadata:ObjectMeta spec:PersistentVolumeClaimSpec
 PersistentVolumeClaimSpec accessModes:[str] selector:*LabelSelector resources:VolumeResourceRequirements volumeName
@@ -154,7 +155,7 @@ PodSecurityContext seLinuxOptions:*SELinuxOptions windowsOptions:*WindowsSecurit
   runAsGroup:*long~id runAsNonRoot:*bool supplementalGroups:[long]~id supplementalGroupsPolicy:*str~(Merge|Strict)
   fsGroup:*long~id sysctls:[Sysctl] fsGroupChangePolicy:*str~(Always|OnRootMismatch) seccompProfile:*SeccompProfile
   appArmorProfile:*AppArmorProfile seLinuxChangePolicy:*str~(Recursive)
-Sysctl name! value
+Sysctl name!~sysctl value
 
 Affinity nodeAffinity:*NodeAffinity podAffinity:*PodAffinity podAntiAffinity:*PodAntiAffinity
 NodeAffinity requiredDuringSchedulingIgnoredDuringExecution:*NodeSelector
@@ -172,7 +173,7 @@ PodAntiAffinity +PodAffinity
 Toleration key~qualified operator~(Equal|Exists) value effect~(NoSchedule|PreferNoSchedule|NoExecute)
   tolerationSeconds:*long
 HostAlias ip~~ip hostnames:[str]~subdomain
-PodDNSConfig nameservers:[str]~ip searches:[str] options:[PodDNSConfigOption]
+PodDNSConfig nameservers:[str]~ip searches:[str]~searchDomain options:[PodDNSConfigOption]
 PodDNSConfigOption name value:*str
 PodReadinessGate conditionType~~qualified
 TopologySpreadConstraint maxSkew:int~~positive topologyKey whenUnsatisfiable~~(DoNotSchedule|ScheduleAnyway)
@@ -266,11 +267,11 @@ ScaleIOPersistentVolumeSource gateway system secretRef:*SecretReference sslEnabl
 LocalVolumeSource path!~noBacksteps fsType:*str
 StorageOSPersistentVolumeSource volumeName volumeNamespace fsType readOnly:bool secretRef:*ObjectReference
 ObjectReference kind namespace name uid apiVersion resourceVersion fieldPath
-CSIPersistentVolumeSource driver! volumeHandle! readOnly:bool fsType volumeAttributes:{str}
+CSIPersistentVolumeSource driver!~~driver volumeHandle! readOnly:bool fsType volumeAttributes:{str}
   controllerPublishSecretRef:*SecretReference nodeStageSecretRef:*SecretReference nodePublishSecretRef:*SecretReference
   controllerExpandSecretRef:*SecretReference nodeExpandSecretRef:*SecretReference
 VolumeNodeAffinity required:*NodeSelector
-StorageClass +Object provisioner! parameters:{str} reclaimPolicy:*str=Delete~(Delete|Retain) mountOptions:[str]
+StorageClass +Object provisioner!~provisioner parameters:{str} reclaimPolicy:*str=Delete mountOptions:[str]
   allowVolumeExpansion:*bool volumeBindingMode:*str=Immediate~(Immediate|WaitForFirstConsumer)
   allowedTopologies:[TopologySelectorTerm]
 TopologySelectorTerm matchLabelExpressions:[TopologySelectorLabelRequirement]

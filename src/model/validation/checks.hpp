@@ -49,7 +49,7 @@ void check_cron_schedule(const Field& schedule);
 
 /// A StatefulSet as the server validates it: with the volumes and the host name that its controller gives each pod.
 Value with_controller_fields(const Value& stateful_set);
-/// A new Job as the server validates it: with the labels that carry its name.
+/// A new Job as the server validates it: with the labels that carry its name, and with no uid yet.
 Value with_job_name_labels(const Value& job);
 
 }  // namespace podfit::validation

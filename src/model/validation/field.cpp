@@ -82,15 +82,20 @@ void Field::invalid(std::string_view detail) const { invalid(m_value ? m_value :
 void Field::invalid(const Value& shown, std::string_view detail) const {
   add("Invalid value: " + printed(shown), detail);
 }
+void Field::duplicate() const { add("Duplicate value: " + printed(m_value ? m_value : Value::string("")), ""); }
 void Field::duplicate(std::string_view shown) const { add("Duplicate value: " + quote(shown), ""); }
 void Field::not_found(std::string_view detail) const { add("Not found: " + quote(text()), detail); }
 void Field::too_long(std::size_t bytes) const { add("Too long", fmt::format("may not be more than {} bytes", bytes)); }
 
-void Field::unsupported(std::string_view shown, std::span<const std::string_view> choices) const {
+void Field::unsupported(std::span<const std::string_view> choices) const {
+  unsupported(m_value ? m_value : Value::string(""), choices);
+}
+
+void Field::unsupported(const Value& shown, std::span<const std::string_view> choices) const {
   std::vector<std::string> quoted;
   for (const auto choice : choices) quoted.push_back(quote(choice));
-  hinting(m_hint.empty() ? suggestion(shown, choices) : m_hint)
-      .add("Unsupported value: " + quote(shown), "supported values: " + join(quoted, ", "));
+  hinting(m_hint.empty() ? suggestion(text(), choices) : m_hint)
+      .add("Unsupported value: " + printed(shown), "supported values: " + join(quoted, ", "));
 }
 
 bool Field::expect_one_of(std::initializer_list<std::string_view> choices) const {

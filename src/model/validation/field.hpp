@@ -42,9 +42,9 @@ class Field {
   void invalid(std::string_view detail) const;
   /// Shows `shown` as the value; an unset one as null.
   void invalid(const Value& shown, std::string_view detail) const;
-  void unsupported(std::span<const std::string_view> choices) const { unsupported(text(), choices); }
-  void unsupported(std::string_view shown, std::span<const std::string_view> choices) const;
-  void duplicate() const { duplicate(text()); }
+  void unsupported(std::span<const std::string_view> choices) const;
+  void unsupported(const Value& shown, std::span<const std::string_view> choices) const;
+  void duplicate() const;
   void duplicate(std::string_view shown) const;
   void not_found(std::string_view detail = {}) const;
   void too_long(std::size_t bytes) const;

@@ -73,6 +73,29 @@ Faults config_key(std::string_view text) {
   return faults;
 }
 
+Faults search_domain(std::string_view text) {
+  if (text == ".") return {};
+  if (text.ends_with('.')) text.remove_suffix(1);
+  const auto is_part = [](std::string_view part) {
+    return is_word(part.substr(part.starts_with('_') ? 1 : 0), is_lower_or_digit, "-_");
+  };
+  if (std::ranges::all_of(split(text, '.'), is_part)) return {};
+  return {
+      "a lowercase RFC 1123 subdomain must consist of lower case alphanumeric characters, '_', '-' or '.', and must "
+      "start and end with an alphanumeric character (e.g. 'example.com', regex used for validation is "
+      "'_?[a-z0-9]([-_a-z0-9]*[a-z0-9])?(\\._?[a-z0-9]([-_a-z0-9]*[a-z0-9])?)*')"};
+}
+
+Faults sysctl_name(std::string_view text) {
+  std::string dotted(text);
+  std::ranges::replace(dotted, '/', '.');
+  const auto is_part = [](std::string_view part) { return is_word(part, is_lower_or_digit, "-_"); };
+  if (text.size() <= 253 && std::ranges::all_of(split(dotted, '.'), is_part)) return {};
+  return {
+      "must have at most 253 characters and match regex "
+      "^([a-z0-9]([-_a-z0-9]*[a-z0-9])?[\\./])*[a-z0-9]([-_a-z0-9]*[a-z0-9])?$"};
+}
+
 /// IPv6 addresses are checked only for their characters.
 Faults ip_address(std::string_view text) {
   const auto parts = split(text, '.');
@@ -105,6 +128,11 @@ void check_no_backsteps(const Field& path) {
   if (std::ranges::count(split(path.text(), '/'), "..") > 0) path.invalid("must not contain '..'");
 }
 
+void check_driver_name(const Field& name) {
+  if (name.text().size() > 63) name.too_long(63);
+  for (const auto& fault : dns_subdomain(lowercase(name.text()))) name.invalid(fault);
+}
+
 template <TextFormat format>
 void text_check(const Field& field) {
   check_text(field, format);
@@ -123,6 +151,7 @@ constexpr auto k_formats = std::to_array<std::pair<std::string_view, Check>>({
      }},
     {"configKey", text_check<config_key>},
     {"deadline", [](const Field& field) { check_range(field, 1, k_int32_max); }},
+    {"driver", check_driver_name},
     {"envName", text_check<env_name>},
     {"id", [](const Field& field) { check_range(field, 0, k_int32_max); }},
     {"ip", text_check<ip_address>},
@@ -136,14 +165,17 @@ constexpr auto k_formats = std::to_array<std::pair<std::string_view, Check>>({
     {"portName", text_check<port_name>},
     {"positive", [](const Field& field) { check_floor(field, 1, "must be greater than zero"); }},
     {"projectedPath", check_projected_path},
+    {"provisioner", [](const Field& field) { check_text(field, lowercase(field.text()), qualified_name); }},
     {"qualified", text_check<qualified_name>},
     {"relativePath", check_relative_path},
+    {"searchDomain", text_check<search_domain>},
     {"share", check_share},
     {"subdomain", text_check<dns_subdomain>},
     {"subdomainPrefix",
      [](const Field& field) {
        for (const auto& fault : dns_subdomain(as_prefix(field.text()))) field.invalid(fault);
      }},
+    {"sysctl", text_check<sysctl_name>},
     {"weight", [](const Field& field) { check_range(field, 1, 100, "must be in the range 1-100"); }},
 });
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <set>
 
 #include "model/labels.hpp"
 #include "model/resources.hpp"
@@ -42,8 +43,10 @@ void check_exit_codes(const Field& requirement, const Value& pod_spec) {
   const auto values = requirement["values"];
   if (!values) values.invalid(Value(), "at least one value is required");
   const auto codes = values.items();
+  std::set<std::int64_t> seen;
   for (const auto& code : codes) {
     if (code.number() == 0 && requirement["operator"].text() == "In") code.invalid("must not be 0 for the In operator");
+    if (!seen.insert(code.number()).second) code.duplicate();
   }
   if (!std::ranges::is_sorted(codes, {}, &Field::number)) values.invalid("must be ordered");
 }
@@ -90,7 +93,13 @@ void check_generated_selector(const Field& job) {
       label.invalid(labels.value(), fmt::format("must be '{}'", metadata["name"].text()));
     }
   }
-  for (const auto key : k_uid_labels) generated.set(Symbol(key), Symbol(metadata["uid"].text()));
+  for (const auto key : k_uid_labels) {
+    generated.set(Symbol(key), Symbol(metadata["uid"].text()));
+    if (const auto label = labels.entry(key); label && label.value() != metadata["uid"]) {
+      label.hinting("remove this label, which belongs to an earlier Job")
+          .invalid(labels.value(), fmt::format("must be '{}'", metadata["uid"] ? metadata["uid"].text() : "<uid>"));
+    }
+  }
   const auto selector = spec["selector"];
   if (selector && !Selector::decode(selector.value()).matches(generated)) {
     selector.hinting("remove the selector, or set manualSelector: true").invalid("`selector` not auto-generated");
@@ -146,7 +155,10 @@ Value with_job_name_labels(const Value& job) {
   for (const auto key : k_name_labels) {
     if (!labels[key]) labels = labels.with(key, name);
   }
-  return job.with({"spec", "template", "metadata", "labels"}, labels);
+  // Labels that the Job took from its template are the very same map on the server.
+  auto metadata = job["metadata"].without("uid");
+  if (metadata["labels"].origin() != nullptr) metadata = metadata.with("labels", labels);
+  return job.with("metadata", metadata).with({"spec", "template", "metadata", "labels"}, labels);
 }
 
 }  // namespace podfit::validation

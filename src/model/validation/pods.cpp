@@ -39,8 +39,10 @@ void check_claims(const Field& container, const Value& spec) {
   Names declared;
   for (const auto& claim : spec["resourceClaims"].items()) declared.emplace(claim["name"].text());
   declared.erase("");
+  Names used;
   for (const auto& claim : container["resources"]["claims"].items()) {
     const auto name = claim["name"].reported_as(claim);
+    if (name && !claim["request"] && !used.emplace(name.text()).second) name.duplicate();
     if (!name) {
       name.required();
     } else if (!declared.contains(name.value().str())) {
@@ -63,6 +65,8 @@ void check_against_pod(const Field& container, const Field& pod_spec) {
       if (restart.text() != "NotRequired") restart.invalid("must be 'NotRequired' when `restartPolicy` is 'Never'");
     }
   }
+  if (value["volumeDevices"] && spec["hostUsers"].is_false())
+    container["volumeDevices"].forbidden("when `hostUsers` is false");
   if (value["securityContext"]["procMount"].text() == "Unmasked" && !spec["hostUsers"].is_false()) {
     container["securityContext"]["procMount"].invalid("`hostUsers` must be false to use `Unmasked`");
   }
@@ -83,14 +87,14 @@ void check_containers(const Field& spec) {
   check_unique_names(spec["containers"], names);
   for (const auto& container : spec["containers"].items()) {
     check_against_pod(container, spec);
-    if (const auto restart = container["restartPolicy"]) restart.forbidden("may not be set for non-init containers");
+
     check_host_ports(container, host_ports);
   }
   check_unique_names(spec["initContainers"], names);
   const auto init_containers = spec["initContainers"].items();
   for (const auto& container : init_containers) {
     check_against_pod(container, spec);
-    if (const auto restart = container["restartPolicy"]) restart.expect_one_of({"Always"});
+
     // Init containers run one at a time; the server checks each as if it were the first.
     host_ports.clear();
     check_host_ports(container.reported_as(init_containers.front()), host_ports);

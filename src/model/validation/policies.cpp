@@ -188,6 +188,10 @@ void priority_class(const Field& field) {
   }
 }
 
+void storage_class(const Field& field) {
+  if (const auto policy = field["reclaimPolicy"]; !policy.text().empty()) policy.expect_one_of({"Delete", "Retain"});
+}
+
 void runtime_overhead(const Field& overhead) {
   for (const auto& member : overhead.value()["podFixed"].members()) {
     const auto entry = overhead["podFixed"].reported_as(overhead["limits"]).entry(member.key);
@@ -216,6 +220,7 @@ constexpr auto k_checks = std::to_array<StructCheck>({
     {"PriorityClass", priority_class},
     {"ResourceQuotaSpec", quota_spec},
     {"ServiceSpec", service_spec},
+    {"StorageClass", storage_class},
 });
 
 }  // namespace

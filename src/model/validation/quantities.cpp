@@ -23,7 +23,7 @@ bool is_whole_pages(std::string_view name, const Quantity& amount) {
 
 void check_pod_resource_name(const Field& entry, std::string_view name) {
   if (!check_resource_name(entry, name) || is_pod_level_resource(name)) return;
-  entry.unsupported(name, std::to_array<std::string_view>({"cpu", "hugepages-", "memory"}));
+  entry.unsupported(Value::string(name), std::to_array<std::string_view>({"cpu", "hugepages-", "memory"}));
 }
 
 void check_request_against_limit(const Field& resources, std::string_view name) {

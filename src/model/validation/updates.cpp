@@ -110,13 +110,21 @@ Value fixed_part_of_pod(Value spec, bool is_gated) {
                  {"activeDeadlineSeconds", "tolerations", "schedulingGates"});
 }
 
+/// Admission adds these again on an update, after the manifest's list has replaced the live one.
+bool is_restored(const Value& toleration) {
+  const auto key = toleration["key"].text();
+  return toleration["operator"].text() == "Exists" &&
+         (key == "node.kubernetes.io/not-ready" || key == "node.kubernetes.io/unreachable" ||
+          is_extended_resource(key));
+}
+
 void check_pod_lists(const Field& spec, const Value& old) {
   const auto tolerations = spec.value()["tolerations"].items();
   for (const auto& kept : old["tolerations"].items()) {
     const auto is_same = [&](const Value& one) {
       return one.without("tolerationSeconds") == kept.without("tolerationSeconds");
     };
-    if (std::ranges::none_of(tolerations, is_same)) {
+    if (!is_restored(kept) && std::ranges::none_of(tolerations, is_same)) {
       spec["tolerations"].forbidden("existing toleration can not be modified except its tolerationSeconds");
     }
   }
@@ -170,6 +178,7 @@ void claim(const Field& object, const Value& old) {
       size <= quantity_of(old["status"]["capacity"]["storage"])) {
     storage.forbidden("field can not be less than status.capacity");
   }
+  check_immutable(spec.reported_as(object), old["spec"], {"volumeMode"});
 }
 
 void quota(const Field& object, const Value& old) {

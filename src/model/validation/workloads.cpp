@@ -24,6 +24,15 @@ void check_runs_forever(const Field& pod_spec, std::string_view controller) {
   }
 }
 
+bool is_malformed(const Field& selector) { return !selector.value().empty() && selector.has_errors(); }
+
+/// The server shows the whole strategy for an unknown type.
+bool has_known_type(const Field& strategy, std::initializer_list<std::string_view> types) {
+  if (std::ranges::count(types, strategy.value()["type"].text()) > 0) return true;
+  strategy["type"].reported_as(strategy).unsupported(strategy.value(), types);
+  return false;
+}
+
 void check_selector_not_empty(const Field& spec, std::string_view noun) {
   const auto selector = spec["selector"];
   if (selector && selector.value().empty()) selector.invalid(fmt::format("empty selector is invalid for {}", noun));
@@ -42,6 +51,7 @@ void check_label_mismatch(const Field& spec, const Selector& selector) {
 void replica_set_spec(const Field& spec) {
   check_selector_not_empty(spec, "deployment");
   check_selects_template(spec);
+  if (is_malformed(spec["selector"])) spec["selector"].invalid("invalid label selector");
   check_runs_forever(spec["template"]["spec"], "ReplicaSet");
 }
 
@@ -53,10 +63,9 @@ void deployment_spec(const Field& spec) {
 }
 
 void deployment_strategy(const Field& strategy) {
-  const auto type = strategy["type"].reported_as(strategy);
   const auto rolling = strategy["rollingUpdate"];
-  if (!type.expect_one_of({"Recreate", "RollingUpdate"})) return;
-  if (type.text() == "Recreate") {
+  if (!has_known_type(strategy, {"Recreate", "RollingUpdate"})) return;
+  if (strategy["type"].text() == "Recreate") {
     if (rolling) rolling.forbidden("may not be specified when strategy `type` is 'Recreate'");
   } else if (magnitude(rolling["maxUnavailable"]) == 0 && magnitude(rolling["maxSurge"]) == 0) {
     rolling["maxUnavailable"].invalid("may not be 0 when `maxSurge` is 0");
@@ -81,6 +90,7 @@ void stateful_set_spec(const Field& spec) {
   }
   check_selector_not_empty(spec, "statefulset");
   check_selects_template(spec);
+  if (is_malformed(spec["selector"])) spec["selector"].invalid("");
   check_runs_forever(spec["template"]["spec"], "StatefulSet");
 }
 
@@ -91,8 +101,7 @@ void daemon_set_spec(const Field& spec) {
 }
 
 void daemon_set_strategy(const Field& strategy) {
-  const auto type = strategy["type"].reported_as(strategy);
-  if (!type.expect_one_of({"RollingUpdate", "OnDelete"}) || type.text() == "OnDelete") return;
+  if (!has_known_type(strategy, {"RollingUpdate", "OnDelete"}) || strategy["type"].text() == "OnDelete") return;
   const auto unavailable = strategy["rollingUpdate"]["maxUnavailable"];
   const auto surge = strategy["rollingUpdate"]["maxSurge"];
   check_share(unavailable);
@@ -119,7 +128,7 @@ constexpr auto k_checks = std::to_array<StructCheck>({
 std::span<const StructCheck> workload_checks() { return k_checks; }
 
 void check_selects_template(const Field& spec) {
-  if (spec["selector"] && spec["selector"].has_errors()) return;
+  if (is_malformed(spec["selector"])) return;
   check_label_mismatch(spec, Selector::decode(spec.value()["selector"]));
 }
 
