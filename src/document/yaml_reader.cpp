@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <memory>
+#include <ranges>
 #include <unordered_map>
 #include <unordered_set>
 #include <utility>
@@ -302,9 +303,9 @@ class DocumentReader {
     const bool is_list = type() == YAML_SEQUENCE_START_EVENT;
     const auto value = read_node(begin, depth);
     const auto sources = is_list ? value.items() : std::span(&value, 1);
-    for (auto source = sources.rbegin(); source != sources.rend(); ++source) {
-      if (!source->is_object()) stop(mark, "\"<<\" needs a mapping, or a list of mappings");
-      for (const auto& member : source->members()) {
+    for (const auto& source : std::views::reverse(sources)) {
+      if (!source.is_object()) stop(mark, "\"<<\" needs a mapping, or a list of mappings");
+      for (const auto& member : source.members()) {
         const auto replaced = members.set(member.key, member.value);
         if (!merged.insert(member.key).second || !replaced.span()) continue;
         auto finding = duplicate_key(member.key, value.span(), replaced.span());

@@ -49,18 +49,19 @@ TEST_F(ObjectStreamTest, ReadsEveryOrdinaryFormOfADumpAlike) {
     utf16 += {static_cast<char>(unit), '\0'};
   }
   EXPECT_EQ(read(utf16), k_pod);
-  for (const auto& text : {
-           list,
-           to_indented_json(parse_json(list).value()),
-           "{\r\n\t\"kind\" : \"List\" , \"items\" : [ " + k_node + " ,\r\n" + k_pod + " ] }\r\n",
-           "\xEF\xBB\xBFWarning: v1 Endpoints is deprecated: {\n\n" + list,
-           list_of(k_node) + "\nWarning: again\n\xEF\xBB\xBF" + list_of("") + list_of(k_pod),
-           k_node + '\n' + k_pod,
-           list_of(k_node) + "\n---\napiVersion: v1\nkind: Pod\nname: é",
-           k_yaml_list,
-           "Warning: a: b\n---\n" + k_yaml_list + "---\n",
-           "apiVersion: v1\nitems:\n- " + k_node + "\nkind: List\napiVersion: v1\nkind: Pod\nname: é\n",
-       }) {
+  const std::vector<std::string> forms = {
+      list,
+      to_indented_json(parse_json(list).value()),
+      "{\r\n\t\"kind\" : \"List\" , \"items\" : [ " + k_node + " ,\r\n" + k_pod + " ] }\r\n",
+      "\xEF\xBB\xBFWarning: v1 Endpoints is deprecated: {\n\n" + list,
+      list_of(k_node) + "\nWarning: again\n\xEF\xBB\xBF" + list_of("") + list_of(k_pod),
+      k_node + '\n' + k_pod,
+      list_of(k_node) + "\n---\napiVersion: v1\nkind: Pod\nname: é",
+      k_yaml_list,
+      "Warning: a: b\n---\n" + k_yaml_list + "---\n",
+      "apiVersion: v1\nitems:\n- " + k_node + "\nkind: List\napiVersion: v1\nkind: Pod\nname: é\n",
+  };
+  for (const auto& text : forms) {
     EXPECT_EQ(read(text), k_node + k_pod) << text;
   }
 }
@@ -83,7 +84,9 @@ TEST_F(ObjectStreamTest, AnEmptyListIsNotAnError) {
 }
 
 TEST_F(ObjectStreamTest, ADumpThatIsCutOffAnywhereIsAnError) {
-  for (const auto& whole : {list_of(k_node + ", " + k_pod), k_yaml_list.substr(0, k_yaml_list.size() - 1)}) {
+  const std::vector<std::string> dumps = {list_of(k_node + ", " + k_pod),
+                                          k_yaml_list.substr(0, k_yaml_list.size() - 1)};
+  for (const auto& whole : dumps) {
     for (std::size_t size = 0; size < whole.size(); ++size) {
       EXPECT_THAT(read(whole.substr(0, size)), StartsWith("f:")) << whole.substr(0, size);
     }
@@ -91,28 +94,28 @@ TEST_F(ObjectStreamTest, ADumpThatIsCutOffAnywhereIsAnError) {
 }
 
 TEST_F(ObjectStreamTest, NamesThePlaceAndCauseOfAnError) {
-  for (const auto& [text, message] : Rows{
-           {" \n", "f: the file is empty"},
-           {"{\"items\": [\n" + k_pod + ",\n{\"a", "f:3:4: the JSON is cut off here"},
-           {"{\"items\": [\n" + k_pod + "\n" + k_pod + "]}", R"(f:3:1: expected "," or "]", found "{")"},
-           {"{\"items\": [\n" + k_pod + ",\n]}", R"(f:3:1: expected a JSON value, found "]")"},
-           {list_of("{\n\"é\": tru}"), R"(f:2:9: expected a JSON value, found "}")"},
-           {"{\"items\": [],\n\"kind\" \"List\"}", R"(f:2:8: expected ":" after the key, found "\"")"},
-           {list_of("\n{}"), "f:2:1: this object has no `kind`; it needs a line such as `kind: Pod`"},
-           {list_of('\n' + list_of("")), "f:2:1: a List cannot hold another List"},
-           {'[' + k_pod + ']', "f:1:1: expected an object or a List, found a bare array"},
-           {R"({"kind":"PodList","metadata":{"continue":"x"},"items":[]})",
-            "f:1:1: this is one page of a longer list; ask for it again with no `limit`"},
-           {"items:\n- " + k_pod,
-            "f:1:1: these items have no `kind: List` above or below them; the file seems to be cut off"},
-           {"apiVersion: v1\nkind: List\n", "f:1:1: this List has no `items`; the file seems to be cut off"},
-           {k_yaml_list + "---\na: b: c",
-            "f:11:5: unexpected \":\"; check the indentation, or put the value in quotes"},
-           {k_yaml_list + "...\na: b",
-            "f:11:1: this follows the end of its document; start the next document with a \"---\" line, or correct the "
-            "indentation"},
-           {list_of('\n' + std::string(201, '[') + std::string(201, ']')),
-            "f:2:201: this is deeper than the nesting limit of 200 levels"}}) {
+  const Rows rows = {
+      {" \n", "f: the file is empty"},
+      {"{\"items\": [\n" + k_pod + ",\n{\"a", "f:3:4: the JSON is cut off here"},
+      {"{\"items\": [\n" + k_pod + "\n" + k_pod + "]}", R"(f:3:1: expected "," or "]", found "{")"},
+      {"{\"items\": [\n" + k_pod + ",\n]}", R"(f:3:1: expected a JSON value, found "]")"},
+      {list_of("{\n\"é\": tru}"), R"(f:2:9: expected a JSON value, found "}")"},
+      {"{\"items\": [],\n\"kind\" \"List\"}", R"(f:2:8: expected ":" after the key, found "\"")"},
+      {list_of("\n{}"), "f:2:1: this object has no `kind`; it needs a line such as `kind: Pod`"},
+      {list_of('\n' + list_of("")), "f:2:1: a List cannot hold another List"},
+      {'[' + k_pod + ']', "f:1:1: expected an object or a List, found a bare array"},
+      {R"({"kind":"PodList","metadata":{"continue":"x"},"items":[]})",
+       "f:1:1: this is one page of a longer list; ask for it again with no `limit`"},
+      {"items:\n- " + k_pod,
+       "f:1:1: these items have no `kind: List` above or below them; the file seems to be cut off"},
+      {"apiVersion: v1\nkind: List\n", "f:1:1: this List has no `items`; the file seems to be cut off"},
+      {k_yaml_list + "---\na: b: c", "f:11:5: unexpected \":\"; check the indentation, or put the value in quotes"},
+      {k_yaml_list + "...\na: b",
+       "f:11:1: this follows the end of its document; start the next document with a \"---\" line, or correct the "
+       "indentation"},
+      {list_of('\n' + std::string(201, '[') + std::string(201, ']')),
+       "f:2:201: this is deeper than the nesting limit of 200 levels"}};
+  for (const auto& [text, message] : rows) {
     EXPECT_EQ(read(text), message) << text;
   }
 }
