@@ -72,6 +72,7 @@ std::vector<FieldError> errors_of(const Value& object, bool is_new) {
 
 std::string sentence(const Value& object, const std::vector<FieldError>& errors) {
   std::vector<std::string> texts;
+  texts.reserve(errors.size());
   for (const auto& error : errors) texts.push_back(error.text);
   const auto name = name_of(object);
   const auto group = api_group(name.api_version);
