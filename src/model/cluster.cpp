@@ -129,6 +129,7 @@ void Cluster::replace_pod(PodId id, Pod pod) {
   const bool moves =
       held.holds_node() != pod.holds_node() || held.node != pod.node || held.terminating != pod.terminating;
   if (moves && held.holds_node()) account(id, -1);
+  if (held.exists() && !pod.is_active()) ++m_deletions;
   if (held.nominated != k_no_node) m_nominated.erase(id);
   held = std::move(pod);
   if (held.nominated != k_no_node && held.is_unplaced()) m_nominated.insert(id);

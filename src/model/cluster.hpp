@@ -82,6 +82,8 @@ class Cluster {
   /// What is derived from the cluster stays right by replaying `moves`, for as long as `epoch` stays the same.
   std::uint64_t epoch() const { return m_epoch; }
   std::span<const PodMove> moves() const { return m_moves; }
+  /// Rises whenever a pod starts to terminate or is gone.
+  std::uint64_t deletions() const { return m_deletions; }
 
   /// A quota's usage as far as it was worked out; null if it was not.
   const ResourceList* quota_usage(const NamespacedName& quota) const { return find_in(m_quota_usage, quota); }
@@ -141,6 +143,7 @@ class Cluster {
   mutable Columns m_scored;
 
   std::uint64_t m_epoch = 0;
+  std::uint64_t m_deletions = 0;
   std::vector<PodMove> m_moves;
 };
 

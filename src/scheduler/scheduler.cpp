@@ -1,0 +1,20 @@
+#include "scheduler/scheduler.hpp"
+
+namespace podfit {
+
+scheduler::Cycle& Scheduler::cycle_for(PodId pod) {
+  // A cycle holds a few integers for each node, so only so many are kept.
+  constexpr std::size_t k_most_cycles = 16;
+  const auto shape = m_cluster.pod(pod).shape;
+  const bool is_full = m_cycles.size() >= k_most_cycles && !m_cycles.contains(shape);
+  if (std::exchange(m_epoch, m_cluster.epoch()) != m_cluster.epoch() || is_full) m_cycles.clear();
+  auto& cycle = m_cycles[shape];
+  if (cycle && cycle->is_reusable()) {
+    cycle->resume(pod);
+  } else {
+    cycle = std::make_unique<scheduler::Cycle>(m_cluster, *profile_of(m_cluster.spec_of(pod)), pod);
+  }
+  return *cycle;
+}
+
+}  // namespace podfit
