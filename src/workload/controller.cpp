@@ -1,0 +1,97 @@
+#include "workload/controller.hpp"
+
+#include <algorithm>
+
+#include "model/kinds.hpp"
+#include "workload/kinds.hpp"
+
+namespace podfit {
+namespace {
+
+struct Kind {
+  std::string_view name;
+  std::unique_ptr<Controller> (*make)(const Applied&);
+};
+
+constexpr Kind k_kinds[] = {
+    {"Pod", workload::bare_pod},
+    {"Deployment", workload::deployment},
+    {"ReplicaSet", workload::replica_set},
+    {"ReplicationController", workload::replica_set},
+    {"StatefulSet", workload::stateful_set},
+    {"DaemonSet", workload::daemon_set},
+    {"Job", workload::job},
+    {"CronJob", workload::cron_job},
+};
+
+/// API groups that only configure, and single kinds (as `Kind.group`) of groups that also make pods.
+constexpr std::string_view k_harmless[] = {"autoscaling.k8s.io",
+                                           "cert-manager.io",
+                                           "cilium.io",
+                                           "cloud.google.com",
+                                           "constraints.gatekeeper.sh",
+                                           "crd.projectcalico.org",
+                                           "elbv2.k8s.aws",
+                                           "external-secrets.io",
+                                           "gateway.networking.k8s.io",
+                                           "karpenter.k8s.aws",
+                                           "karpenter.sh",
+                                           "kueue.x-k8s.io",
+                                           "kyverno.io",
+                                           "networking.gke.io",
+                                           "networking.istio.io",
+                                           "policy.linkerd.io",
+                                           "secrets-store.csi.x-k8s.io",
+                                           "security.istio.io",
+                                           "snapshot.storage.k8s.io",
+                                           "source.toolkit.fluxcd.io",
+                                           "telemetry.istio.io",
+                                           "templates.gatekeeper.sh",
+                                           "traefik.io",
+                                           "AlertmanagerConfig.monitoring.coreos.com",
+                                           "PodMonitor.monitoring.coreos.com",
+                                           "Probe.monitoring.coreos.com",
+                                           "PrometheusRule.monitoring.coreos.com",
+                                           "ScrapeConfig.monitoring.coreos.com",
+                                           "ServiceMonitor.monitoring.coreos.com",
+                                           "AnalysisTemplate.argoproj.io",
+                                           "AppProject.argoproj.io",
+                                           "ClusterAnalysisTemplate.argoproj.io",
+                                           "ClusterServingRuntime.serving.kserve.io",
+                                           "ClusterStorageContainer.serving.kserve.io",
+                                           "ServingRuntime.serving.kserve.io",
+                                           "Route.route.openshift.io",
+                                           "SealedSecret.bitnami.com",
+                                           "TriggerAuthentication.keda.sh"};
+
+}  // namespace
+
+bool is_workload_kind(std::string_view qualified_kind) {
+  return std::ranges::count(k_kinds, qualified_kind, &Kind::name) > 0;
+}
+
+std::unique_ptr<Controller> make_controller(const Applied& applied) {
+  const auto kind = qualified_kind(applied.object["apiVersion"].text(), applied.object["kind"].text());
+  const auto* found = std::ranges::find(k_kinds, kind, &Kind::name);
+  return found == std::end(k_kinds) ? nullptr : found->make(applied);
+}
+
+std::vector<std::string_view> template_path(std::string_view kind) {
+  if (kind == "Pod") return {};
+  if (kind == "CronJob") return {"spec", "jobTemplate", "spec", "template"};
+  return {"spec", "template"};
+}
+
+const Value& template_of(const Value& workload) {
+  const auto* found = &workload;
+  for (const auto key : template_path(workload["kind"].text())) found = &(*found)[key];
+  return *found;
+}
+
+bool may_make_pods(std::string_view api_version, std::string_view kind) {
+  const auto group = api_group(api_version);
+  return find_builtin_kind(group, kind) == nullptr && std::ranges::count(k_harmless, group) == 0 &&
+         std::ranges::count(k_harmless, qualified_kind(api_version, kind)) == 0;
+}
+
+}  // namespace podfit
