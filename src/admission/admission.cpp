@@ -19,6 +19,7 @@ struct Step {
 };
 
 void prepare_and_validate(Request& request) {
+  request.is_named = true;
   if (request.object["kind"].text() == "Pod") request.object = prepared_for_create(request.object);
   if (const auto invalidity = validate(request.object)) request.refusals.push_back(Refusal::from(invalidity));
 }
@@ -49,7 +50,9 @@ constexpr Step k_steps[] = {
 }  // namespace
 
 Refusal& Request::forbid(std::string_view plugin, std::string reason, Value at) {
-  auto& refusal = refusals.emplace_back(Refusal{std::string(plugin), forbidden(object, reason)});
+  const bool awaits_name = !is_named && object["metadata"]["name"].origin() != nullptr;
+  const auto known = awaits_name ? object.with({"metadata", "name"}, Value()) : object;
+  auto& refusal = refusals.emplace_back(Refusal{std::string(plugin), forbidden(known, reason)});
   if (!at.is_missing()) refusal.culprits.push_back({std::move(at), std::move(reason)});
   return refusal;
 }

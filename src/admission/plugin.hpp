@@ -11,6 +11,7 @@ namespace podfit::admission {
 struct Request : Admitted {
   const Cluster& cluster;
   std::string namespace_name;
+  bool is_named = false;  ///< The server generates a name only after the mutating plugins have run.
 
   const Value& spec() const { return object["spec"]; }
   void set_spec(std::string_view field, Value value) { object = object.with({"spec", field}, std::move(value)); }

@@ -57,7 +57,7 @@ bool applies(const Value& quota, const QuotaUsage& usage) {
 ResourceList count_usage(const Cluster& cluster, const Value& quota, Symbol namespace_name) {
   ResourceList total;
   for (const auto shape : cluster.shapes_in(namespace_name)) {
-    const auto usage = QuotaUsage::of_pod(cluster.shape(shape));
+    const auto usage = QuotaUsage::of_pod(namespace_name, *cluster.shape(shape).spec);
     if (!applies(quota, usage)) continue;
     for (const auto pod : cluster.pods_of(shape)) {
       if (cluster.pod(pod).exists()) add_to(total, usage.amounts);
@@ -107,17 +107,16 @@ void add_service_usage(const Value& spec, ResourceList& amounts) {
 
 }  // namespace
 
-QuotaUsage QuotaUsage::of_pod(const PodShape& shape) {
-  QuotaUsage usage{
-      shape.namespace_name, {{"pods", Quantity::of(1)}, {"count/pods", Quantity::of(1)}}, shape.spec.get()};
+QuotaUsage QuotaUsage::of_pod(Symbol namespace_name, const PodSpec& spec) {
+  QuotaUsage usage{namespace_name, {{"pods", Quantity::of(1)}, {"count/pods", Quantity::of(1)}}, &spec};
   const auto is_basic = [](std::string_view name) {
     return name == "cpu" || name == "memory" || name == "ephemeral-storage";
   };
-  for (const auto& [name, quantity] : shape.spec->requests) {
+  for (const auto& [name, quantity] : spec.requests) {
     if (is_basic(name) || is_huge_pages(name)) usage.amounts[name] = quantity;
     if (is_basic(name) || !may_overcommit(name)) usage.amounts["requests." + name] = quantity;
   }
-  for (const auto& [name, quantity] : shape.spec->limits) {
+  for (const auto& [name, quantity] : spec.limits) {
     if (is_basic(name)) usage.amounts["limits." + name] = quantity;
   }
   return usage;

@@ -13,7 +13,7 @@ struct QuotaUsage {
   const PodSpec* pod = nullptr;
   Symbol attributes_class = {};  ///< Of a claim.
 
-  static QuotaUsage of_pod(const PodShape& shape);
+  static QuotaUsage of_pod(Symbol namespace_name, const PodSpec& spec);
   /// Of any other kind. For an update, it is what `object` needs beyond `old`.
   static QuotaUsage of_object(const Value& object, const Value& old = {});
 };

@@ -1,0 +1,68 @@
+#include "simulation/api_server.hpp"
+
+#include "admission/resource_quota.hpp"
+#include "model/apply.hpp"
+#include "model/defaults.hpp"
+#include "model/kinds.hpp"
+#include "model/validation.hpp"
+#include "simulation/volumes.hpp"
+
+namespace podfit {
+namespace {
+
+void store(Cluster& cluster, const Value& object, const Value& old, std::vector<Refusal>& refusals) {
+  const auto kind = object["kind"].text();
+  const auto usage = QuotaUsage::of_object(object, old);
+  for (auto& refusal : check_quotas(cluster, usage, object)) refusals.push_back(std::move(refusal));
+  if (!refusals.empty()) return;
+  charge_quotas(cluster, usage);
+  // The controller of a live claim has had its chance, but for a volume that is new.
+  if (kind == "PersistentVolumeClaim" && old && old["spec"] == object["spec"]) return;
+  cluster.put_object(object);
+  if (kind == "PersistentVolumeClaim" && !old) bind_new_claim(cluster, Claim::decode(object).name);
+  if (kind == "PersistentVolume" || kind == "StorageClass") bind_waiting_claims(cluster, object);
+}
+
+}  // namespace
+
+Admitted create_object(Cluster& cluster, const Value& object, const EnabledPlugins& plugins) {
+  auto admitted = admit(with_defaults(object), cluster, plugins);
+  store(cluster, admitted.object, {}, admitted.refusals);
+  return admitted;
+}
+
+AppliedObject apply_object(Cluster& cluster, const Value& manifest, const EnabledPlugins& plugins) {
+  AppliedObject applied{manifest};
+  if (const auto unserved = check_served(manifest)) {
+    applied.refusals.push_back({"validation", unserved->message, true, {{manifest[unserved->field], unserved->hint}}});
+    return applied;
+  }
+  if (const auto invalidity = check_fields(manifest)) {
+    applied.refusals.push_back(Refusal::from(invalidity));
+    return applied;
+  }
+
+  const auto name = name_of(manifest);
+  const auto kind = qualified_kind(name.api_version, name.kind);
+  applied.old = cluster.objects().find(kind, name.namespace_name, name.name);
+  if (applied.old) {
+    applied.stored = with_defaults(merge_applied(manifest, applied.old));
+    if (const auto invalidity = validate(applied.stored, applied.old))
+      applied.refusals.push_back(Refusal::from(invalidity));
+    store(cluster, applied.stored, applied.old, applied.refusals);
+    if (kind == "ResourceQuota" && applied.refusals.empty() &&
+        applied.old["spec"]["scopeSelector"] != applied.stored["spec"]["scopeSelector"]) {
+      cluster.set_quota_usage({Symbol(name.namespace_name), Symbol(name.name)}, {});
+    }
+  } else if (kind == "Pod") {
+    applied.stored = with_defaults(manifest.without("status"));
+  } else {
+    // Of all kinds, only a Node is created with the status that it is given.
+    auto created = create_object(cluster, kind == "Node" ? manifest : manifest.without("status"), plugins);
+    applied.stored = std::move(created.object);
+    applied.refusals = std::move(created.refusals);
+  }
+  return applied;
+}
+
+}  // namespace podfit

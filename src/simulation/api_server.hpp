@@ -1,0 +1,20 @@
+#pragma once
+
+#include "admission/admission.hpp"
+
+namespace podfit {
+
+struct AppliedObject {
+  Value manifest;
+  Value stored = {};  ///< Merged, with its defaults. Missing if it could not be decoded.
+  Value old = {};     ///< The live object; missing if there was none.
+  std::vector<Refusal> refusals = {};
+};
+
+/// `kubectl apply` of one object. A new Pod is only decoded, since it is created as any controller's pod is.
+AppliedObject apply_object(Cluster& cluster, const Value& manifest, const EnabledPlugins& plugins);
+
+/// Creates an object other than a Pod, unless it is refused.
+Admitted create_object(Cluster& cluster, const Value& object, const EnabledPlugins& plugins);
+
+}  // namespace podfit

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <optional>
+
+#include "admission/admission.hpp"
+
+namespace podfit {
+
+/// Why the kubelet of `node` refuses a pod that comes to it by `nodeName`, past the scheduler.
+/// The message is the pod's status reason and message.
+std::optional<Refusal> kubelet_refusal(const Cluster& cluster, const Value& pod, const PodSpec& spec, NodeId node);
+
+}  // namespace podfit

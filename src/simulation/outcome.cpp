@@ -1,0 +1,219 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/text.hpp"
+#include "model/defaults.hpp"
+#include "model/kinds.hpp"
+#include "simulation/change.hpp"
+#include "simulation/simulation.hpp"
+
+namespace podfit {
+namespace {
+
+/// Reads a verdict off a run that has come to rest.
+class Judge {
+ public:
+  Judge(const Run& run, const Cluster& cluster, Scheduler& scheduler, const SimulationSettings& settings, bool explains)
+      : m_run(run), m_cluster(cluster), m_scheduler(scheduler), m_settings(settings), m_explains(explains) {}
+
+  WorkloadOutcome judge() {
+    const auto& applied = m_run.applied;
+    m_out.desired = m_run.controller->desired();
+    m_out.strategy = m_run.controller->strategy();
+    m_out.is_unchanged = applied.old && equivalent(applied.old["spec"], applied.stored["spec"]) && m_run.made.empty();
+    m_out.scores = m_run.scores;
+    m_out.refusals = m_run.refusals;
+    m_out.unknowns = m_run.unknowns;
+    std::ranges::sort(m_out.scores);
+    count_pods();
+    describe_first_pod();
+    decide();
+    return std::move(m_out);
+  }
+
+ private:
+  bool is_made(PodId pod) const { return std::ranges::binary_search(m_run.made, pod); }
+
+  void count_pods() {
+    auto pods = m_run.controller->pods(m_cluster);
+    std::ranges::sort(pods);
+    for (const auto id : pods) {
+      const auto& pod = m_cluster.pod(id);
+      if (pod.is_unplaced()) {
+        (is_made(id) ? m_stuck : m_stuck_before).push_back(id);
+        continue;
+      }
+      ++(m_run.controller->is_updated(m_cluster, id) ? m_out.updated_pods : m_out.old_pods);
+      if (pod.phase == Pod::Phase::Unready) m_unready.push_back(pod.name);
+      if (is_made(id) && pod.node != k_no_node)
+        m_out.placements.push_back({pod.name, m_cluster.nodes()[pod.node].name});
+    }
+    m_out.scheduled = std::ssize(m_out.placements);
+    m_out.pending = std::ssize(m_stuck);
+    m_out.unplaced_live_pods = std::ssize(m_stuck_before);
+    m_out.is_update = m_run.applied.old &&
+                      !equivalent(template_of(m_run.applied.old)["spec"], template_of(m_run.applied.stored)["spec"]);
+    if (!m_run.is_truncated) return;
+    if (m_stuck.empty()) m_out.unknowns.push_back(fmt::format("only its first {} pods were simulated", k_most_pods));
+    if (!m_stuck.empty()) m_out.pending = std::max(m_out.pending, m_out.desired - std::ssize(pods) + m_out.pending);
+  }
+
+  const Admitted* admitted_of(PodId pod) const {
+    const auto found = std::ranges::find(m_run.templates, m_cluster.shape_of(pod).spec, &ResolvedTemplate::spec);
+    return found == m_run.templates.end() ? nullptr : &found->admitted;
+  }
+
+  void describe_first_pod() {
+    const auto sample = m_run.controller->sample();
+    const auto first = std::ranges::find_if(m_run.made, [&](PodId id) { return m_cluster.pod(id).exists(); });
+    const auto tried = std::ranges::find_if(
+        m_run.templates, [&](const ResolvedTemplate& each) { return each.submitted.same_node(sample.pod); });
+    Admitted admitted;
+    if (first != m_run.made.end()) {
+      admitted = *admitted_of(*first);
+    } else if (tried != m_run.templates.end()) {
+      admitted = tried->admitted;
+    } else {
+      const auto name = sample.name.empty()
+                            ? sample.pod["metadata"]["generateName"].str().substr(0, 58) + name_suffix(0)
+                            : sample.name;
+      admitted = admit(pod_of(sample, name, m_cluster.nodes()), m_cluster, m_settings.plugins);
+      // With no nodes a DaemonSet makes no pod, but admission is the same for all that it would make.
+      if (m_cluster.nodes().size() == 0 && m_run.applied.stored["kind"].text() == "DaemonSet")
+        m_out.refusals = admitted.refusals;
+    }
+    m_out.pod = admitted.object;
+    m_out.warnings = admitted.warnings;
+    m_priority_is_assumed = admitted.priority_is_assumed;
+  }
+
+  void diagnose(PodId id) {
+    const auto& pod = m_cluster.pod(id);
+    m_out.stuck_pod = pod.name;
+    if (const auto* admitted = admitted_of(id)) m_out.stuck_tree = admitted->object;
+    if (is_made(id) && !pod.reported.empty()) {
+      m_out.diagnosis.blockers = {{{},
+                                   {{.detail = pod.reported.str(),
+                                     .at = m_out.stuck_tree["spec"]["nodeName"],
+                                     .permanent = true,
+                                     .plugin = "NodeName"}}}};
+      return;
+    }
+    const bool is_modelled =
+        m_cluster.nodes().size() > 0 && scheduling_obstacle(m_cluster.spec_of(id), m_settings.scheduler).empty();
+    if (is_modelled && (m_explains || m_priority_is_assumed))
+      m_out.diagnosis = scheduler::diagnose(m_scheduler.cycle_for(id));
+    if (is_modelled && !m_out.diagnosis.fits) return;
+    // The cluster knows something that podfit does not, so its own words stand.
+    const auto reported = pod.reported.text();
+    m_out.diagnosis = {
+        std::string(reported.substr(0, std::min(reported.find(" no new claims"), reported.find(" preemption: ")))),
+        {},
+        {}};
+  }
+
+  /// Whether its pods were refused before the change too, and it asks for no more of them.
+  bool was_refused_before() const {
+    const auto& [manifest, stored, old, refusals] = m_run.applied;
+    const auto count = [](const Value& object) {
+      return object["spec"]["replicas"].integer_or(object["spec"]["parallelism"].integer_or(0));
+    };
+    // A CronJob has no pods between its runs, so their absence shows no earlier failure.
+    return old && m_run.made.empty() && equivalent(template_of(old), template_of(stored)) &&
+           count(stored) <= count(old) && stored["kind"].text() != "CronJob" &&
+           old["spec"]["suspend"] == stored["spec"]["suspend"];
+  }
+
+  void decide() {
+    const bool has_stuck_pod = !m_stuck.empty() || !m_stuck_before.empty();
+    if (has_stuck_pod) diagnose(m_stuck.empty() ? m_stuck_before.front() : m_stuck.front());
+    const bool may_preempt = !m_stuck.empty() && m_priority_is_assumed &&
+                             !std::ranges::all_of(m_out.diagnosis.blockers, &Blocker::is_permanent);
+    if (may_preempt) {
+      m_out.unknowns.emplace_back(
+          "it fits only if it preempts, and the snapshot holds no PriorityClasses to say whether it may");
+    } else if (!has_stuck_pod && !m_run.is_done && m_out.refusals.empty()) {
+      m_out.unknowns.push_back("its controller waits for pods that are not ready: " + abridged(m_unready));
+    }
+
+    if (has_stuck_pod && !may_preempt) {
+      m_out.verdict = Verdict::Pending;
+      m_out.message = m_out.diagnosis.message;
+    } else if (!m_out.refusals.empty()) {
+      const bool is_bare = m_run.applied.stored["kind"].text() == "Pod";
+      m_out.verdict = is_bare && m_out.refusals.front().malformed ? Verdict::Invalid : Verdict::Rejected;
+      m_out.message = m_out.refusals.front().message;
+    } else if (!m_out.unknowns.empty() || m_cluster.nodes().size() == 0) {
+      m_out.verdict = Verdict::Unknown;
+    }
+    m_out.is_preexisting =
+        m_out.verdict < Verdict::Unknown && m_stuck.empty() && (m_out.refusals.empty() || was_refused_before());
+  }
+
+  const Run& m_run;
+  const Cluster& m_cluster;
+  Scheduler& m_scheduler;
+  const SimulationSettings& m_settings;
+  bool m_explains;
+  WorkloadOutcome m_out;
+  std::vector<PodId> m_stuck;
+  std::vector<PodId> m_stuck_before;
+  std::vector<std::string> m_unready;
+  bool m_priority_is_assumed = false;
+};
+
+/// For an object that got no controller: one that was refused, or a custom resource.
+std::optional<WorkloadOutcome> outcome_without_pods(const AppliedObject& applied) {
+  const auto name = name_of(applied.manifest);
+  // A removed API version still names a workload.
+  const bool is_workload = is_workload_kind(name.kind) && !applied.refusals.empty();
+  const bool is_unserved = check_served(applied.manifest).has_value();
+  if (!is_workload && (is_unserved || !may_make_pods(name.api_version, name.kind))) return std::nullopt;
+  WorkloadOutcome out;
+  const auto& spec = (applied.stored ? applied.stored : applied.manifest)["spec"];
+  out.desired =
+      spec["replicas"].integer_or(spec["parallelism"].integer_or(is_workload && name.kind != "DaemonSet" ? 1 : 0));
+  if (applied.refusals.empty()) {
+    out.verdict = Verdict::Unknown;
+    out.unknowns.push_back(fmt::format("{} is not a kind that podfit models, and it may make pods",
+                                       qualified_kind(name.api_version, name.kind)));
+  } else {
+    out.verdict = applied.refusals.front().malformed ? Verdict::Invalid : Verdict::Rejected;
+    out.message = applied.refusals.front().message;
+    out.refusals = applied.refusals;
+  }
+  return out;
+}
+
+}  // namespace
+
+std::string_view to_string(Verdict verdict) {
+  constexpr std::string_view k_names[] = {"invalid", "pending", "rejected", "unknown", "runs"};
+  return k_names[static_cast<int>(verdict)];
+}
+
+Victim Simulation::fate_of(PodId id) const {
+  const auto& nodes = m_cluster.nodes();
+  Victim victim{m_cluster.full_name(id), nodes[m_cluster.pod(id).node].name,
+                !m_cluster.shape_of(id).owner_name.empty()};
+  const auto* replacement = find_in(m_replacements, id);
+  victim.is_settled = replacement != nullptr
+                          ? m_cluster.pod(*replacement).exists() && !m_cluster.pod(*replacement).elsewhere
+                          : !victim.has_controller;
+  if (replacement != nullptr && m_cluster.pod(*replacement).holds_node())
+    victim.replacement_node = nodes[m_cluster.pod(*replacement).node].name;
+  return victim;
+}
+
+ObjectOutcome Simulation::outcome(std::size_t slot, bool explains) const {
+  if (const auto* finished = find_in(m_cron_jobs, slot)) return **finished;
+  const auto& run = *m_runs[slot];
+  if (!run.controller) return {run.applied, outcome_without_pods(run.applied)};
+  auto workload = Judge(run, m_cluster, m_scheduler, m_settings, explains).judge();
+  for (const auto victim : run.victims) workload.victims.push_back(fate_of(victim));
+  std::ranges::sort(workload.victims, {}, &Victim::name);
+  return {run.applied, std::move(workload)};
+}
+
+}  // namespace podfit

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "scheduler/diagnosis.hpp"
+#include "simulation/api_server.hpp"
+
+namespace podfit {
+
+/// The worst first.
+enum class Verdict { Invalid, Pending, Rejected, Unknown, Runs };
+
+std::string_view to_string(Verdict verdict);
+
+struct Placement {
+  std::string pod;
+  Symbol node;
+};
+
+struct Victim {
+  std::string name;  ///< `namespace/name`.
+  Symbol node;
+  bool has_controller = false;
+  Symbol replacement_node = {};  ///< Empty if no replacement finds one.
+  bool is_settled = true;        ///< False if its replacement is up to something that is not modelled.
+};
+
+struct WorkloadOutcome {
+  Verdict verdict = Verdict::Runs;
+  std::int64_t desired = 0;
+  std::int64_t scheduled = 0;  ///< Of the pods that the change creates and keeps.
+  std::int64_t pending = 0;
+  std::int64_t updated_pods = 0;  ///< Of all its pods that have a node at the end, those of the applied template.
+  std::int64_t old_pods = 0;
+  std::int64_t unplaced_live_pods = 0;  ///< Pending before the change, and still.
+  bool is_update = false;
+  bool is_unchanged = false;
+  bool is_preexisting = false;  ///< It failed like this before the change.
+  std::string strategy;
+
+  std::string message;
+  Value pod;  ///< The first pod as admitted; the template's if none is made.
+  std::vector<Placement> placements;
+  std::vector<std::pair<Symbol, std::int64_t>> scores;
+  std::vector<Victim> victims;
+
+  std::string stuck_pod;  ///< The one that `diagnosis` is of.
+  Value stuck_tree;       ///< That pod as admitted, if the change made it.
+  Diagnosis diagnosis;
+  std::vector<Refusal> refusals;  ///< Of its pods, or of their claims.
+  std::vector<Refusal> warnings;
+  std::vector<std::string> unknowns;  ///< Apart from there being no nodes.
+};
+
+struct ObjectOutcome {
+  AppliedObject applied;
+  std::optional<WorkloadOutcome> workload = {};
+};
+
+}  // namespace podfit

@@ -1,0 +1,181 @@
+#include "simulation/run.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/text.hpp"
+#include "simulation/change.hpp"
+#include "simulation/kubelet.hpp"
+
+namespace podfit {
+namespace {
+
+constexpr std::int64_t k_critical_priority = 2'000'000'000;
+
+/// Whether a term's `matchLabelKeys` or `mismatchLabelKeys` name one of `labels`, which makes each pod's spec its own.
+bool keys_on(const Value& tree, const std::vector<Member>& labels) {
+  const auto names = [&](const Member& label) {
+    return tree["matchLabelKeys"].contains(label.key) || tree["mismatchLabelKeys"].contains(label.key);
+  };
+  return std::ranges::any_of(labels, names) ||
+         std::ranges::any_of(tree.items(), [&](const Value& item) { return keys_on(item, labels); }) ||
+         std::ranges::any_of(tree.members(), [&](const Member& member) { return keys_on(member.value, labels); });
+}
+
+std::vector<Symbol> claims_of(const PodSpec& spec, const PodRequest& request, std::string_view name) {
+  auto claims = spec.claims(name);
+  for (const auto& [volume, claim] : request.claims) {
+    for (std::size_t i = 0; i < claims.size(); ++i) {
+      if (spec.claim_volumes[i].volume == volume) claims[i] = Symbol(claim["metadata"]["name"].text());
+    }
+  }
+  return claims;
+}
+
+Value ephemeral_claim(const ClaimVolume& volume, Symbol namespace_name, Symbol name) {
+  return volume.written["volumeClaimTemplate"]
+      .with("apiVersion", Value::string("v1"))
+      .with("kind", Value::string("PersistentVolumeClaim"))
+      .with({"metadata", "name"}, Value::string(name.text()))
+      .with({"metadata", "namespace"}, Value::string(namespace_name.text()));
+}
+
+}  // namespace
+
+std::string queueing_obstacle(const Value& object) {
+  if (const auto& queue = object["metadata"]["labels"]["kueue.x-k8s.io/queue-name"])
+    return "Kueue decides when it starts, in the queue " + quote(queue.text());
+  const auto manager = object["spec"]["managedBy"].text();
+  return manager.empty() || manager == "kubernetes.io/job-controller" ? "" : "it is managed by " + quote(manager);
+}
+
+std::string scheduling_obstacle(const PodSpec& spec, const SchedulerConfig& config) {
+  const auto* profile = config.find(spec.scheduler_name);
+  if (profile == nullptr) {
+    return fmt::format("its pods go to the scheduler {}; if that is a kube-scheduler profile, pass --scheduler-config",
+                       quote(spec.scheduler_name.text()));
+  }
+  if (!profile->unmodelled.empty())
+    return fmt::format("its scheduler uses {}, which is not modelled", profile->unmodelled);
+  return spec.has_device_claims ? "its pods claim devices (spec.resourceClaims), which are not modelled" : "";
+}
+
+void Run::note_unknown(std::string reason) {
+  if (!reason.empty() && std::ranges::count(unknowns, reason) == 0) unknowns.push_back(std::move(reason));
+}
+
+void PodCreator::refuse(std::vector<Refusal> refusals) {
+  if (m_run.refusals.empty()) m_run.refusals = std::move(refusals);
+}
+
+bool PodCreator::create_object(const Value& object) {
+  auto created = podfit::create_object(m_cluster, object, m_settings.plugins);
+  if (created.refusals.empty()) return true;
+  refuse(std::move(created.refusals));
+  return false;
+}
+
+void PodCreator::create_owed_claims() {
+  std::erase_if(m_run.owed_claims, [&](const Value& claim) { return create_object(claim); });
+}
+
+ResolvedTemplate& PodCreator::resolve(const PodRequest& request, const std::string& name) {
+  const auto& spec = request.pod["spec"];
+  const bool is_shared = request.labels.empty() || !(keys_on(spec["affinity"], request.labels) ||
+                                                     keys_on(spec["topologySpreadConstraints"], request.labels));
+  for (auto& known : m_run.templates) {
+    const bool has_this_name = known.admitted.object["metadata"]["name"].text() == name;
+    // A refusal names its pod, so one that has a name of its own is admitted for itself.
+    const bool serves = has_this_name || (is_shared && (request.name.empty() || known.admitted.refusals.empty()));
+    if (known.submitted.same_node(request.pod) && serves) return known;
+  }
+  auto admitted = admit(pod_of(request, name, m_cluster.nodes()), m_cluster, m_settings.plugins);
+  auto decoded = std::make_shared<const PodSpec>(PodSpec::decode(admitted.object));
+  return m_run.templates.emplace_back(ResolvedTemplate{request.pod, std::move(admitted), std::move(decoded)});
+}
+
+std::string PodCreator::obstacle(const ResolvedTemplate& resolved, const Pod& pod) const {
+  const auto& tree = resolved.admitted.object;
+  if (!resolved.admitted.unknowns.empty()) return resolved.admitted.unknowns.front();
+  for (const auto& object : {m_run.applied.stored, tree}) {
+    if (auto queued = queueing_obstacle(object); !queued.empty()) return queued;
+  }
+  if (!tree["spec"]["nodeName"].empty() && !resolved.spec->has_device_claims) return {};
+  for (const auto name : pod.claims) {
+    const auto* claim = find_in(m_cluster.storage().claims, {m_cluster.shape(pod.shape).namespace_name, name});
+    const auto* needed =
+        claim == nullptr ? "PersistentVolumeClaim" : (claim->bound ? "PersistentVolume" : "StorageClass");
+    const bool is_known =
+        claim != nullptr && (claim->bound ? m_cluster.storage().volumes.contains(claim->volume)
+                                          : m_cluster.storage().classes.contains(claim->wants.class_name));
+    if (!is_known && m_cluster.may_hide(needed))
+      return fmt::format("its pods use claims, and the snapshot holds no {}", needed);
+  }
+  return scheduling_obstacle(*resolved.spec, m_settings.scheduler);
+}
+
+std::optional<PodId> PodCreator::create_pod(const PodRequest& request, std::int64_t now) {
+  if (m_run.made.size() >= k_most_pods) {
+    m_run.is_truncated = true;
+    return std::nullopt;
+  }
+  const Symbol namespace_name(request.pod["metadata"]["namespace"].text());
+  for (const auto& entry : request.claims) {
+    const bool exists =
+        m_cluster.storage().claims.contains({namespace_name, Symbol(entry.value["metadata"]["name"].text())});
+    if (!exists && !create_object(entry.value)) return std::nullopt;
+  }
+  const auto generated = [&] {
+    return request.pod["metadata"]["generateName"].str().substr(0, 58) + name_suffix(m_run.made.size());
+  };
+  Pod pod{.name = request.name.empty() ? generated() : request.name,
+          .pinned_to = request.node,
+          .created = now,
+          .started = now};
+  auto& resolved = resolve(request, pod.name);
+  const auto& tree = resolved.admitted.object;
+  const auto& spec = *resolved.spec;
+
+  const auto usage = QuotaUsage::of_pod(namespace_name, spec);
+  auto refusals = resolved.admitted.refusals;
+  for (auto& refusal : check_quotas(m_cluster, usage, tree.with({"metadata", "name"}, Value::string(pod.name))))
+    refusals.push_back(std::move(refusal));
+  pod.node = m_cluster.nodes().find(Symbol(tree["spec"]["nodeName"].text()));
+  if (auto refusal = pod.node == k_no_node ? std::nullopt : kubelet_refusal(m_cluster, tree, spec, pod.node)) {
+    pod.elsewhere = spec.priority >= k_critical_priority && refusal->message.starts_with("OutOf");
+    if (pod.elsewhere) m_run.note_unknown("its node is full, and a kubelet may evict other pods for a critical one");
+    if (!pod.elsewhere) refusals.push_back(std::move(*refusal));
+  }
+  if (!refusals.empty()) {
+    refuse(std::move(refusals));
+    return std::nullopt;
+  }
+  charge_quotas(m_cluster, usage);
+
+  if (!resolved.shape || !request.labels.empty()) {
+    auto shape = PodShape::decode(tree, resolved.spec);
+    for (const auto& [key, value] : request.labels) shape.labels.set(Symbol(key), Symbol(value.text()));
+    resolved.shape = m_cluster.add_shape(std::move(shape));
+  }
+  pod.shape = *resolved.shape;
+  pod.claims = claims_of(spec, request, pod.name);
+  for (std::size_t i = 0; i < pod.claims.size(); ++i) {
+    const auto& volume = spec.claim_volumes[i];
+    if (!volume.claim.empty() || m_cluster.storage().claims.contains({namespace_name, pod.claims[i]})) continue;
+    if (auto claim = ephemeral_claim(volume, namespace_name, pod.claims[i]); !create_object(claim))
+      m_run.owed_claims.push_back(std::move(claim));
+  }
+
+  const auto unmodelled = obstacle(resolved, pod);
+  if (m_cluster.nodes().size() > 0) m_run.note_unknown(unmodelled);
+  pod.elsewhere = pod.elsewhere || m_cluster.nodes().size() == 0 || !unmodelled.empty();
+  if (pod.elsewhere) pod.node = k_no_node;
+  if (!pod.elsewhere && pod.node == k_no_node && !tree["spec"]["nodeName"].empty()) {
+    pod.reported =
+        Symbol(fmt::format("the node {} that it names does not exist", quote(tree["spec"]["nodeName"].text())));
+  }
+  return m_run.made.emplace_back(m_cluster.add_pod(std::move(pod)));
+}
+
+}  // namespace podfit

@@ -1,0 +1,83 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "admission/resource_quota.hpp"
+#include "scheduler/scheduler.hpp"
+#include "simulation/outcome.hpp"
+#include "simulation/settings.hpp"
+#include "workload/controller.hpp"
+
+namespace podfit {
+
+/// A controller that is copied with its owner.
+class OwnedController {
+ public:
+  OwnedController() = default;
+  explicit OwnedController(std::unique_ptr<Controller> controller) : m_controller(std::move(controller)) {}
+  OwnedController(const OwnedController& other) : m_controller(other ? other->clone() : nullptr) {}
+  OwnedController& operator=(OwnedController&&) = default;
+
+  explicit operator bool() const { return m_controller != nullptr; }
+  Controller* operator->() const { return m_controller.get(); }
+
+ private:
+  std::unique_ptr<Controller> m_controller;
+};
+
+/// A template taken through admission, once for all its pods.
+struct ResolvedTemplate {
+  Value submitted;
+  Admitted admitted;
+  std::shared_ptr<const PodSpec> spec;
+  std::optional<ShapeId> shape = {};  ///< Of its pods that have no labels of their own.
+};
+
+/// One applied object, and all that has come of it so far.
+struct Run {
+  AppliedObject applied;
+  OwnedController controller = {};
+  std::vector<ResolvedTemplate> templates = {};
+  std::vector<PodId> made = {};
+  std::vector<Value> owed_claims = {};  ///< Of ephemeral volumes, not yet admitted.
+  std::vector<Refusal> refusals = {};   ///< Of the controller's latest try.
+  std::vector<std::string> unknowns = {};
+  std::vector<std::pair<Symbol, std::int64_t>> scores = {};
+  std::vector<PodId> victims = {};
+  bool is_done = false;
+  bool is_truncated = false;  ///< It wants more than `k_most_pods`.
+
+  void note_unknown(std::string reason);
+};
+
+/// The API server's side of one controller's requests.
+class PodCreator {
+ public:
+  PodCreator(Cluster& cluster, const SimulationSettings& settings, Run& run)
+      : m_cluster(cluster), m_settings(settings), m_run(run) {}
+
+  /// Nothing if it is refused, and then the run's refusals say why. The pod has no node yet, unless it names one.
+  std::optional<PodId> create_pod(const PodRequest& request, std::int64_t now);
+  bool create_object(const Value& object);
+  void create_owed_claims();
+
+ private:
+  ResolvedTemplate& resolve(const PodRequest& request, const std::string& name);
+  void refuse(std::vector<Refusal> refusals);
+  /// Why the pod's node cannot be predicted; empty if it can.
+  std::string obstacle(const ResolvedTemplate& resolved, const Pod& pod) const;
+
+  Cluster& m_cluster;
+  const SimulationSettings& m_settings;
+  Run& m_run;
+};
+
+/// Why the pods of a workload or a pod are admitted by something else first; empty if they are not.
+std::string queueing_obstacle(const Value& object);
+
+/// Why a pod with this spec is placed by something that is not modelled; empty if it is not.
+std::string scheduling_obstacle(const PodSpec& spec, const SchedulerConfig& config);
+
+}  // namespace podfit

@@ -1,0 +1,236 @@
+#include "simulation/simulation.hpp"
+
+#include <algorithm>
+
+#include "simulation/change.hpp"
+
+namespace podfit {
+
+class Simulation::Control final : public PodControl {
+ public:
+  Control(Simulation& simulation, std::size_t slot)
+      : creator(simulation.m_cluster, simulation.m_settings, simulation.writable(slot)),
+        m_simulation(simulation),
+        m_slot(slot) {}
+
+  const Cluster& cluster() const override { return m_simulation.m_cluster; }
+
+  std::optional<PodId> create_pod(const PodRequest& request) override {
+    const auto pod = creator.create_pod(request, ++m_simulation.m_clock);
+    if (!pod) return pod;
+    m_simulation.adopt(*pod, m_slot);
+    m_simulation.admit_to_queue(*pod);
+    return pod;
+  }
+
+  bool create_object(const Value& object) override { return creator.create_object(object); }
+  void delete_pod(PodId pod) override { m_simulation.terminate(pod); }
+  std::size_t deletion_rank(PodId pod) const override {
+    return m_simulation.m_settings.tie_breaks.deletion_rank(cluster(), pod);
+  }
+
+  PodCreator creator;
+
+ private:
+  Simulation& m_simulation;
+  std::size_t m_slot;
+};
+
+Simulation::Simulation(Cluster& cluster, Scheduler& scheduler, const SimulationSettings& settings)
+    : m_cluster(cluster), m_scheduler(scheduler), m_settings(settings), m_queue(cluster, scheduler, settings) {
+  for (PodId id = 0; id < cluster.pod_count(); ++id) {
+    const auto& pod = cluster.pod(id);
+    if (!pod.exists()) continue;
+    if (pod.terminating) {
+      m_terminating.emplace(cluster.full_name(id), id);
+    } else if (!pod.is_unplaced()) {
+      if (pod.phase == Pod::Phase::Pending) m_starting.push_back(id);
+    } else if (cluster.nodes().size() > 0 && scheduling_obstacle(cluster.spec_of(id), settings.scheduler).empty()) {
+      // One that the scheduler has turned down stays put until something changes.
+      const bool has_failed = !pod.reported.empty() && pod.nominated == k_no_node;
+      has_failed ? m_queue.add_unschedulable(id) : m_queue.add(id);
+    }
+  }
+}
+
+Run& Simulation::writable(std::size_t slot) {
+  auto& run = m_runs[slot];
+  if (run.use_count() > 1) run = std::make_shared<Run>(*run);
+  return *run;
+}
+
+std::size_t Simulation::slot_of(PodId pod) const {
+  const auto shape = m_cluster.pod(pod).shape;
+  return shape < m_slot_of_shape.size() ? m_slot_of_shape[shape] : k_no_slot;
+}
+
+void Simulation::adopt(PodId pod, std::size_t slot) {
+  m_slot_of_shape.resize(m_cluster.shape_count(), k_no_slot);
+  m_slot_of_shape[m_cluster.pod(pod).shape] = slot;
+}
+
+void Simulation::apply(std::size_t slot, const Value& manifest) {
+  if (m_runs.size() <= slot) m_runs.resize(slot + 1);
+  m_runs[slot] = std::make_shared<Run>(Run{apply_object(m_cluster, manifest, m_settings.plugins)});
+  const auto& applied = m_runs[slot]->applied;
+  if (!applied.refusals.empty()) return;
+  const auto kind = qualified_kind(manifest["apiVersion"].text(), manifest["kind"].text());
+  if (kind == "CronJob") {
+    settle();
+    const Cluster::Fork fork(m_cluster);
+    auto alone = *this;
+    alone.start(slot);
+    m_cron_jobs[slot] = std::make_shared<const ObjectOutcome>(alone.outcome(slot));
+  } else if (is_workload_kind(kind)) {
+    start(slot);
+  } else if (kind == "Node" || kind == "Namespace" || Storage::holds_kind(kind)) {
+    const auto& [written, stored, old, refusals] = applied;
+    if (!old || old["spec"] != stored["spec"] || old["metadata"]["labels"] != stored["metadata"]["labels"])
+      m_queue.retry_all();
+  }
+}
+
+void Simulation::start(std::size_t slot) {
+  auto& run = writable(slot);
+  run.controller = OwnedController(make_controller({m_cluster, run.applied.stored, run.applied.old}));
+  run.note_unknown(queueing_obstacle(run.applied.stored));
+  for (const auto pod : run.controller->pods(m_cluster)) adopt(pod, slot);
+  m_current = slot;
+  m_awake.insert(slot);
+  settle();
+}
+
+void Simulation::settle() {
+  for (;;) {
+    bool acted = false;
+    for (const auto slot : std::exchange(m_awake, {})) acted = sync(slot) || acted;
+    if (m_queue.run(*this) || acted || !m_awake.empty()) continue;
+    if (!m_terminating.empty()) {
+      finish_terminating(m_terminating.extract(m_terminating.begin()).mapped());
+    } else if (!m_starting.empty()) {
+      const auto pod = m_starting.front();
+      m_starting.pop_front();
+      if (!m_cluster.pod(pod).is_active()) continue;
+      m_cluster.update_pod(pod, [](Pod& changed) { changed.phase = Pod::Phase::Ready; });
+      wake(pod, false);
+    } else {
+      return;
+    }
+  }
+}
+
+bool Simulation::sync(std::size_t slot) {
+  Control control(*this, slot);
+  auto& run = writable(slot);
+  run.refusals.clear();
+  const auto owed = run.owed_claims.size();
+  control.creator.create_owed_claims();
+  if (run.owed_claims.size() < owed) m_queue.retry_all();
+
+  const bool acted = run.controller->sync(control);
+  if (acted) m_awake.insert(slot);
+  run.is_done = run.is_truncated || (!acted && run.controller->is_done(m_cluster));
+  if (run.refusals.empty()) {
+    m_refused.erase(slot);
+  } else {
+    m_refused.insert(slot);
+  }
+  return acted;
+}
+
+void Simulation::wake(PodId pod, bool even_if_done) {
+  if (const auto slot = slot_of(pod); slot != k_no_slot && (even_if_done || !m_runs[slot]->is_done))
+    m_awake.insert(slot);
+}
+
+void Simulation::admit_to_queue(PodId pod) {
+  if (!m_cluster.pod(pod).is_unplaced()) {
+    m_starting.push_back(pod);
+  } else if (m_cluster.pod(pod).reported.empty()) {
+    m_queue.add(pod);
+  }
+}
+
+void Simulation::bound(PodId pod, const scheduler::Ranking& ranking) {
+  m_starting.push_back(pod);
+  const auto slot = slot_of(pod);
+  if (!m_settings.keeps_scores || slot == k_no_slot || m_runs[slot]->made.empty() || m_runs[slot]->made.front() != pod)
+    return;
+  auto& scores = writable(slot).scores;
+  for (std::size_t i = 0; i < ranking.nodes.size(); ++i)
+    scores.emplace_back(m_cluster.nodes()[ranking.nodes[i]].name, ranking.totals[i]);
+}
+
+void Simulation::preempted(PodId victim, PodId by) {
+  // A pod that was Pending before can preempt only because the workload in hand changed something.
+  const auto blamed = slot_of(by) != k_no_slot ? slot_of(by) : m_current;
+  if (blamed != k_no_slot && blamed != slot_of(victim)) writable(blamed).victims.push_back(victim);
+  m_cluster.update_pod(victim, [](Pod& changed) { changed.preempted = true; });
+  terminate(victim);
+  wake(victim, true);
+  const auto owner = m_cluster.shape_of(victim).owner_kind;
+  if (owner == "ReplicaSet" || owner == "ReplicationController") {
+    replace_victim(victim);
+  } else {
+    m_replaced_when_gone.insert(victim);
+  }
+}
+
+/// A controller that is not in the change makes the same pod again.
+void Simulation::replace_victim(PodId victim) {
+  const auto& shape = m_cluster.shape_of(victim);
+  if (shape.owner_name.empty() || shape.owner_kind == "Node" || slot_of(victim) != k_no_slot) return;
+  const auto& old = m_cluster.pod(victim);
+  const auto now = ++m_clock;
+  charge_quotas(m_cluster, QuotaUsage::of_pod(shape.namespace_name, *shape.spec));
+  const auto name = shape.owner_kind == "StatefulSet" ? old.name : shape.owner_name.str() + '-' + name_suffix(victim);
+  admit_to_queue(m_replacements[victim] =
+                     m_cluster.add_pod({.name = name,
+                                        .shape = old.shape,
+                                        .pinned_to = old.pinned_to,
+                                        .elsewhere = !scheduling_obstacle(*shape.spec, m_settings.scheduler).empty(),
+                                        .created = now,
+                                        .started = now,
+                                        .claims = old.claims}));
+}
+
+void Simulation::terminate(PodId pod) {
+  // With no kubelet to wait for, a pod is gone at once.
+  if (m_cluster.pod(pod).is_unplaced()) return finish_terminating(pod);
+  m_cluster.update_pod(pod, [](Pod& changed) { changed.terminating = true; });
+  m_terminating.emplace(m_cluster.full_name(pod), pod);
+}
+
+void Simulation::finish_terminating(PodId id) {
+  const auto& pod = m_cluster.pod(id);
+  const auto& shape = m_cluster.shape_of(id);
+  charge_quotas(m_cluster, QuotaUsage::of_pod(shape.namespace_name, *shape.spec), -1);
+  for (std::size_t i = 0; i < pod.claims.size(); ++i) {
+    const auto claim =
+        m_cluster.objects().find("PersistentVolumeClaim", shape.namespace_name.text(), pod.claims[i].text());
+    if (claim && shape.spec->claim_volumes[i].claim.empty()) charge_quotas(m_cluster, QuotaUsage::of_object(claim), -1);
+  }
+  m_cluster.update_pod(id, [](Pod& changed) { changed.phase = Pod::Phase::Deleted; });
+  if (m_replaced_when_gone.erase(id) > 0) replace_victim(id);
+  if (pod.node != k_no_node) m_queue.room_freed(pod.node, *shape.spec);
+  wake(id, pod.preempted);
+  for (const auto slot : m_refused) {
+    const auto& run = *m_runs[slot];
+    if (shape.namespace_name == run.applied.stored["metadata"]["namespace"].text() ||
+        std::ranges::count(run.refusals, "kubelet", &Refusal::plugin) > 0)
+      m_awake.insert(slot);
+  }
+}
+
+std::vector<ObjectOutcome> simulate(Cluster& cluster, std::span<const Value> objects,
+                                    const SimulationSettings& settings) {
+  Scheduler scheduler(cluster, settings.scheduler);
+  Simulation simulation(cluster, scheduler, settings);
+  for (const auto slot : apply_order(objects, cluster)) simulation.apply(slot, objects[slot]);
+  std::vector<ObjectOutcome> outcomes;
+  outcomes.reserve(objects.size());
+  for (std::size_t slot = 0; slot < objects.size(); ++slot) outcomes.push_back(simulation.outcome(slot));
+  return outcomes;
+}
+
+}  // namespace podfit
