@@ -1,0 +1,107 @@
+#include "analysis/check.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "analysis/failures.hpp"
+#include "base/text.hpp"
+#include "model/kinds.hpp"
+
+namespace podfit {
+namespace {
+
+Finding about(const ObjectOutcome& outcome, std::string rule, Severity severity, std::string_view text) {
+  const auto name = name_of(outcome.applied.manifest);
+  return {std::move(rule), severity, fmt::format("{}: {}", name.str(), text), name};
+}
+
+std::string fate(const Victim& victim) {
+  if (!victim.has_controller) return "no controller replaces it";
+  if (!victim.replacement_node.empty()) return "its replacement runs on " + victim.replacement_node.str();
+  return victim.is_settled ? "its replacement finds no node" : "its controller replaces it";
+}
+
+Finding preemption_finding(const ObjectOutcome& outcome) {
+  constexpr std::size_t k_most_rows = 12;
+  const auto& workload = *outcome.workload;
+  std::vector<std::string> names;
+  Detail table;
+  auto victims = workload.victims;
+  std::ranges::stable_partition(victims, [](const Victim& victim) { return victim.replacement_node.empty(); });
+  for (const auto& victim : victims) {
+    names.push_back(victim.name);
+    if (table.rows.size() < k_most_rows)
+      table.rows.push_back({victim.name, fmt::format("is evicted from {}; {}", victim.node.text(), fate(victim))});
+  }
+  if (names.size() > k_most_rows)
+    table.rows.push_back({fmt::format("{} more", names.size() - k_most_rows), "-o json lists them all"});
+  auto finding = about(outcome, "preempts-pods", Severity::Warning, "preempts " + abridged(names));
+  const auto& spec = workload.pod["spec"];
+  add_label(finding,
+            {spec["priorityClassName"].span(), fmt::format("priority {} outranks them", spec["priority"].text())});
+  if (finding.labels.empty()) add_label(finding, name_label(outcome.applied.manifest));
+  finding.details.push_back(std::move(table));
+  return finding;
+}
+
+Finding security_warning(const ObjectOutcome& outcome, const Refusal& warning) {
+  auto finding = about(outcome, "pod-security-warning", Severity::Warning,
+                       "its pods break the Pod Security level that the namespace warns of");
+  for (const auto& [at, text] : warning.culprits) add_label(finding, {at.span(), text});
+  if (finding.labels.empty()) add_label(finding, name_label(outcome.applied.manifest));
+  finding.kubernetes_message = warning.message;
+  finding.details.push_back({"Kubernetes will warn: " + warning.message, warning.facts});
+  return finding;
+}
+
+void predict(const ObjectOutcome& outcome, const Cluster& cluster, std::vector<Finding>& findings) {
+  if (!outcome.workload) {
+    if (!outcome.applied.refusals.empty()) findings.push_back(refusal_finding(outcome, cluster));
+    return;
+  }
+  const auto& workload = *outcome.workload;
+  if (workload.verdict == Verdict::Invalid || workload.verdict == Verdict::Rejected)
+    findings.push_back(refusal_finding(outcome, cluster));
+  if (workload.verdict == Verdict::Pending) findings.push_back(pending_finding(outcome, cluster));
+  if (!workload.victims.empty()) findings.push_back(preemption_finding(outcome));
+  for (const auto& warning : workload.warnings) findings.push_back(security_warning(outcome, warning));
+  if (workload.verdict != Verdict::Unknown || workload.unknowns.empty()) return;
+  findings.push_back(about(outcome, "not-evaluated", Severity::Note, join(workload.unknowns, "; ")));
+  add_label(findings.back(), name_label(outcome.applied.manifest));
+}
+
+}  // namespace
+
+const std::string_view k_snapshot_command =
+    "kubectl get namespaces,nodes,pods,serviceaccounts,services,limitranges,resourcequotas,priorityclasses,"
+    "runtimeclasses,storageclasses,persistentvolumes,persistentvolumeclaims,csinodes,csidrivers,csistoragecapacities,"
+    "volumeattachments,deployments,replicasets,replicationcontrollers,statefulsets,daemonsets,controllerrevisions,jobs,"
+    "cronjobs,poddisruptionbudgets -A -o json > snapshot.json";
+
+std::vector<Finding> predictions(const std::vector<ObjectOutcome>& outcomes, const Cluster& cluster) {
+  std::vector<Finding> findings;
+  for (const auto& outcome : outcomes) predict(outcome, cluster, findings);
+  const auto is_unknown = [](const ObjectOutcome& each) {
+    return each.workload && each.workload->verdict == Verdict::Unknown;
+  };
+  if (cluster.nodes().size() == 0 && std::ranges::any_of(outcomes, is_unknown)) {
+    findings.push_back({.rule = "not-evaluated",
+                        .severity = Severity::Note,
+                        .message = "no nodes were given, so scheduling was not checked",
+                        .help = "take a snapshot, and pass it with --cluster: " + std::string(k_snapshot_command)});
+  }
+  return findings;
+}
+
+std::optional<Finding> partial_snapshot_note(const Cluster& cluster) {
+  const auto missing = cluster.missing_kinds();
+  if (missing.empty()) return std::nullopt;
+  return Finding{.rule = "partial-snapshot",
+                 .severity = Severity::Note,
+                 .message = fmt::format("the snapshot holds no {}, so those that the change names are assumed to exist",
+                                        join(missing, " or ")),
+                 .help = "take a whole one: " + std::string(k_snapshot_command)};
+}
+
+}  // namespace podfit

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <vector>
+
+#include "base/finding.hpp"
+#include "simulation/outcome.hpp"
+
+namespace podfit {
+
+/// `pod-pending`, for a workload that has a stuck pod.
+Finding pending_finding(const ObjectOutcome& outcome, const Cluster& cluster);
+
+/// `invalid-object` or `pod-rejected`, for an object or its pods. A refused object that is no workload is invalid.
+Finding refusal_finding(const ObjectOutcome& outcome, const Cluster& cluster);
+
+/// The object's name in its manifest, for a finding that has no better line.
+Label name_label(const Value& manifest, std::string text = {});
+
+/// Adds the label unless it is nowhere, or its place has one already.
+void add_label(Finding& finding, Label label);
+
+/// Says where a rollout sticks; nothing if the workload has no old pods left.
+void describe_rollout(const WorkloadOutcome& workload, Finding& finding);
+
+}  // namespace podfit

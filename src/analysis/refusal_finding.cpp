@@ -1,0 +1,111 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "analysis/failures.hpp"
+#include "analysis/origins.hpp"
+#include "base/text.hpp"
+#include "model/kinds.hpp"
+
+namespace podfit {
+namespace {
+
+/// If `value` is a container's injected request or limit, says where it came from.
+void trace(const Value& value, const Value& pod, const Cluster& cluster, Finding& finding) {
+  for (const auto& container : all_containers(pod["spec"])) {
+    for (const auto* side : {"requests", "limits"}) {
+      for (const auto& [resource, held] : container["resources"][side].members()) {
+        if (!held.same_node(value)) continue;
+        auto detail = describe_injection(container, side, resource, cluster);
+        if (std::ranges::count(finding.details, detail.text, &Detail::text) == 0)
+          finding.details.push_back(std::move(detail));
+        if (!value.span())
+          add_label(finding,
+                    {container["name"].span(), fmt::format("is given {}.{} {}", side, resource, value.text())});
+      }
+    }
+  }
+}
+
+/// A quota is charged for the pod's total, so each container's part in it is a culprit.
+std::vector<Value> charged_values(const Refusal::Bound& bound, const Value& pod) {
+  std::string_view resource = bound.resource;
+  const auto* side = resource.starts_with("limits.") ? "limits" : "requests";
+  if (resource.starts_with("limits.") || resource.starts_with("requests."))
+    resource.remove_prefix(resource.find('.') + 1);
+  std::vector<Value> values;
+  for (const auto& container : all_containers(pod["spec"])) {
+    if (const auto& value = container["resources"][side][resource]) values.push_back(value);
+  }
+  return values;
+}
+
+void point_at(const Refusal& refusal, const Value& pod, const Cluster& cluster, Finding& finding) {
+  for (const auto& [at, text] : refusal.culprits) {
+    const bool is_injected = injector_of(at) != nullptr;
+    add_label(finding, is_injected ? origin_label(at) : Label{at.span(), text});
+    if (is_injected) trace(at, pod, cluster, finding);
+  }
+  for (const auto& bound : refusal.bounds) {
+    if (bound.field != "hard") continue;
+    for (const auto& value : charged_values(bound, pod)) {
+      const bool is_injected = injector_of(value) != nullptr;
+      add_label(finding,
+                is_injected ? origin_label(value) : Label{value.span(), "counts against " + bound.holder.str()});
+      if (is_injected) trace(value, pod, cluster, finding);
+    }
+  }
+}
+
+std::string headline(const ObjectOutcome& outcome, const Refusal& first, bool is_invalid) {
+  if (is_invalid || !outcome.applied.refusals.empty()) return "the API server refuses it";
+  const auto& workload = *outcome.workload;
+  const auto* verb = first.plugin == "kubelet" ? "started" : "created";
+  return fmt::format("{} of {} can be {}{}", workload.updated_pods,
+                     counted(std::max<std::int64_t>(workload.desired, 1), "pod"), verb,
+                     workload.is_preexisting ? ", as before the change" : "");
+}
+
+}  // namespace
+
+Label name_label(const Value& manifest, std::string text) {
+  const auto span = manifest["metadata"]["name"].span();
+  return {span ? span : manifest["kind"].span(), std::move(text)};
+}
+
+void add_label(Finding& finding, Label label) {
+  if (label.span && std::ranges::count(finding.labels, label.span, &Label::span) == 0)
+    finding.labels.push_back(std::move(label));
+}
+
+void describe_rollout(const WorkloadOutcome& workload, Finding& finding) {
+  if (workload.old_pods == 0) return;
+  const auto stuck =
+      workload.stuck_pod.empty() ? "the next pod is refused" : "pod " + workload.stuck_pod + " gets no node";
+  finding.details.push_back(
+      {fmt::format("The rollout ({}) sticks with {} and {} running: {}.", workload.strategy,
+                   counted(workload.old_pods, "old pod"), counted(workload.updated_pods, "new pod"), stuck)});
+}
+
+Finding refusal_finding(const ObjectOutcome& outcome, const Cluster& cluster) {
+  const auto& workload = outcome.workload;
+  const auto& refusals = workload ? workload->refusals : outcome.applied.refusals;
+  const bool is_invalid = !workload || workload->verdict == Verdict::Invalid;
+  const auto name = name_of(outcome.applied.manifest);
+  Finding finding{.rule = is_invalid ? "invalid-object" : "pod-rejected",
+                  .severity = workload && workload->is_preexisting ? Severity::Warning : Severity::Error,
+                  .message = fmt::format("{}: {}", name.str(), headline(outcome, refusals.front(), is_invalid)),
+                  .object = name,
+                  .kubernetes_message = refusals.front().message};
+  if (workload) describe_rollout(*workload, finding);
+  for (const auto& refusal : refusals) point_at(refusal, workload ? workload->pod : Value(), cluster, finding);
+  if (finding.labels.empty()) add_label(finding, name_label(outcome.applied.manifest));
+  for (const auto& refusal : refusals) {
+    const auto* lead = &refusal == refusals.data() ? "Kubernetes will say" : "Once that is cured, it will say";
+    finding.details.push_back({fmt::format("{}: {}", lead, refusal.message), refusal.facts});
+    if (finding.help.empty()) finding.help = refusal.help;
+  }
+  return finding;
+}
+
+}  // namespace podfit

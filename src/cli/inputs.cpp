@@ -1,0 +1,114 @@
+#include "cli/inputs.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "admission/inference.hpp"
+#include "analysis/check.hpp"
+#include "base/text.hpp"
+#include "source/settings_file.hpp"
+#include "source/snapshot.hpp"
+
+namespace podfit::cli {
+namespace {
+
+/// A list copied from the API server's own flag may name these too. They are always on, or do nothing to a new pod.
+constexpr std::string_view k_accepted_plugins[] = {"CertificateApproval",
+                                                   "CertificateSigning",
+                                                   "CertificateSubjectRestriction",
+                                                   "ClusterTrustBundleAttest",
+                                                   "DefaultIngressClass",
+                                                   "DefaultStorageClass",
+                                                   "DefaultTolerationSeconds",
+                                                   "LimitRanger",
+                                                   "MutatingAdmissionPolicy",
+                                                   "MutatingAdmissionWebhook",
+                                                   "NamespaceLifecycle",
+                                                   "NodeRestriction",
+                                                   "PersistentVolumeClaimResize",
+                                                   "PodSecurity",
+                                                   "PodTopologyLabels",
+                                                   "Priority",
+                                                   "ResourceQuota",
+                                                   "RuntimeClass",
+                                                   "ServiceAccount",
+                                                   "StorageObjectInUseProtection",
+                                                   "TaintNodesByCondition",
+                                                   "ValidatingAdmissionPolicy",
+                                                   "ValidatingAdmissionWebhook"};
+
+Result<EnabledPlugins> parse_plugins(std::string_view list) {
+  EnabledPlugins plugins;
+  for (const auto part : split(list, ',')) {
+    const auto name = trim(part);
+    if (name.empty() || name == "none" || std::ranges::count(k_accepted_plugins, name) > 0) continue;
+    if (std::ranges::count(k_optional_plugins, name) == 0) {
+      const std::vector<std::string> known(std::begin(k_optional_plugins), std::end(k_optional_plugins));
+      return fail(
+          fmt::format("--enable-admission-plugins: {} is not modelled; podfit knows {}", quote(name), abridged(known)));
+    }
+    plugins.emplace(name);
+  }
+  return plugins;
+}
+
+void assume_plugins(Inputs& inputs) {
+  std::vector<std::string> parts;
+  for (const auto& [plugin, evidence] : infer_admission_plugins(inputs.cluster)) {
+    inputs.settings.plugins.insert(plugin);
+    parts.push_back(fmt::format("{} ({})", plugin, evidence));
+  }
+  if (parts.empty()) return;
+  inputs.assumptions.push_back({.rule = "assumed-admission-plugins",
+                                .severity = Severity::Note,
+                                .message = "the API server is assumed to run " + abridged(parts),
+                                .help = "say which it runs with --enable-admission-plugins (or \"none\")"});
+}
+
+TieBreaks decode_tie_breaks(const Value& recorded) {
+  TieBreaks decoded;
+  for (const auto& node : recorded["bindings"].items()) decoded.bindings.emplace_back(node.text());
+  for (const auto& pod : recorded["deletions"].items()) decoded.deletions.push_back(pod.str());
+  return decoded;
+}
+
+Result<> read_settings(const Options& options, SimulationSettings& settings) {
+  settings.keeps_scores = options.explain;
+  auto plugins = parse_plugins(options.admission_plugins.value_or(""));
+  if (!plugins) return fail(plugins.error());
+  settings.plugins = std::move(*plugins);
+  if (!options.scheduler_config.empty()) {
+    auto config = read_settings_file(options.scheduler_config).and_then(SchedulerConfig::decode);
+    if (!config) return fail(config.error());
+    settings.scheduler = std::move(*config);
+  }
+  if (options.tie_breaks.empty()) return {};
+  return read_settings_file(options.tie_breaks).map([&](const Value& recorded) {
+    settings.tie_breaks = decode_tie_breaks(recorded);
+  });
+}
+
+}  // namespace
+
+Result<> Inputs::read(const Options& options) {
+  if (options.paths.empty()) return fail("name the manifests to check: files, folders, or - for standard input");
+  if (std::ranges::count(options.paths, "-") + std::ranges::count(options.clusters, "-") > 1)
+    return fail("standard input can be read only once");
+  if (auto read = read_settings(options, settings); !read) return read;
+
+  auto files = read_manifests(options.paths);
+  if (!files) return fail(files.error());
+  manifests = std::move(*files);
+  auto prepared = prepare_change(manifests.objects, options.namespace_name);
+  if (!prepared) return fail(prepared.error());
+  change = std::move(*prepared);
+
+  if (auto loaded = load_snapshot(options.clusters, change.objects, cluster); !loaded) return loaded;
+  if (auto note = partial_snapshot_note(cluster); note && !options.clusters.empty())
+    assumptions.push_back(std::move(*note));
+  if (!options.admission_plugins) assume_plugins(*this);
+  return {};
+}
+
+}  // namespace podfit::cli

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "cli/options.hpp"
+#include "simulation/change.hpp"
+#include "simulation/settings.hpp"
+#include "source/manifests.hpp"
+
+namespace podfit::cli {
+
+/// All that the flags name, read.
+struct Inputs {
+  Manifests manifests;
+  Change change;
+  Cluster cluster;
+  SimulationSettings settings;
+  std::vector<Finding> assumptions;
+
+  Result<> read(const Options& options);
+};
+
+}  // namespace podfit::cli

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/finding.hpp"
+#include "base/result.hpp"
+
+namespace podfit::cli {
+
+inline constexpr int k_passed = 0;
+inline constexpr int k_findings = 1;
+inline constexpr int k_failed = 2;
+
+/// The flags of the commands that simulate a change.
+struct Options {
+  std::vector<std::string> paths;
+  std::vector<std::string> clusters;
+  std::string namespace_name;
+  std::string scheduler_config;
+  std::optional<std::string> admission_plugins;  ///< Separated by commas. Without it, they are inferred.
+  std::string tie_breaks;
+
+  std::vector<std::string> outputs;  ///< Each is `FORMAT` or `FORMAT=FILE`.
+  bool explain = false;
+  bool verbose = false;
+  Severity fail_on = Severity::Error;
+  bool fail_on_unknown = false;
+  bool no_fixes = false;
+};
+
+/// Returns the exit status.
+Result<int> check(const Options& options);
+
+}  // namespace podfit::cli

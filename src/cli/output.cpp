@@ -1,0 +1,92 @@
+#include "cli/output.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <filesystem>
+#include <set>
+
+#include "base/text.hpp"
+#include "report/report.hpp"
+#include "source/file_writer.hpp"
+
+namespace podfit::cli {
+namespace {
+
+struct Format {
+  std::string_view name;
+  std::string (*render)(const CheckResult&, const ReportOptions&);
+};
+
+constexpr Format k_formats[] = {{"text", text_report}, {"json", json_report}};
+
+struct Output {
+  const Format* format;
+  std::string file;  ///< Empty for standard output.
+};
+
+Result<std::vector<Output>> parse_outputs(const Options& options) {
+  std::vector<Output> outputs;
+  for (const auto& flag : options.outputs) {
+    const auto name = flag.substr(0, flag.find('='));
+    const auto* format = std::ranges::find(k_formats, name, &Format::name);
+    if (format == std::end(k_formats)) return fail(fmt::format("-o: unknown format {}; use text or json", quote(name)));
+    const auto file = flag.substr(std::min(name.size() + 1, flag.size()));
+    outputs.push_back({format, file == "-" ? "" : file});
+  }
+  if (outputs.empty()) outputs.push_back({k_formats, {}});
+  return outputs;
+}
+
+bool wants_colour() {
+  const auto variable = [](const char* name) {
+    const char* value = std::getenv(name);
+    return std::string_view(value != nullptr ? value : "");
+  };
+  return ::isatty(STDOUT_FILENO) != 0 && variable("NO_COLOR").empty() && variable("TERM") != "dumb";
+}
+
+}  // namespace
+
+Result<> check_outputs(const Options& options, const Manifests& manifests) {
+  const auto outputs = parse_outputs(options);
+  if (!outputs) return fail(outputs.error());
+  auto inputs = options.clusters;
+  inputs.push_back(options.scheduler_config);
+  for (const auto& file : manifests.files) inputs.push_back(file->name());
+  std::set<std::string> places;
+  for (const auto& output : *outputs) {
+    const auto& file = output.file;
+    if (!places.insert(file).second)
+      return fail(fmt::format("-o: two reports would go to {}", file.empty() ? "standard output" : file));
+    std::error_code missing;
+    if (!file.empty() && std::ranges::any_of(inputs, [&](const std::string& input) {
+          return std::filesystem::equivalent(input, file, missing);
+        })) {
+      return fail(fmt::format("-o: {} is an input, and will not be overwritten", file));
+    }
+  }
+  return {};
+}
+
+Result<> write_reports(const CheckResult& result, const Options& options) {
+  for (const auto& [format, file] : parse_outputs(options).value_or(std::vector<Output>())) {
+    const auto text = format->render(result, {options.explain, options.verbose, file.empty() && wants_colour()});
+    if (auto written = file.empty() ? write_standard_output(text) : write_file(file, text); !written) return written;
+  }
+  return {};
+}
+
+int exit_status(const CheckResult& result, const Options& options) {
+  const auto is_unknown = [](const ObjectOutcome& each) {
+    return each.workload && each.workload->verdict == Verdict::Unknown;
+  };
+  const bool fails =
+      std::ranges::any_of(result.findings, [&](const Finding& each) { return each.severity >= options.fail_on; }) ||
+      (options.fail_on_unknown && std::ranges::any_of(result.outcomes, is_unknown));
+  return fails ? k_findings : k_passed;
+}
+
+}  // namespace podfit::cli

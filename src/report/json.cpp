@@ -1,0 +1,103 @@
+#include "document/json.hpp"
+
+#include "model/kinds.hpp"
+#include "report/report.hpp"
+
+namespace podfit {
+namespace {
+
+Value text_or_null(std::string_view text) { return text.empty() ? Value::null() : Value::string(text); }
+
+Value count(std::size_t number) { return Value::integer(static_cast<std::int64_t>(number)); }
+
+template <class Items, class Convert>
+Value array_of(const Items& items, const Convert& convert) {
+  std::vector<Value> values;
+  values.reserve(std::size(items));
+  for (const auto& item : items) values.push_back(convert(item));
+  return Value::array(std::move(values));
+}
+
+std::vector<Member> identity(const ObjectName& name) {
+  return {{"apiVersion", Value::string(name.api_version)},
+          {"kind", Value::string(name.kind)},
+          {"namespace", text_or_null(name.namespace_name)},
+          {"name", Value::string(name.name)}};
+}
+
+Value location(const Span& span) {
+  if (!span) return Value::null();
+  const auto [line, column] = span.file->position(span.begin);
+  return Value::object({{"file", Value::string(span.file->name())}, {"line", count(line)}, {"column", count(column)}});
+}
+
+Value finding_json(const Finding& finding) {
+  const auto label_json = [](const Label& label) {
+    return Value::object({{"location", location(label.span)}, {"text", Value::string(label.text)}});
+  };
+  const auto row_json = [](const Detail::Row& row) {
+    return Value::object({{"subject", Value::string(row.subject)}, {"text", Value::string(row.text)}});
+  };
+  const auto detail_json = [&](const Detail& detail) {
+    return Value::object({{"text", Value::string(detail.text)}, {"rows", array_of(detail.rows, row_json)}});
+  };
+  return Value::object({{"rule", Value::string(finding.rule)},
+                        {"severity", Value::string(to_string(finding.severity))},
+                        {"message", Value::string(finding.message)},
+                        {"object", finding.object ? Value::object(identity(*finding.object)) : Value::null()},
+                        {"location", location(finding.labels.empty() ? Span() : finding.labels.front().span)},
+                        {"kubernetesMessage", text_or_null(finding.kubernetes_message)},
+                        {"labels", array_of(finding.labels, label_json)},
+                        {"details", array_of(finding.details, detail_json)},
+                        {"help", text_or_null(finding.help)},
+                        {"fixes", Value::array()}});
+}
+
+Value blocker_json(const Blocker& blocker) {
+  const auto reason_json = [](const Cause& cause) {
+    return Value::object({{"plugin", Value::string(cause.plugin)}, {"detail", Value::string(cause.detail)}});
+  };
+  return Value::object({{"nodes", array_of(blocker.nodes, [](Symbol node) { return Value::string(node.text()); })},
+                        {"reasons", array_of(blocker.causes, reason_json)}});
+}
+
+Value workload_json(const ObjectOutcome& outcome, bool explain) {
+  const auto& workload = *outcome.workload;
+  const auto placement_json = [](const Placement& each) {
+    return Value::object({{"pod", Value::string(each.pod)}, {"node", Value::string(each.node.text())}});
+  };
+  auto members = identity(name_of(outcome.applied.manifest));
+  members.insert(members.end(),
+                 {{"verdict", Value::string(to_string(workload.verdict))},
+                  {"desired", Value::integer(workload.desired)},
+                  {"scheduled", Value::integer(workload.scheduled)},
+                  {"pending", Value::integer(workload.pending)},
+                  {"updatedPods", Value::integer(workload.updated_pods)},
+                  {"oldPods", Value::integer(workload.old_pods)},
+                  {"message", text_or_null(workload.message)},
+                  {"placements", array_of(workload.placements, placement_json)},
+                  {"preempts", array_of(workload.victims, [](const Victim& each) { return Value::string(each.name); })},
+                  {"blockers", array_of(workload.diagnosis.blockers, blocker_json)}});
+  if (explain) {
+    std::vector<Member> scores;
+    scores.reserve(workload.scores.size());
+    for (const auto& [node, total] : workload.scores) scores.push_back({node.str(), Value::integer(total)});
+    members.insert(members.end(), {{"pod", workload.pod ? workload.pod : Value::null()},
+                                   {"scores", Value::object(std::move(scores))}});
+  }
+  return Value::object(std::move(members));
+}
+
+}  // namespace
+
+std::string json_report(const CheckResult& result, const ReportOptions& options) {
+  std::vector<Value> workloads;
+  for (const auto& outcome : result.outcomes) {
+    if (outcome.workload) workloads.push_back(workload_json(outcome, options.explain));
+  }
+  return to_indented_json(Value::object({{"schemaVersion", Value::integer(1)},
+                                         {"findings", array_of(result.findings, finding_json)},
+                                         {"workloads", Value::array(std::move(workloads))}}));
+}
+
+}  // namespace podfit

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace podfit {
+
+/// `text` with each character that could steer a terminal, or reorder what it shows, made visible. Tabs become spaces.
+std::string printable(std::string_view text);
+
+/// How many columns printable text takes.
+std::size_t display_width(std::string_view text);
+
+/// Lines of aligned cells, each made printable.
+std::string table(const std::vector<std::vector<std::string>>& rows, std::size_t indent);
+
+enum class Style { Plain, Bold, Dim, Red, Yellow, Cyan, Green };
+
+/// `text` must be printable.
+std::string styled(std::string_view text, Style style, bool colour);
+
+}  // namespace podfit

@@ -1,0 +1,140 @@
+#include "base/text.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+
+#include "analysis/origins.hpp"
+#include "model/kinds.hpp"
+#include "report/report.hpp"
+#include "report/terminal.hpp"
+#include "report/text_finding.hpp"
+
+namespace podfit {
+namespace {
+
+using Rows = std::vector<std::vector<std::string>>;
+
+/// With more workloads than this, only the summary counts them.
+constexpr std::size_t k_most_listed = 12;
+
+/// Notes that say the same of several objects take one block.
+std::string findings_text(const std::vector<Finding>& findings, const ReportOptions& options) {
+  std::string out;
+  std::map<std::string, std::vector<std::string>> unevaluated;
+  for (const auto& finding : findings) {
+    if (finding.rule == "not-evaluated" && finding.object && !options.verbose) {
+      const auto name = finding.object->str();
+      unevaluated[finding.message.substr(name.size() + 2)].push_back(name);
+    } else {
+      out += finding_text(finding, options.colour) + '\n';
+    }
+  }
+  for (const auto& [reason, names] : unevaluated) {
+    out += finding_text({"not-evaluated", Severity::Note, fmt::format("{}: {}", abridged(names, 2), reason)},
+                        options.colour);
+  }
+  return unevaluated.empty() ? out : out + '\n';
+}
+
+std::string explanation(const ObjectOutcome& outcome, bool colour) {
+  const auto& workload = *outcome.workload;
+  auto out = fmt::format("{}: its first pod is {}, and gains\n",
+                         styled(printable(name_of(outcome.applied.manifest).str()), Style::Bold, colour),
+                         workload.pod["status"]["qosClass"].text());
+  for (const auto& [path, value] : gains_of(workload.pod)) {
+    const auto [actor, chain] = origin_chain(value, "");
+    const auto source = value.span() ? fmt::format("{}, {}", actor, to_string(value.span())) : actor;
+    out += fmt::format("  {}: {}  {}\n", printable(path), printable(chain),
+                       styled('(' + printable(source) + ')', Style::Dim, colour));
+  }
+  auto scores = workload.scores;
+  std::ranges::stable_sort(scores, std::greater(), &std::pair<Symbol, std::int64_t>::second);
+  std::vector<std::string> ranked;
+  ranked.reserve(scores.size());
+  for (const auto& [node, total] : scores) ranked.push_back(fmt::format("{} {}", node.text(), total));
+  if (!ranked.empty()) out += fmt::format("  scores: {}\n", printable(abridged(ranked, 8)));
+  return out + '\n';
+}
+
+/// Every node against every plugin that turns one down.
+std::string blocker_grid(const ObjectOutcome& outcome) {
+  const auto& blockers = outcome.workload->diagnosis.blockers;
+  Rows rows = {{"node"}};
+  for (const auto& blocker : blockers) {
+    for (const auto& cause : blocker.causes) {
+      if (std::ranges::count(rows[0], cause.plugin) == 0) rows[0].emplace_back(cause.plugin);
+    }
+  }
+  for (const auto& blocker : blockers) {
+    std::vector<std::string> row(rows[0].size(), "ok");
+    for (const auto& cause : blocker.causes) {
+      auto& cell = row[std::ranges::find(rows[0], cause.plugin) - rows[0].begin()];
+      cell = cause.resource.empty() ? "fails" : (cell == "ok" ? "short of " : cell + ", ") + cause.resource.str();
+    }
+    for (const auto node : blocker.nodes) {
+      row[0] = node.str();
+      rows.push_back(row);
+    }
+  }
+  return fmt::format("{}: nodes against plugins\n{}\n", printable(name_of(outcome.applied.manifest).str()),
+                     table(rows, 2));
+}
+
+std::string progress(const WorkloadOutcome& workload) {
+  if (workload.verdict == Verdict::Invalid || workload.verdict == Verdict::Unknown) return {};
+  std::vector<std::string> parts = {fmt::format("{} of {}", workload.updated_pods, counted(workload.desired, "pod"))};
+  if (workload.is_unchanged) parts.emplace_back("unchanged");
+  if (workload.old_pods > 0)
+    parts.push_back(fmt::format("{} not replaced ({})", counted(workload.old_pods, "old pod"), workload.strategy));
+  if (workload.old_pods == 0 && workload.strategy == "paused") parts.emplace_back("paused");
+  std::vector<std::string> nodes;
+  nodes.reserve(workload.placements.size());
+  for (const auto& placement : workload.placements) nodes.push_back(placement.node.str());
+  std::ranges::sort(nodes);
+  nodes.erase(std::ranges::unique(nodes).begin(), nodes.end());
+  if (!nodes.empty()) parts.push_back(fmt::format("{} new on {}", workload.scheduled, abridged(nodes)));
+  return join(parts, ", ");
+}
+
+std::string summary(const CheckResult& result, const ReportOptions& options) {
+  Rows rows;
+  std::map<Verdict, std::int64_t> verdicts;
+  for (const auto& outcome : result.outcomes) {
+    if (!outcome.workload) continue;
+    ++verdicts[outcome.workload->verdict];
+    rows.push_back({std::string(to_string(outcome.workload->verdict)), name_of(outcome.applied.manifest).str(),
+                    progress(*outcome.workload)});
+  }
+  std::vector<std::string> parts;
+  for (const auto verdict : {Verdict::Unknown, Verdict::Invalid, Verdict::Pending, Verdict::Rejected, Verdict::Runs}) {
+    const auto count = verdicts[verdict];
+    if (count > 0)
+      parts.push_back(fmt::format("{} {}", count, verdict == Verdict::Runs && count > 1 ? "run" : to_string(verdict)));
+  }
+  auto line = rows.empty() ? "no workloads in " + counted(std::ssize(result.outcomes), "object")
+                           : fmt::format("{} of {}", join(parts, ", "), counted(std::ssize(rows), "workload"));
+  parts.clear();
+  for (const auto severity : {Severity::Error, Severity::Warning, Severity::Note}) {
+    const auto count = std::ranges::count(result.findings, severity, &Finding::severity);
+    if (count > 0) parts.push_back(counted(count, to_string(severity)));
+  }
+  if (!parts.empty()) line += "; " + join(parts, ", ");
+  const bool lists = !rows.empty() && (options.verbose || rows.size() <= k_most_listed);
+  return (lists ? table(rows, 0) + '\n' : "") + styled(line, Style::Bold, options.colour) + '\n';
+}
+
+}  // namespace
+
+std::string text_report(const CheckResult& result, const ReportOptions& options) {
+  auto out = findings_text(result.findings, options);
+  for (const auto& outcome : result.outcomes) {
+    if (!outcome.workload) continue;
+    if (options.verbose && !outcome.workload->diagnosis.blockers.empty()) out += blocker_grid(outcome);
+    if (options.explain && outcome.workload->pod) out += explanation(outcome, options.colour);
+  }
+  return out + summary(result, options);
+}
+
+}  // namespace podfit

@@ -1,0 +1,96 @@
+#include "report/text_finding.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "report/report.hpp"
+#include "report/terminal.hpp"
+
+namespace podfit {
+namespace {
+
+constexpr std::size_t k_most_labels = 6;
+
+Style style_of(Severity severity) {
+  return severity == Severity::Error ? Style::Red : (severity == Severity::Warning ? Style::Yellow : Style::Cyan);
+}
+
+/// The first `size` bytes or so, not cut inside a character.
+std::size_t boundary(std::string_view text, std::size_t size) {
+  while (size < text.size() && (text[size] & 0xC0) == 0x80) ++size;
+  return std::min(size, text.size());
+}
+
+/// A label's line in three parts, cut short around the mark, since minified JSON is one long line.
+struct Excerpt {
+  std::string before;
+  std::string marked;
+  std::string after;
+
+  explicit Excerpt(const Span& span) {
+    constexpr std::size_t k_context = 60;
+    const auto number = span.file->position(span.begin).line;
+    const auto line = span.file->line(number);
+    const auto begin = std::min(span.begin - span.file->line_start(number), line.size());
+    const auto end = boundary(line, begin + std::min<std::size_t>(span.end - span.begin, 2 * k_context));
+    const auto from = boundary(line, begin > k_context ? begin - k_context : 0);
+    const auto to = boundary(line, end + k_context);
+    before = (from > 0 ? "…" : "") + printable(line.substr(from, begin - from));
+    marked = printable(line.substr(begin, end - begin));
+    after = printable(line.substr(end, to - end)) + (to < line.size() ? "…" : "");
+  }
+};
+
+std::string excerpts(const Finding& finding, bool colour) {
+  const auto labels = std::span(finding.labels).first(std::min(finding.labels.size(), k_most_labels));
+  std::size_t gutter = 2;
+  for (const auto& label : labels) {
+    if (label.span) gutter = std::max(gutter, std::to_string(label.span.file->position(label.span.begin).line).size());
+  }
+  const auto margin = [&](std::string_view number, std::string_view rule) {
+    return styled(fmt::format("{:>{}} {}", number, gutter, rule), Style::Dim, colour);
+  };
+  std::string out;
+  const SourceFile* file = nullptr;
+  for (const auto& [span, text] : labels) {
+    if (!span) continue;
+    const bool is_first = file == nullptr;
+    if (span.file != file) out += fmt::format("{} {}\n", margin("", "┌─"), printable(to_string(span)));
+    file = span.file;
+    const Excerpt excerpt(span);
+    const std::string marks(std::max<std::size_t>(display_width(excerpt.marked), 1), is_first ? '^' : '-');
+    out += fmt::format("{} {}{}{}\n", margin(std::to_string(file->position(span.begin).line), "│"), excerpt.before,
+                       excerpt.marked, excerpt.after);
+    out += fmt::format("{} {:{}}{}\n", margin("", "│"), "", display_width(excerpt.before),
+                       styled(text.empty() ? marks : marks + ' ' + printable(text),
+                              is_first ? style_of(finding.severity) : Style::Dim, colour));
+  }
+  return out;
+}
+
+}  // namespace
+
+std::string finding_text(const Finding& finding, bool colour) {
+  auto out = fmt::format(
+      "{}: {}\n",
+      styled(fmt::format("{}[{}]", to_string(finding.severity), finding.rule), style_of(finding.severity), colour),
+      styled(printable(finding.message), Style::Bold, colour));
+  out += excerpts(finding, colour);
+  for (const auto& detail : finding.details) {
+    std::vector<std::vector<std::string>> rows;
+    rows.reserve(detail.rows.size());
+    for (const auto& [subject, text] : detail.rows) rows.push_back({subject, text});
+    if (detail.text.empty() && rows.empty()) continue;
+    out += detail.text.empty() ? "\n" : fmt::format("\n  {}\n", printable(detail.text));
+    if (!rows.empty() && !detail.text.empty() && !detail.text.ends_with(':')) out += '\n';
+    out += table(rows, 4);
+  }
+  if (!finding.help.empty()) {
+    out += fmt::format("{}  {} {}\n", finding.details.empty() ? "" : "\n", styled("help:", Style::Bold, colour),
+                       printable(finding.help));
+  }
+  return out;
+}
+
+}  // namespace podfit

@@ -1,0 +1,81 @@
+#include "source/file_writer.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstdlib>
+#include <cstring>
+#include <filesystem>
+#include <fstream>
+#include <iterator>
+
+namespace podfit {
+namespace {
+
+auto write_error(std::string_view name) {
+  return fail(fmt::format("{}: cannot write: {}", name, std::strerror(errno)));
+}
+
+bool write_all(int descriptor, std::string_view content) {
+  while (!content.empty()) {
+    const auto written = ::write(descriptor, content.data(), content.size());
+    if (written < 0 && errno != EINTR) return false;
+    if (written > 0) content.remove_prefix(static_cast<std::size_t>(written));
+  }
+  return true;
+}
+
+bool holds(const std::string& path, std::string_view content) {
+  std::ifstream file(path, std::ios::binary);
+  return file && std::string(std::istreambuf_iterator<char>(file), {}) == content;
+}
+
+Result<> write_in_place(const std::string& path, std::string_view content) {
+  const int descriptor = ::open(path.c_str(), O_WRONLY | O_CLOEXEC);
+  if (descriptor < 0) return write_error(path);
+  auto result = write_all(descriptor, content) ? Result<>() : write_error(path);
+  ::close(descriptor);
+  return result;
+}
+
+mode_t new_file_mode() {
+  const auto mask = ::umask(0);
+  ::umask(mask);
+  return 0666 & ~mask;
+}
+
+}  // namespace
+
+Result<> write_file(const std::string& path, std::string_view content, std::optional<std::string_view> expected) {
+  struct stat old{};
+  const bool exists = ::stat(path.c_str(), &old) == 0;
+  if (exists && !S_ISREG(old.st_mode)) return write_in_place(path, content);
+  if (exists && ::access(path.c_str(), W_OK) != 0) return write_error(path);
+  std::error_code ignored;
+  const auto target = exists ? std::filesystem::canonical(path, ignored).string() : path;
+
+  auto scratch = target + ".podfit-XXXXXX";
+  const int descriptor = ::mkstemp(scratch.data());
+  if (descriptor < 0) return write_error(path);
+  // Only root may give a file away, so failing to keep the owner is no reason to stop.
+  [[maybe_unused]] const bool keeps_owner = exists && ::fchown(descriptor, old.st_uid, old.st_gid) == 0;
+  const bool is_written = write_all(descriptor, content) &&
+                          ::fchmod(descriptor, exists ? old.st_mode & 07777 : new_file_mode()) == 0 &&
+                          ::fsync(descriptor) == 0;
+  auto result = is_written ? Result<>() : write_error(path);
+  if (::close(descriptor) != 0 && result) result = write_error(path);
+  if (result && expected && !holds(target, *expected))
+    result = fail(path + ": changed while podfit was running, so it was left as it is");
+  if (result && ::rename(scratch.c_str(), target.c_str()) != 0) result = write_error(path);
+  if (!result) ::unlink(scratch.c_str());
+  return result;
+}
+
+Result<> write_standard_output(std::string_view content) {
+  return write_all(STDOUT_FILENO, content) ? Result<>() : write_error("standard output");
+}
+
+}  // namespace podfit

@@ -1,0 +1,19 @@
+find_package(GTest CONFIG QUIET)
+find_package(rapidcheck CONFIG QUIET)
+if(NOT GTest_FOUND OR NOT rapidcheck_FOUND)
+  message(STATUS "GoogleTest or RapidCheck is missing, so podfit_tests cannot be built")
+  return()
+endif()
+
+file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *.cpp)
+add_executable(podfit_tests ${test_sources})
+target_include_directories(podfit_tests PRIVATE .)
+target_compile_options(podfit_tests PRIVATE -O0)
+target_link_libraries(podfit_tests PRIVATE podfit_core GTest::gmock GTest::gtest_main rapidcheck)
+add_test(NAME unit COMMAND podfit_tests)
+
+set(PODFIT_PYTHON /usr/bin/python3 CACHE FILEPATH "A Python 3.11 with PyYAML")
+add_test(NAME recorded-cases
+         COMMAND ${PODFIT_PYTHON} ${PROJECT_SOURCE_DIR}/referee/compare.py $<TARGET_FILE:podfit> ${CMAKE_CURRENT_SOURCE_DIR}/cases)
+add_test(NAME commands COMMAND ${PODFIT_PYTHON} -m unittest discover -s ${CMAKE_CURRENT_SOURCE_DIR}/commands)
+set_tests_properties(recorded-cases commands PROPERTIES ENVIRONMENT "PODFIT=$<TARGET_FILE:podfit>;PYTHONDONTWRITEBYTECODE=1")
