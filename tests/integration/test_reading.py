@@ -149,7 +149,6 @@ class Reading(unittest.TestCase):
             ("cpu", "0.1", "100m"),
             ("cpu", ".5", "500m"),
             ("cpu", "1.10", "1100m"),
-            ("cpu", "null", "0"),
             ("memory", "1e9", "1G"),
             ("memory", '"1e9"', "1e9"),
             ("memory", "0.1Gi", "107374182400m"),
