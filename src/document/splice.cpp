@@ -1,0 +1,167 @@
+#include "document/splice.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "document/hunks.hpp"
+#include "document/reviser.hpp"
+#include "document/yaml.hpp"
+
+namespace podfit {
+namespace {
+
+struct Replacement {
+  std::size_t begin = 0;
+  std::size_t end = 0;
+  std::string text;
+};
+
+/// An object as its edits leave it, and then the objects that are to follow it.
+using Objects = std::vector<Value>;
+
+/// What is asked of one document.
+struct Plan {
+  const WrittenDocument* document = nullptr;
+  Objects roots = {};
+  std::map<std::size_t, Objects> items = {};  ///< By their index in the List.
+};
+
+/// As `apply_edits`, but a new value takes the span of the one that it replaces. That tells which text it stands for
+/// when other edits have renamed it or moved it up its list.
+Value apply_in_place(Value object, std::span<const Edit> edits, const SourceFile& file) {
+  for (auto edit : edits) {
+    if (edit.kind == Edit::Kind::Set && edit.value.span().file != &file) {
+      edit.value = edit.value.with_span(value_at(object, edit.path).span());
+    }
+    object = apply_edits(object, std::span(&edit, 1));
+  }
+  return object;
+}
+
+/// Null if no object is at `span`.
+Objects* objects_at(Plan& plan, Span span) {
+  const auto& root = plan.document->root.value;
+  span = plan.document->local(span);
+  if (root.span() == span) return &plan.roots;
+  const auto items = root["items"].items();
+  const auto item = std::ranges::lower_bound(items, span.begin, {}, [](const Value& one) { return one.span().begin; });
+  if (item == items.end() || item->span() != span) return nullptr;
+  return &plan.items.try_emplace(static_cast<std::size_t>(item - items.begin()), Objects{*item}).first->second;
+}
+
+Objects wanted_documents(const Plan& plan) {
+  auto wanted = plan.roots;
+  if (plan.items.empty()) return wanted;
+  const auto& list = plan.document->root.value["items"];
+  std::vector<Value> items;
+  for (std::size_t index = 0; index < list.items().size(); ++index) {
+    const auto edited = plan.items.find(index);
+    if (edited == plan.items.end()) {
+      items.push_back(list.at(index));
+    } else {
+      items.insert(items.end(), edited->second.begin(), edited->second.end());
+    }
+  }
+  std::erase_if(items, [](const Value& item) { return item.is_missing(); });
+  wanted.front() = wanted.front().with("items", list.with_items(std::move(items)));
+  return wanted;
+}
+
+Result<Replacement> carry_out(WrittenDocuments& documents, const Plan& plan) {
+  const auto& document = *plan.document;
+  const auto refuse = [&](const char* reason) { return fail(document.place(document.root.begin) + ": " + reason); };
+  const auto wanted = wanted_documents(plan);
+  if (wanted.front().members().empty()) return refuse("the edit would leave nothing of this document");
+  auto [text, doubt] = revise(documents, document, wanted.front(), std::span(wanted).subspan(1));
+  const auto lent_ending = document.text().substr(document.end - document.begin);
+  if (text.ends_with(lent_ending)) text.resize(text.size() - lent_ending.size());
+
+  const SourceFile result(document.file->name(), text);
+  std::vector<Finding> ignored;
+  const auto read = document.is_read_as_json ? parse_yaml_or_json(result, ignored) : parse_yaml(result, ignored);
+  if (read && *read == wanted) return Replacement{document.begin, document.end, std::move(text)};
+  if (doubt) return fail(*doubt);
+  return refuse("the way this document is written keeps the edit from changing only what it should; edit it by hand");
+}
+
+/// One for each edited document, in the order of the file.
+Result<std::vector<Replacement>> replacements_for(const SourceFile& file, std::span<const ObjectEdits> changes) {
+  WrittenDocuments documents(file);
+  std::map<std::size_t, Plan> plans;
+  for (const auto& change : changes) {
+    const auto document = documents.around(change.object);
+    if (!document) return fail(document.error());
+    auto& plan = plans.try_emplace((*document)->begin, Plan{*document, {(*document)->root.value}}).first->second;
+    auto* objects = objects_at(plan, change.object);
+    if (objects == nullptr) return fail(to_string(change.object) + ": this is neither a document nor a List's item");
+    objects->front() = apply_in_place(objects->front(), change.edits, file);
+    objects->insert(objects->end(), change.added.begin(), change.added.end());
+  }
+  std::vector<Replacement> replacements;
+  for (const auto& [begin, plan] : plans) {
+    auto replacement = carry_out(documents, plan);
+    if (!replacement) return fail(replacement.error());
+    replacements.push_back(std::move(*replacement));
+  }
+  return replacements;
+}
+
+std::string replaced(std::string_view text, std::size_t begin, std::size_t end,
+                     std::span<const Replacement> replacements) {
+  std::string out;
+  for (const auto& replacement : replacements) {
+    out.append(text.substr(begin, replacement.begin - begin)).append(replacement.text);
+    begin = replacement.end;
+  }
+  return out.append(text.substr(begin, end - begin));
+}
+
+std::size_t count_lines(std::string_view text) { return static_cast<std::size_t>(std::ranges::count(text, '\n')); }
+
+std::size_t window_begin(std::string_view text, const Replacement& replacement, std::size_t context) {
+  auto at = line_begin(text, replacement.begin);
+  for (; context > 0 && at > 0; --context) at = line_begin(text, at - 1);
+  return at;
+}
+
+/// Lines that are added at the end may equal those that follow, and a diff then shows them that much further down.
+std::size_t window_end(std::string_view text, const Replacement& replacement, std::size_t context) {
+  auto at = replacement.end;
+  for (auto lines = count_lines(replacement.text) + 1; lines > 0; --lines) at = next_line(text, at);
+  for (; context > 0 && at < text.size(); --context) at = next_line(text, at);
+  return at;
+}
+
+}  // namespace
+
+Result<std::string> splice(const SourceFile& file, std::span<const ObjectEdits> changes) {
+  const auto replacements = replacements_for(file, changes);
+  if (!replacements) return fail(replacements.error());
+  return replaced(file.text(), 0, file.text().size(), *replacements);
+}
+
+Result<std::string> splice_hunks(const SourceFile& file, std::span<const ObjectEdits> changes, std::size_t context) {
+  const auto replacements = replacements_for(file, changes);
+  if (!replacements) return fail(replacements.error());
+  const auto text = file.text();
+  std::string hunks;
+  std::size_t lines_added = 0;
+  std::size_t lines_removed = 0;
+  for (auto next = replacements->begin(); next != replacements->end();) {
+    const auto first = next;
+    const auto begin = window_begin(text, *first, context);
+    auto end = begin;
+    for (; next != replacements->end() && window_begin(text, *next, context) <= end; ++next) {
+      end = std::max(end, window_end(text, *next, context));
+    }
+    const auto before = text.substr(begin, end - begin);
+    const auto after = replaced(text, begin, end, {first, next});
+    const auto line = file.position(begin).line;
+    hunks += diff_excerpts({before, line}, {after, line + lines_added - lines_removed}, context);
+    lines_added += count_lines(after);
+    lines_removed += count_lines(before);
+  }
+  return hunks;
+}
+
+}  // namespace podfit
