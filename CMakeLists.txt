@@ -24,10 +24,12 @@ add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -ffp-contract=off)
 # GCC 12 reports overlaps that cannot happen in optimised string concatenation (GCC bug 105329).
 add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
 
+include(cmake/time_zones.cmake)
+
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
 list(FILTER sources EXCLUDE REGEX "src/cli/main\\.cpp$")
 add_library(podfit_core STATIC ${sources})
-target_include_directories(podfit_core PUBLIC src)
+target_include_directories(podfit_core PUBLIC src PRIVATE ${PROJECT_BINARY_DIR}/generated)
 target_link_libraries(podfit_core PUBLIC fmt::fmt simdjson::simdjson tl::expected
                       PRIVATE PkgConfig::yaml PkgConfig::utf8proc)
 

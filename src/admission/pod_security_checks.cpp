@@ -6,6 +6,7 @@
 #include <set>
 
 #include "base/text.hpp"
+#include "model/app_armor.hpp"
 #include "model/resources.hpp"
 
 namespace podfit {
@@ -123,7 +124,7 @@ class Checks {
     auto at = offence.at;
     std::set<std::string> annotations;
     for (const auto& [key, value] : m_pod["metadata"]["annotations"].members()) {
-      if (!key.starts_with("container.apparmor.security.beta.kubernetes.io/")) continue;
+      if (!key.starts_with(k_app_armor_annotation)) continue;
       if (value.empty() || value.text() == "runtime/default" || value.text().starts_with("localhost/")) continue;
       annotations.insert(key + '=' + quote(value.text()));
       at = value;

@@ -10,15 +10,20 @@
 namespace podfit {
 namespace {
 
-/// If `value` is a container's injected request or limit, says where it came from.
+/// If `value` is a container's request or limit, says where those of that resource came from that it did not write.
 void trace(const Value& value, const Value& pod, const Cluster& cluster, Finding& finding) {
   for (const auto& container : all_containers(pod["spec"])) {
-    for (const auto* side : {"requests", "limits"}) {
+    for (const std::string_view side : {"requests", "limits"}) {
       for (const auto& [resource, held] : container["resources"][side].members()) {
         if (!held.same_node(value)) continue;
-        auto detail = describe_injection(container, side, resource, cluster);
+        // A written value is only ever at odds with the other side.
+        const auto blamed = injector_of(held) != nullptr ? side : (side == "requests" ? "limits" : "requests");
+        const auto& injected = container["resources"][blamed][resource];
+        if (injector_of(injected) == nullptr) continue;
+        auto detail = describe_injection(container, blamed, resource, cluster);
         if (std::ranges::count(finding.details, detail.text, &Detail::text) == 0)
           finding.details.push_back(std::move(detail));
+        add_label(finding, origin_label(injected));
         if (!value.span())
           add_label(finding,
                     {container["name"].span(), fmt::format("is given {}.{} {}", side, resource, value.text())});
@@ -44,7 +49,7 @@ void point_at(const Refusal& refusal, const Value& pod, const Cluster& cluster, 
   for (const auto& [at, text] : refusal.culprits) {
     const bool is_injected = injector_of(at) != nullptr;
     add_label(finding, is_injected ? origin_label(at) : Label{at.span(), text});
-    if (is_injected) trace(at, pod, cluster, finding);
+    trace(at, pod, cluster, finding);
   }
   for (const auto& bound : refusal.bounds) {
     if (bound.field != "hard") continue;

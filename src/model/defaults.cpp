@@ -6,6 +6,7 @@
 
 #include "base/quantity.hpp"
 #include "base/text.hpp"
+#include "model/app_armor.hpp"
 #include "model/derived_defaults.hpp"
 #include "model/resources.hpp"
 #include "model/schema_table.hpp"
@@ -225,7 +226,7 @@ bool equivalent(const Value& a, const Value& b) { return equivalent(a, b, false)
 
 Value prepared_for_create(const Value& pod) {
   const auto& labels = pod["metadata"]["labels"];
-  auto spec = with_terms_merged(pod["spec"], "topologySpreadConstraints", labels);
+  auto spec = with_terms_merged(with_app_armor_fields(pod)["spec"], "topologySpreadConstraints", labels);
   for (const auto* side : {"podAffinity", "podAntiAffinity"}) {
     auto terms = spec["affinity"][side];
     if (!terms) continue;

@@ -16,7 +16,7 @@ Value with_defaults(const Value& object);
 bool equivalent(const Value& a, const Value& b);
 
 /// What the server adds to an admitted Pod before it validates it: `matchLabelKeys` and `mismatchLabelKeys` are merged
-/// into their selectors, and `status` becomes its phase and QoS class.
+/// into their selectors, AppArmor annotations become fields, and `status` becomes its phase and QoS class.
 Value prepared_for_create(const Value& pod);
 
 }  // namespace podfit

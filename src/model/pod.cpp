@@ -55,9 +55,10 @@ void decode_resources(const Value& spec, PodSpec& decoded) {
   decoded.amounts.push_back({Symbol("pods"), 1});
   decoded.best_effort = qos_class(spec) == "BestEffort";
 
-  // With pod-level requests, a bound pod gets stand-ins only for what it does not request at all.
+  // kube-scheduler 1.34 scores the incoming pod by its containers alone. Once it is bound its pod-level requests count,
+  // and then stand-ins are used only for what it does not request at all.
   ResourceList stand_ins = {{"cpu", Quantity::of_milli(100)}, {"memory", Quantity::of(std::int64_t{200} << 20)}};
-  decoded.scored_as_incoming = scheduler_amounts(pod_requests(spec, stand_ins));
+  decoded.scored_as_incoming = scheduler_amounts(pod_requests(spec.without("resources"), stand_ins));
   decoded.scored_as_bound = decoded.scored_as_incoming;
   if (!spec["resources"]["requests"].empty()) {
     std::erase_if(stand_ins, [&](const auto& entry) { return decoded.requests.contains(entry.first); });

@@ -114,7 +114,7 @@ std::string summary(const CheckResult& result, const ReportOptions& options) {
       parts.push_back(fmt::format("{} {}", count, verdict == Verdict::Runs && count > 1 ? "run" : to_string(verdict)));
   }
   auto line = rows.empty() ? "no workloads in " + counted(std::ssize(result.outcomes), "object")
-                           : fmt::format("{} of {}", join(parts, ", "), counted(std::ssize(rows), "workload"));
+                           : fmt::format("{} ({})", join(parts, ", "), counted(std::ssize(rows), "workload"));
   parts.clear();
   for (const auto severity : {Severity::Error, Severity::Warning, Severity::Note}) {
     const auto count = std::ranges::count(result.findings, severity, &Finding::severity);

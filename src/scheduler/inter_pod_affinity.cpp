@@ -154,19 +154,20 @@ class AffinityFilter final : public Filter {
       causes.push_back({fmt::format("affinity: no pod with {} {}{}", term.selector.str(), place(node, term), scope),
                         term.written, Cause::Kind::Affinity});
     }
-    std::vector<PodId> named;
+    bool has_own_rule = false;
     for (const auto& term : spec.anti_affinity) {
       const auto other = neighbour(
           node, [&](const PodShape& shape) { return m_matcher.own_term_selects(term, shape) ? &term : nullptr; });
       if (!other) continue;
-      named.push_back(other->first);
+      has_own_rule = true;
       causes.push_back({fmt::format("anti-affinity: pod {} ({}) is {}", m_context.cluster.full_name(other->first),
                                     term.selector.str(), place(node, term)),
                         term.written, Cause::Kind::AntiAffinity});
     }
     const auto other = neighbour(node, [&](const PodShape& shape) -> const PodTerm* {
-      // The pod's own replicas have the same terms, which were named above.
-      if (shape.spec.get() == &spec && !named.empty()) return nullptr;
+      // Replicas keep each other off, which was said above. An old one's own rule matters too, since no edit reaches
+      // it.
+      if (shape.spec.get() == &spec && has_own_rule) return nullptr;
       const auto& terms = shape.spec->anti_affinity;
       const auto found =
           std::ranges::find_if(terms, [&](const PodTerm& term) { return m_matcher.their_term_selects(term, shape); });

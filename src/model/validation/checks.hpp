@@ -52,4 +52,8 @@ Value with_controller_fields(const Value& stateful_set);
 /// A new Job as the server validates it: with the labels that carry its name, and with no uid yet.
 Value with_job_name_labels(const Value& job);
 
+/// Of a pod's spec: what it may not combine with the host's namespaces, or with Windows host processes.
+void check_host_sysctls(const Field& spec);
+void check_host_process(const Field& spec);
+
 }  // namespace podfit::validation

@@ -4,12 +4,30 @@
 #include <array>
 #include <set>
 
+#include "base/text.hpp"
 #include "model/labels.hpp"
 #include "model/resources.hpp"
 #include "model/validation/checks.hpp"
 
 namespace podfit::validation {
 namespace {
+
+constexpr std::string_view k_time_zones[] = {
+#include "time_zones.inc"
+};
+
+void check_time_zone(const Field& zone) {
+  const auto name = zone.text();
+
+  if (name.empty()) {
+    zone.invalid("timeZone must be nil or non-empty string");
+  } else if (std::ranges::count(k_time_zones, name) == 0) {
+    const bool is_local = lowercase(name) == "local";
+    zone.hinting(suggestion(name, k_time_zones))
+        .invalid(is_local ? "timeZone must be an explicit time zone as defined in https://www.iana.org/time-zones"
+                          : fmt::format("unknown time zone {}", name));
+  }
+}
 
 constexpr auto k_name_labels = std::to_array<std::string_view>({"job-name", "batch.kubernetes.io/job-name"});
 constexpr auto k_uid_labels = std::to_array<std::string_view>({"controller-uid", "batch.kubernetes.io/controller-uid"});
@@ -124,7 +142,7 @@ void job(const Field& field) {
 void cron_job_spec(const Field& spec) {
   if (const auto schedule = spec["schedule"]) check_cron_schedule(schedule);
   const auto zone = spec["timeZone"];
-  if (zone && zone.text().empty()) zone.invalid("timeZone must be nil or non-empty string");
+  if (zone) check_time_zone(zone);
   const auto job_template = spec["jobTemplate"]["spec"];
   if (const auto selector = job_template["selector"]) selector.invalid("`selector` will be auto-generated");
   if (const auto manual = job_template["manualSelector"]; manual.value().is_true())

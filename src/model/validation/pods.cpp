@@ -5,6 +5,7 @@
 #include <set>
 
 #include "base/text.hpp"
+#include "model/app_armor.hpp"
 #include "model/resources.hpp"
 #include "model/validation/checks.hpp"
 
@@ -189,6 +190,8 @@ void pod_spec(const Field& spec) {
   check_containers(spec);
   if (spec.value()["resources"]) check_pod_level_resources(spec);
   check_host_namespaces(spec);
+  check_host_sysctls(spec);
+  check_host_process(spec);
   check_dns(spec);
   Names gates;
   for (const auto& gate : spec["schedulingGates"].items()) {
@@ -210,13 +213,12 @@ void resource_claim(const Field& claim) {
 }
 
 void check_pod_annotations(const Field& annotations, const Value& spec) {
-  constexpr std::string_view k_app_armor = "container.apparmor.security.beta.kubernetes.io/";
   for (const auto& [key, value] : annotations.value().members()) {
     if (key == "controller.kubernetes.io/pod-deletion-cost") {
       const auto cost = parse_integer(value.text());
       if (!cost || *cost != static_cast<std::int32_t>(*cost)) annotations.entry(key).invalid("must be a 32bit integer");
-    } else if (key.starts_with(k_app_armor)) {
-      const auto name = Value::string(std::string_view(key).substr(k_app_armor.size()));
+    } else if (key.starts_with(k_app_armor_annotation)) {
+      const auto name = Value::string(std::string_view(key).substr(k_app_armor_annotation.size()));
       if (std::ranges::none_of(all_containers(spec),
                                [&](const Value& container) { return container["name"] == name; })) {
         annotations.entry(key).invalid(name, "container not found");
