@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 from objects import Object, full_name, pod_spec
 from recorder.driver import is_terminating, node_of, uids, unschedulable
 
-# NamespaceLifecycle answers 404, and PodTolerationRestriction 500, where the other plugins forbid.
-ADMISSION_REFUSAL = re.compile(r'is forbidden: |namespaces "[^"]*" not found|conflict with its namespace whitelist')
+# PodTolerationRestriction answers 500 where the other plugins forbid.
+ADMISSION_REFUSAL = re.compile(r"is forbidden: |conflict with its namespace whitelist")
 SCHEDULED_VOLUMES = {"persistentVolumeClaim", "ephemeral", "iscsi", "rbd", "gcePersistentDisk", "awsElasticBlockStore"}
 
 
