@@ -11,6 +11,7 @@ import unittest
 from pathlib import Path
 
 import yaml
+
 from recorder.api import ApiError
 from recorder.controlplane import ControlPlane
 
