@@ -7,10 +7,20 @@
 
 namespace podfit {
 
+/// What `podfit fix` did or would do. The findings beside it are those that are left.
+struct RepairSummary {
+  std::vector<Fix> fixes;
+  std::string diff;
+  std::vector<std::string> refusals;  ///< Why fixes that work were left out.
+  bool is_written = false;
+  bool includes_unsafe = false;
+};
+
 /// The answer to "what happens if I apply this?".
 struct CheckResult {
   std::vector<ObjectOutcome> outcomes;  ///< In input order.
   std::vector<Finding> findings;
+  std::optional<RepairSummary> repair;
 };
 
 /// What the outcomes predict: failures, preemptions, and what could not be evaluated. `cluster` is as they left it.

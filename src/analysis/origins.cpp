@@ -20,12 +20,9 @@ std::string shown(const Value& value) { return value.is_object() || value.is_arr
 
 /// A live LimitRange holds its defaults as if somebody had written them.
 bool may_come_from_max(const Value& value, std::string_view resource, const Cluster& cluster) {
-  const auto* injector = injector_of(value);
-  if (injector == nullptr || injector->kind != Origin::Kind::LimitRange || value.span() ||
-      root_of(value)->from_field == "max")
-    return false;
-  const auto name = split(split(injector->actor, ' ').back(), '/');
-  const auto range = cluster.objects().find("LimitRange", name.front(), name.back());
+  const auto name = limit_range_behind(value);
+  if (!name || value.span() || root_of(value)->from_field == "max") return false;
+  const auto range = cluster.objects().find(name->kind, name->namespace_name, name->name);
   for (const auto& item : range["spec"]["limits"].items()) {
     if (item["type"].text() == "Container") return item["max"][resource] == value;
   }
@@ -49,6 +46,13 @@ const Origin* injector_of(const Value& value) {
   const auto* origin = value.origin();
   while (origin != nullptr && origin->kind == Origin::Kind::ApiDefault) origin = origin->from.origin();
   return origin;
+}
+
+std::optional<ObjectName> limit_range_behind(const Value& value) {
+  const auto* injector = injector_of(value);
+  if (injector == nullptr || injector->kind != Origin::Kind::LimitRange) return std::nullopt;
+  const auto name = split(split(injector->actor, ' ').back(), '/');
+  return ObjectName{"v1", "LimitRange", std::string(name.front()), std::string(name.back())};
 }
 
 Detail::Row origin_chain(const Value& value, std::string_view field) {

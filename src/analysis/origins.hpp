@@ -11,6 +11,9 @@ namespace podfit {
 /// The object or plugin that put the value into the pod; null if the pod's own author or an API default did.
 const Origin* injector_of(const Value& value);
 
+/// The LimitRange that gave the pod this value, if one did.
+std::optional<ObjectName> limit_range_behind(const Value& value);
+
 /// Who supplied it, and each step from the first written value: `max 1 → default 1 → defaultRequest 1 → <field> 1`.
 Detail::Row origin_chain(const Value& value, std::string_view field);
 

@@ -167,7 +167,7 @@ std::vector<Detail::Row> blocker_rows(const Diagnosis& diagnosis, const Nodes& n
 
 std::string headline(const WorkloadOutcome& workload) {
   if (workload.pending == 0)
-    return counted(workload.unplaced_live_pods, "pod") + " had no node before the change, and still none";
+    return counted(std::ssize(workload.unplaced_live_pods), "pod") + " had no node before the change, and still none";
   return fmt::format("{} of {} can be scheduled", workload.updated_pods, counted(workload.desired, "pod"));
 }
 

@@ -37,6 +37,19 @@ struct Detail {
   std::vector<Row> rows = {};
 };
 
+/// An edit that is offered for a finding.
+struct Fix {
+  std::string title = {};
+  bool safe = false;
+  bool verified = false;    ///< The workload ran with it in a simulation.
+  std::string result = {};  ///< What that simulation showed.
+  std::string risk = {};    ///< Of one that is not safe.
+  std::string diff = {};
+  std::string obstacle = {};               ///< Why it cannot be spliced into its file, if it cannot.
+  std::vector<std::string> commands = {};  ///< What it needs outside the user's files.
+  std::string manifest = {};               ///< Objects to create there.
+};
+
 struct Finding {
   std::string rule;
   Severity severity = Severity::Error;
@@ -46,6 +59,7 @@ struct Finding {
   std::vector<Detail> details = {};
   std::string kubernetes_message = {};  ///< What Kubernetes itself will say, if anything.
   std::string help = {};                ///< Advice that was not simulated.
+  std::vector<Fix> fixes = {};
 };
 
 }  // namespace podfit

@@ -57,6 +57,12 @@ int run(int argc, char** argv) {
   add_simulation_flags(check_command, options);
   add_report_flags(check_command, options);
   check_command.add_flag("--no-fixes", options.no_fixes, "Do not search for fixes");
+  auto& fix_command = *app.add_subcommand("fix", "Which edits make it run? Prints them as a diff for git apply");
+  add_simulation_flags(fix_command, options);
+  add_report_flags(fix_command, options);
+  fix_command.add_flag("--write", options.write, "Make the edits in the files");
+  fix_command.add_flag("--unsafe", options.unsafe, "Also take fixes that change how the application behaves");
+  app.require_subcommand(0, 1);
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {
@@ -66,7 +72,7 @@ int run(int argc, char** argv) {
     std::fputs(app.help().c_str(), stderr);
     return k_failed;
   }
-  const auto status = check(options);
+  const auto status = fix_command.parsed() ? fix(options) : check(options);
   return status ? *status : complain(status.error().message);
 }
 

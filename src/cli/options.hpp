@@ -28,9 +28,12 @@ struct Options {
   Severity fail_on = Severity::Error;
   bool fail_on_unknown = false;
   bool no_fixes = false;
+  bool write = false;
+  bool unsafe = false;
 };
 
-/// Returns the exit status.
+/// Each returns the exit status.
 Result<int> check(const Options& options);
+Result<int> fix(const Options& options);
 
 }  // namespace podfit::cli

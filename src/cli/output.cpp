@@ -10,6 +10,7 @@
 
 #include "base/text.hpp"
 #include "report/report.hpp"
+#include "report/text_finding.hpp"
 #include "source/file_writer.hpp"
 
 namespace podfit::cli {
@@ -40,12 +41,12 @@ Result<std::vector<Output>> parse_outputs(const Options& options) {
   return outputs;
 }
 
-bool wants_colour() {
+bool wants_colour(int stream) {
   const auto variable = [](const char* name) {
     const char* value = std::getenv(name);
     return std::string_view(value != nullptr ? value : "");
   };
-  return ::isatty(STDOUT_FILENO) != 0 && variable("NO_COLOR").empty() && variable("TERM") != "dumb";
+  return ::isatty(stream) != 0 && variable("NO_COLOR").empty() && variable("TERM") != "dumb";
 }
 
 }  // namespace
@@ -72,11 +73,18 @@ Result<> check_outputs(const Options& options, const Manifests& manifests) {
 }
 
 Result<> write_reports(const CheckResult& result, const Options& options) {
+  bool prints_diff = result.repair.has_value();
   for (const auto& [format, file] : parse_outputs(options).value_or(std::vector<Output>())) {
-    const auto text = format->render(result, {options.explain, options.verbose, file.empty() && wants_colour()});
-    if (auto written = file.empty() ? write_standard_output(text) : write_file(file, text); !written) return written;
+    // The diff is the result of fix, and must be alone on standard output. So its text report goes to standard error.
+    const int stream = result.repair && format->name == "text" ? STDERR_FILENO : STDOUT_FILENO;
+    prints_diff = prints_diff && !(file.empty() && stream == STDOUT_FILENO);
+    const auto text = format->render(result, {options.explain, options.verbose, file.empty() && wants_colour(stream)});
+    if (auto written = file.empty() ? write_stream(stream, text) : write_file(file, text); !written) return written;
   }
-  return {};
+  if (!prints_diff) return {};
+  return write_stream(STDOUT_FILENO, ::isatty(STDOUT_FILENO) != 0
+                                         ? diff_text(result.repair->diff, 0, wants_colour(STDOUT_FILENO))
+                                         : result.repair->diff);
 }
 
 int exit_status(const CheckResult& result, const Options& options) {

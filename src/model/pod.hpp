@@ -128,6 +128,9 @@ struct PodShape {
 /// The entry of `metadata.ownerReferences` that is its controller, if any.
 const Value& controller_of(const Value& object);
 
+/// Later than any real timestamp. Simulated pods are created from then on.
+inline constexpr std::int64_t k_simulated_epoch = std::int64_t{1} << 32;
+
 struct Pod {
   enum class Phase : std::uint8_t {
     Pending,  ///< With no node, or still starting on one.
@@ -147,7 +150,7 @@ struct Pod {
   bool preempted = false;
   bool elsewhere = false;  ///< Placed by something that is not modelled, or on a node that the snapshot lacks.
   std::int32_t deletion_cost = 0;
-  std::int64_t created = 0;  ///< Seconds since 1970. Simulated pods are later than all others.
+  std::int64_t created = 0;  ///< Seconds since 1970.
   std::int64_t started = 0;
   std::vector<Symbol> claims = {};
   Symbol reported = {};  ///< Why the cluster says that it has no node.

@@ -31,6 +31,25 @@ Value location(const Span& span) {
   return Value::object({{"file", Value::string(span.file->name())}, {"line", count(line)}, {"column", count(column)}});
 }
 
+Value fix_json(const Fix& fix) {
+  return Value::object({{"title", Value::string(fix.title)},
+                        {"safety", Value::string(fix.safe ? "safe" : "unsafe")},
+                        {"verified", Value::boolean(fix.verified)},
+                        {"result", Value::string(fix.result)},
+                        {"risk", text_or_null(fix.risk)},
+                        {"diff", text_or_null(fix.diff)},
+                        {"obstacle", text_or_null(fix.obstacle)},
+                        {"commands", array_of(fix.commands, Value::string)},
+                        {"manifest", text_or_null(fix.manifest)}});
+}
+
+Value repair_json(const RepairSummary& repair) {
+  return Value::object({{"written", Value::boolean(repair.is_written)},
+                        {"fixes", array_of(repair.fixes, fix_json)},
+                        {"diff", Value::string(repair.diff)},
+                        {"refusals", array_of(repair.refusals, Value::string)}});
+}
+
 Value finding_json(const Finding& finding) {
   const auto label_json = [](const Label& label) {
     return Value::object({{"location", location(label.span)}, {"text", Value::string(label.text)}});
@@ -50,7 +69,7 @@ Value finding_json(const Finding& finding) {
                         {"labels", array_of(finding.labels, label_json)},
                         {"details", array_of(finding.details, detail_json)},
                         {"help", text_or_null(finding.help)},
-                        {"fixes", Value::array()}});
+                        {"fixes", array_of(finding.fixes, fix_json)}});
 }
 
 Value blocker_json(const Blocker& blocker) {
@@ -97,7 +116,8 @@ std::string json_report(const CheckResult& result, const ReportOptions& options)
   }
   return to_indented_json(Value::object({{"schemaVersion", Value::integer(1)},
                                          {"findings", array_of(result.findings, finding_json)},
-                                         {"workloads", Value::array(std::move(workloads))}}));
+                                         {"workloads", Value::array(std::move(workloads))}})
+                              .with("repair", result.repair ? repair_json(*result.repair) : Value()));
 }
 
 }  // namespace podfit

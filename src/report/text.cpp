@@ -82,6 +82,22 @@ std::string blocker_grid(const ObjectOutcome& outcome) {
                      table(rows, 2));
 }
 
+std::string repair_text(const CheckResult& result, bool colour) {
+  const auto& repair = *result.repair;
+  std::string out;
+  for (const auto& fix : repair.fixes) out += fix_text(fix, repair.is_written ? "fixed" : "would fix", colour);
+  for (const auto& refusal : repair.refusals) out += fmt::format("  not fixed: {}\n", printable(refusal));
+  const auto has_unsafe_edit = [](const Finding& finding) {
+    return std::ranges::any_of(finding.fixes, [](const Fix& fix) { return !fix.safe && !fix.diff.empty(); });
+  };
+  if (repair.fixes.empty()) out += "No edit was made.\n";
+  if (!repair.fixes.empty() && !repair.is_written)
+    out += "No file was changed; --write makes these edits, and then it stands as follows.\n";
+  if (!repair.includes_unsafe && std::ranges::any_of(result.findings, has_unsafe_edit))
+    out += "--unsafe also takes the unsafe fixes above.\n";
+  return out + '\n';
+}
+
 std::string progress(const WorkloadOutcome& workload) {
   if (workload.verdict == Verdict::Invalid || workload.verdict == Verdict::Unknown) return {};
   std::vector<std::string> parts = {fmt::format("{} of {}", workload.updated_pods, counted(workload.desired, "pod"))};
@@ -134,7 +150,7 @@ std::string text_report(const CheckResult& result, const ReportOptions& options)
     if (options.verbose && !outcome.workload->diagnosis.blockers.empty()) out += blocker_grid(outcome);
     if (options.explain && outcome.workload->pod) out += explanation(outcome, options.colour);
   }
-  return out + summary(result, options);
+  return out + (result.repair ? repair_text(result, options.colour) : "") + summary(result, options);
 }
 
 }  // namespace podfit

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/text.hpp"
 #include "report/report.hpp"
 #include "report/terminal.hpp"
 
@@ -71,6 +72,39 @@ std::string excerpts(const Finding& finding, bool colour) {
 
 }  // namespace
 
+std::string diff_text(std::string_view diff, std::size_t indent, bool colour) {
+  std::string out;
+  for (auto line : split(diff, '\n')) {
+    if (line.empty()) continue;
+    if (line.ends_with('\r')) line.remove_suffix(1);
+    const bool is_header = line.starts_with("--- ") || line.starts_with("+++ ") || line.starts_with('@');
+    const auto style =
+        is_header ? Style::Dim
+                  : (line.starts_with('+') ? Style::Green : (line.starts_with('-') ? Style::Red : Style::Plain));
+    out.append(indent, ' ').append(styled(printable(line), style, colour)) += '\n';
+  }
+  return out;
+}
+
+std::string fix_text(const Fix& fix, std::string_view heading, bool colour) {
+  auto out = fmt::format("  {} {} ({})\n",
+                         styled(fmt::format("{}{}:", heading, fix.safe ? "" : " (unsafe)"), Style::Green, colour),
+                         printable(fix.title), fix.result);
+  if (!fix.risk.empty()) out += fmt::format("    risk: {}\n", printable(fix.risk));
+  if (!fix.obstacle.empty()) out += fmt::format("    make this edit by hand: {}\n", printable(fix.obstacle));
+  // One line names the file, and no line of minified JSON may flood the screen.
+  constexpr std::size_t k_widest = 400;
+  for (const auto line : split(fix.diff, '\n')) {
+    if (line.starts_with("+++ ")) continue;
+    out += diff_text(
+        line.size() > k_widest ? std::string(line.substr(0, boundary(line, k_widest))) + "…" : std::string(line), 4,
+        colour);
+  }
+  for (const auto& command : fix.commands) out += fmt::format("    $ {}\n", printable(command));
+  if (!fix.manifest.empty()) out += "    and apply:\n" + diff_text(fix.manifest, 6, false);
+  return out;
+}
+
 std::string finding_text(const Finding& finding, bool colour) {
   auto out = fmt::format(
       "{}: {}\n",
@@ -86,6 +120,8 @@ std::string finding_text(const Finding& finding, bool colour) {
     if (!rows.empty() && !detail.text.empty() && !detail.text.ends_with(':')) out += '\n';
     out += table(rows, 4);
   }
+  for (const auto& fix : finding.fixes)
+    out += '\n' + fix_text(fix, &fix == finding.fixes.data() ? "fix" : "or fix", colour);
   if (!finding.help.empty()) {
     out += fmt::format("{}  {} {}\n", finding.details.empty() ? "" : "\n", styled("help:", Style::Bold, colour),
                        printable(finding.help));

@@ -15,8 +15,9 @@ struct Cause {
   std::string detail;
   Value at = {};  ///< The pod's own value that has a part in it, if any.
   Kind kind = Kind::Other;
-  Symbol resource = {};          ///< For `Resource`.
-  std::int64_t free = 0;         ///< For `Resource`: how much of it the node has left.
+  Symbol resource = {};   ///< For `Resource`.
+  std::int64_t free = 0;  ///< For `Resource`: how much of it the node has left.
+  std::int64_t allocatable = 0;
   Taint taint = {};              ///< For `Taint`.
   Labels::Entry near_miss = {};  ///< For `NodeLabel`: the node's label that was likely meant.
   bool permanent = false;        ///< It would hold on an empty node too.

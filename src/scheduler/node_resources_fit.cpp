@@ -76,6 +76,7 @@ class Fit final : public Filter {
                         .kind = Cause::Kind::Resource,
                         .resource = need.resource,
                         .free = need.free[node],
+                        .allocatable = size,
                         .permanent = need.amount > size});
     }
     return causes;

@@ -41,7 +41,7 @@ class Judge {
     for (const auto id : pods) {
       const auto& pod = m_cluster.pod(id);
       if (pod.is_unplaced()) {
-        (is_made(id) ? m_stuck : m_stuck_before).push_back(id);
+        (pod.created >= k_simulated_epoch ? m_stuck : m_stuck_before).push_back(id);
         continue;
       }
       ++(m_run.controller->is_updated(m_cluster, id) ? m_out.updated_pods : m_out.old_pods);
@@ -51,7 +51,7 @@ class Judge {
     }
     m_out.scheduled = std::ssize(m_out.placements);
     m_out.pending = std::ssize(m_stuck);
-    m_out.unplaced_live_pods = std::ssize(m_stuck_before);
+    m_out.unplaced_live_pods = m_stuck_before;
     m_out.is_update = m_run.applied.old &&
                       !equivalent(template_of(m_run.applied.old)["spec"], template_of(m_run.applied.stored)["spec"]);
     if (!m_run.is_truncated) return;

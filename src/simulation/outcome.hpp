@@ -34,7 +34,7 @@ struct WorkloadOutcome {
   std::int64_t pending = 0;
   std::int64_t updated_pods = 0;  ///< Of all its pods that have a node at the end, those of the applied template.
   std::int64_t old_pods = 0;
-  std::int64_t unplaced_live_pods = 0;  ///< Pending before the change, and still.
+  std::vector<PodId> unplaced_live_pods;  ///< Pending before the change, and still.
   bool is_update = false;
   bool is_unchanged = false;
   bool is_preexisting = false;  ///< It failed like this before the change.

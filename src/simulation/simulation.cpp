@@ -90,6 +90,31 @@ void Simulation::apply(std::size_t slot, const Value& manifest) {
   }
 }
 
+void Simulation::add_node(const Node& node, NodeId like) {
+  m_cluster.put_node(node);
+  if (like == k_no_node) return;
+  const auto added = m_cluster.nodes().find(node.name);
+  for (const auto id : std::vector(m_cluster.pods_on(like).begin(), m_cluster.pods_on(like).end())) {
+    const auto& pod = m_cluster.pod(id);
+    if (pod.pinned_to == k_no_node || pod.terminating) continue;
+    m_cluster.add_pod({.name = pod.name + '-' + node.name.str(),
+                       .shape = pod.shape,
+                       .node = added,
+                       .pinned_to = added,
+                       .phase = Pod::Phase::Ready});
+  }
+}
+
+void Simulation::retry(std::span<const PodId> pods) {
+  for (const auto pod : pods) {
+    if (scheduling_obstacle(m_cluster.spec_of(pod), m_settings.scheduler).empty()) m_queue.add(pod);
+  }
+}
+
+void Simulation::delete_pod(PodId pod) {
+  if (m_cluster.pod(pod).is_active()) terminate(pod);
+}
+
 void Simulation::start(std::size_t slot) {
   auto& run = writable(slot);
   run.controller = OwnedController(make_controller({m_cluster, run.applied.stored, run.applied.old}));
@@ -223,9 +248,10 @@ void Simulation::finish_terminating(PodId id) {
 }
 
 std::vector<ObjectOutcome> simulate(Cluster& cluster, std::span<const Value> objects,
-                                    const SimulationSettings& settings) {
+                                    const SimulationSettings& settings, std::span<const PodId> deleted) {
   Scheduler scheduler(cluster, settings.scheduler);
   Simulation simulation(cluster, scheduler, settings);
+  for (const auto pod : deleted) simulation.delete_pod(pod);
   for (const auto slot : apply_order(objects, cluster)) simulation.apply(slot, objects[slot]);
   std::vector<ObjectOutcome> outcomes;
   outcomes.reserve(objects.size());

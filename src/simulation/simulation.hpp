@@ -23,6 +23,11 @@ class Simulation final : private SchedulingQueue::Listener {
 
   /// Objects must come in their `apply_order`. `slot` is the number by which the outcome is asked for.
   void apply(std::size_t slot, const Value& manifest);
+  /// A new node, with the same DaemonSet pods as `like`. No waiting pod is tried on it unless `retry` asks.
+  void add_node(const Node& node, NodeId like);
+  void retry(std::span<const PodId> pods);
+  void delete_pod(PodId pod);
+
   /// As things stand: a later object may still free room for this one. `explains` adds the diagnosis of a stuck pod.
   ObjectOutcome outcome(std::size_t slot, bool explains = true) const;
 
@@ -51,7 +56,7 @@ class Simulation final : private SchedulingQueue::Listener {
   Scheduler& m_scheduler;
   const SimulationSettings& m_settings;
   SchedulingQueue m_queue;
-  std::int64_t m_clock = std::int64_t{1} << 32;  ///< Later than any real timestamp.
+  std::int64_t m_clock = k_simulated_epoch;
 
   std::vector<std::shared_ptr<Run>> m_runs;
   std::map<std::size_t, std::shared_ptr<const ObjectOutcome>> m_cron_jobs;
@@ -65,8 +70,8 @@ class Simulation final : private SchedulingQueue::Listener {
   std::map<PodId, PodId> m_replacements;  ///< Of victims whose controllers are not in the change.
 };
 
-/// The outcome of each object of a change, in input order.
+/// The outcome of each object of a change, in input order. `deleted` are live pods that go before it.
 std::vector<ObjectOutcome> simulate(Cluster& cluster, std::span<const Value> objects,
-                                    const SimulationSettings& settings);
+                                    const SimulationSettings& settings, std::span<const PodId> deleted = {});
 
 }  // namespace podfit

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include <cerrno>
+#include <csignal>
 #include <cstdlib>
 #include <cstring>
 #include <filesystem>
@@ -41,6 +42,24 @@ Result<> write_in_place(const std::string& path, std::string_view content) {
   return result;
 }
 
+/// By default the file size limit ends the process, which would leave the scratch file behind.
+bool write_within_limit(int descriptor, std::string_view content) {
+  const auto handler = std::signal(SIGXFSZ, SIG_IGN);
+  const bool is_written = write_all(descriptor, content);
+  const int cause = errno;
+  std::signal(SIGXFSZ, handler);
+  errno = cause;
+  return is_written;
+}
+
+/// Where a chain of symbolic links leads, whether or not a file is there yet.
+std::string link_target(std::filesystem::path path) {
+  std::error_code error;
+  for (auto next = read_symlink(path, error); !error; next = read_symlink(path, error))
+    path = path.parent_path() / next;
+  return path.string();
+}
+
 mode_t new_file_mode() {
   const auto mask = ::umask(0);
   ::umask(mask);
@@ -52,17 +71,17 @@ mode_t new_file_mode() {
 Result<> write_file(const std::string& path, std::string_view content, std::optional<std::string_view> expected) {
   struct stat old{};
   const bool exists = ::stat(path.c_str(), &old) == 0;
+  if (!exists && errno != ENOENT) return write_error(path);
   if (exists && !S_ISREG(old.st_mode)) return write_in_place(path, content);
   if (exists && ::access(path.c_str(), W_OK) != 0) return write_error(path);
-  std::error_code ignored;
-  const auto target = exists ? std::filesystem::canonical(path, ignored).string() : path;
+  const auto target = link_target(path);
 
   auto scratch = target + ".podfit-XXXXXX";
   const int descriptor = ::mkstemp(scratch.data());
   if (descriptor < 0) return write_error(path);
   // Only root may give a file away, so failing to keep the owner is no reason to stop.
   [[maybe_unused]] const bool keeps_owner = exists && ::fchown(descriptor, old.st_uid, old.st_gid) == 0;
-  const bool is_written = write_all(descriptor, content) &&
+  const bool is_written = write_within_limit(descriptor, content) &&
                           ::fchmod(descriptor, exists ? old.st_mode & 07777 : new_file_mode()) == 0 &&
                           ::fsync(descriptor) == 0;
   auto result = is_written ? Result<>() : write_error(path);
@@ -74,8 +93,9 @@ Result<> write_file(const std::string& path, std::string_view content, std::opti
   return result;
 }
 
-Result<> write_standard_output(std::string_view content) {
-  return write_all(STDOUT_FILENO, content) ? Result<>() : write_error("standard output");
+Result<> write_stream(int stream, std::string_view content) {
+  return write_all(stream, content) ? Result<>()
+                                    : write_error(stream == STDOUT_FILENO ? "standard output" : "standard error");
 }
 
 }  // namespace podfit

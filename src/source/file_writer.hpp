@@ -13,6 +13,7 @@ namespace podfit {
 /// What is not a regular file, such as a pipe, is simply written to.
 Result<> write_file(const std::string& path, std::string_view content, std::optional<std::string_view> expected = {});
 
-Result<> write_standard_output(std::string_view content);
+/// `stream` is the descriptor of standard output or standard error.
+Result<> write_stream(int stream, std::string_view content);
 
 }  // namespace podfit

@@ -140,19 +140,20 @@ class Loader {
 
     const auto cost = parse_integer(metadata["annotations"]["controller.kubernetes.io/pod-deletion-cost"].text());
     const auto& scheduled = condition(status, "PodScheduled");
-    ReadPod read{{.name = std::string(name),
-                  .shape = *shape_id,
-                  .phase = phase_of(head),
-                  .terminating = static_cast<bool>(metadata["deletionTimestamp"]),
-                  .preempted = condition(status, "DisruptionTarget")["reason"].text() == "PreemptionByScheduler",
-                  .deletion_cost = static_cast<std::int32_t>(cost.value_or(0)),
-                  .created = parse_time(metadata["creationTimestamp"].text()).value_or(0),
-                  .started = parse_time(status["startTime"].text()).value_or(std::numeric_limits<std::int32_t>::max()),
-                  .claims = shape.spec->claims(name),
-                  .reported = Symbol(scheduled["status"].text() == "False" ? scheduled["message"].text() : "")},
-                 Symbol(head["spec"]["nodeName"].text()),
-                 Symbol(status["nominatedNodeName"].text()),
-                 {}};
+    ReadPod read{
+        {.name = std::string(name),
+         .shape = *shape_id,
+         .phase = phase_of(head),
+         .terminating = static_cast<bool>(metadata["deletionTimestamp"]),
+         .preempted = condition(status, "DisruptionTarget")["reason"].text() == "PreemptionByScheduler",
+         .deletion_cost = static_cast<std::int32_t>(cost.value_or(0)),
+         .created = std::min(parse_time(metadata["creationTimestamp"].text()).value_or(0), k_simulated_epoch - 1),
+         .started = parse_time(status["startTime"].text()).value_or(std::numeric_limits<std::int32_t>::max()),
+         .claims = shape.spec->claims(name),
+         .reported = Symbol(scheduled["status"].text() == "False" ? scheduled["message"].text() : "")},
+        Symbol(head["spec"]["nodeName"].text()),
+        Symbol(status["nominatedNodeName"].text()),
+        {}};
     if (of_daemon_set) read.pinned_to = read.node.empty() ? pinned_node(object) : read.node;
     m_pods.push_back(std::move(read));
     return {};

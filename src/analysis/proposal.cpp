@@ -1,0 +1,125 @@
+#include "analysis/proposal.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "workload/controller.hpp"
+
+namespace podfit {
+namespace proposals {
+namespace {
+
+bool is_named(const Value& object, const ObjectName& name) {
+  const auto& metadata = object["metadata"];
+  return object["kind"].text() == name.kind && metadata["name"].text() == name.name &&
+         metadata["namespace"].text() == name.namespace_name;
+}
+
+void for_restart_policy(const Situation& situation, Proposals& found) {
+  const auto kind = situation.manifest()["kind"].text();
+  if ((kind != "Job" && kind != "CronJob") || situation.workload.verdict != Verdict::Invalid) return;
+  if (situation.workload.message.find("template.spec.restartPolicy") == std::string::npos) return;
+  // A failure policy is allowed only with Never.
+  const auto& spec = kind == "Job" ? situation.manifest()["spec"] : situation.manifest()["spec"]["jobTemplate"]["spec"];
+  const auto* policy = spec["podFailurePolicy"] || spec["backoffLimitPerIndex"] ? "Never" : "OnFailure";
+  propose(found, editing(situation, fmt::format("set restartPolicy: {}", policy), {}, Invasiveness::Tidy,
+                         {set(pod_spec_path(situation) / Path{"restartPolicy"}, policy)}));
+}
+
+void for_rollout(const Situation& situation, Proposals& found) {
+  const auto& workload = situation.workload;
+  const auto kind = situation.manifest()["kind"].text();
+  const bool surges = workload.strategy.starts_with("maxSurge") && !workload.strategy.starts_with("maxSurge 0");
+  if (workload.verdict >= Verdict::Unknown || workload.old_pods == 0 || !surges) return;
+  const Path rolling = {"spec", kind == "DaemonSet" ? "updateStrategy" : "strategy", "rollingUpdate"};
+  const bool has_gap = workload.desired == 1 || kind == "DaemonSet";
+  propose(found, editing(situation, "replace pods in place: maxSurge 0, maxUnavailable 1",
+                         has_gap ? "a pod is stopped before its replacement starts, so there is a gap in service"
+                                 : fmt::format("only {} of {} pods serve during a rollout", workload.desired - 1,
+                                               workload.desired),
+                         Invasiveness::Rollout,
+                         {{Edit::Kind::Set, rolling / Path{"maxSurge"}, Value::integer(0)},
+                          {Edit::Kind::Set, rolling / Path{"maxUnavailable"}, Value::integer(1)}}));
+}
+
+/// A pod keeps what admission and its template gave it, so a cure reaches it only once it is made again.
+void for_stale_pods(const Situation& situation, Proposals& found) {
+  const auto& stuck = situation.workload.unplaced_live_pods;
+  if (stuck.empty() || situation.manifest()["kind"].text() == "Pod") return;
+  propose(found, {.title = "delete the Pending pods, so that they are made again",
+                  .risk = {},
+                  .invasiveness = Invasiveness::Tidy,
+                  .deleted_pods = stuck});
+}
+
+}  // namespace
+
+void propose(Proposals& found, Candidate candidate) {
+  const auto does_nothing = [](const auto& each) { return each.edits.empty(); };
+  if (std::ranges::any_of(candidate.edits, does_nothing) ||
+      std::ranges::count(found, candidate.title, &Proposal::id) > 0)
+    return;
+  auto id = candidate.title;
+  found.push_back({std::move(id), [only = std::move(candidate)](std::size_t) { return only; }});
+}
+
+Candidate editing(const Situation& situation, std::string title, std::string risk, Invasiveness invasiveness,
+                  std::vector<Edit> edits) {
+  return {std::move(title), std::move(risk), invasiveness, {{situation.slot, std::move(edits)}}};
+}
+
+Edit set(Path path, std::string_view text) { return {Edit::Kind::Set, std::move(path), Value::string(text)}; }
+
+Path pod_spec_path(const Situation& situation) {
+  Path path;
+  for (const auto key : template_path(situation.manifest()["kind"].text())) path.emplace_back(std::string(key));
+  return path / Path{"spec"};
+}
+
+Path container_path(const Situation& situation, std::string_view name) {
+  for (const auto* list : {"containers", "initContainers"}) {
+    const auto path = pod_spec_path(situation) / Path{list};
+    const auto containers = value_at(situation.manifest(), path).items();
+    for (std::size_t index = 0; index < containers.size(); ++index) {
+      if (containers[index]["name"].text() == name) return path / Path{index};
+    }
+  }
+  return {};
+}
+
+Value find_policy(const Situation& situation, const ObjectName& name) {
+  const auto found = std::ranges::find_if(situation.objects, [&](const Value& each) { return is_named(each, name); });
+  return found != situation.objects.end() ? *found
+                                          : situation.cluster.objects().find(name.kind, name.namespace_name, name.name);
+}
+
+void edit_policy(const Situation& situation, const Value& policy, std::vector<Edit> edits, Candidate& candidate,
+                 std::vector<Value> added) {
+  const auto found = std::ranges::find_if(situation.objects, [&](const Value& each) { return each.same_node(policy); });
+  if (found == situation.objects.end()) {
+    candidate.live_edits.push_back({policy, std::move(edits), std::move(added)});
+  } else {
+    candidate.edits.push_back(
+        {static_cast<std::size_t>(found - situation.objects.begin()), std::move(edits), std::move(added)});
+  }
+}
+
+}  // namespace proposals
+
+bool needs_fix(const WorkloadOutcome& workload) {
+  return workload.verdict < Verdict::Unknown ||
+         (workload.desired > 0 && !proposals::injected_resources(workload.pod).empty());
+}
+
+std::vector<Proposal> propose_fixes(const Situation& situation) {
+  using namespace proposals;
+  Proposals found;
+  for (const auto add : {for_injection, for_restart_policy, for_stale_pods, for_rollout, for_policies, for_placement,
+                         for_size, for_nodes}) {
+    add(situation, found);
+  }
+  return found;
+}
+
+}  // namespace podfit

@@ -1,0 +1,103 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "analysis/origins.hpp"
+#include "analysis/proposal.hpp"
+#include "base/text.hpp"
+
+namespace podfit::proposals {
+namespace {
+
+std::vector<Edit> removals(const Value& range, const std::string& resource) {
+  std::vector<Edit> edits;
+  const auto items = range["spec"]["limits"].items();
+  for (auto index = items.size(); index-- > 0;) {
+    const Path item = {"spec", "limits", index};
+    for (const auto& [field, list] : items[index].members()) {
+      if (!list[resource].is_missing())
+        edits.push_back(
+            {Edit::Kind::Remove, item / (list.members().size() == 1 ? Path{field} : Path{field, resource})});
+    }
+  }
+  return edits;
+}
+
+/// What the namespace's pods hold and its workloads ask for, so that the new quota refuses none of them.
+Quantity demand(const Situation& situation, const std::string& namespace_name, const std::string& resource) {
+  const auto& cluster = situation.cluster;
+  Quantity total;
+  for (const auto shape : cluster.shapes_in(Symbol(namespace_name))) {
+    const auto* request = find_in(cluster.shape(shape).spec->requests, resource);
+    const auto runs_already = [&](PodId id) {
+      return cluster.pod(id).holds_node() && cluster.pod(id).created < k_simulated_epoch;
+    };
+    if (request != nullptr) total += request->times(std::ranges::count_if(cluster.pods_of(shape), runs_already));
+  }
+  for (const auto& [applied, workload] : situation.unedited) {
+    if (!workload || workload->is_unchanged || workload->pod["metadata"]["namespace"].text() != namespace_name)
+      continue;
+    for (const auto& container : all_containers(workload->pod["spec"])) {
+      const auto& request = container["resources"]["requests"][resource];
+      if (injector_of(request) == nullptr) total += quantity_of(request).times(workload->desired);
+    }
+  }
+  return total;
+}
+
+/// Nothing if the namespace has a quota on the resource already.
+std::vector<Value> replacing_quota(const Situation& situation, const Value& range, const std::string& resource) {
+  const auto namespace_name = range["metadata"]["namespace"].str();
+  const auto key = "requests." + resource;
+  auto quotas = situation.cluster.objects().list("ResourceQuota", namespace_name);
+  std::ranges::copy_if(situation.objects, std::back_inserter(quotas), [&](const Value& each) {
+    return each["kind"].text() == "ResourceQuota" && each["metadata"]["namespace"].text() == namespace_name;
+  });
+  if (std::ranges::any_of(quotas, [&](const Value& each) { return static_cast<bool>(each["spec"]["hard"][key]); }))
+    return {};
+
+  auto name = lowercase(resource.substr(resource.find('/') + 1)) + "-quota";
+  std::ranges::replace(name, '_', '-');
+  while (std::ranges::any_of(quotas, [&](const Value& each) { return each["metadata"]["name"].text() == name; }))
+    name += "-2";
+  auto ceiling = Quantity::of(1);
+  for (const auto& item : range["spec"]["limits"].items())
+    ceiling = std::max(ceiling, quantity_of(item["max"][resource]));
+  const auto hard = Value::string(std::to_string((demand(situation, namespace_name, resource) + ceiling).value()));
+  return {Value::object(
+      {{"apiVersion", Value::string("v1")},
+       {"kind", Value::string("ResourceQuota")},
+       {"metadata", Value::object({{"name", Value::string(name)}, {"namespace", range["metadata"]["namespace"]}})},
+       {"spec", Value::object({{"hard", Value::object({{key, hard}})}})}})};
+}
+
+}  // namespace
+
+std::vector<std::pair<std::string, ObjectName>> injected_resources(const Value& pod) {
+  std::vector<std::pair<std::string, ObjectName>> injected;
+  for (const auto& container : all_containers(pod["spec"])) {
+    for (const auto& [resource, request] : container["resources"]["requests"].members()) {
+      const auto range = limit_range_behind(request);
+      if (range && is_extended_resource(resource) && !quantity_of(request).is_zero())
+        injected.emplace_back(resource, *range);
+    }
+  }
+  return injected;
+}
+
+void for_injection(const Situation& situation, Proposals& found) {
+  for (const auto& [resource, name] : injected_resources(situation.workload.pod)) {
+    const auto range = find_policy(situation, name);
+    auto edits = removals(range, resource);
+    if (edits.empty()) continue;
+    auto quota = replacing_quota(situation, range, resource);
+    Candidate candidate{fmt::format("remove {} from {}{}", resource, name.str(),
+                                    quota.empty() ? "" : ", and cap it with a ResourceQuota instead"),
+                        {},
+                        Invasiveness::Tidy};
+    edit_policy(situation, range, std::move(edits), candidate, std::move(quota));
+    propose(found, std::move(candidate));
+  }
+}
+
+}  // namespace podfit::proposals

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "analysis/check.hpp"
+#include "remedy/search.hpp"
+
+namespace podfit {
+
+/// A remedy in words and commands, with no diff. `cluster` names the pods that it deletes.
+Fix describe(const Remedy& remedy, const ObjectOutcome& unedited, const Cluster& cluster);
+
+/// Gives each workload's finding its best three fixes, or else says what was tried.
+void attach_fixes(const std::map<std::size_t, Remedies>& remedies, std::span<const Value> objects,
+                  const Cluster& cluster, CheckResult& result);
+
+}  // namespace podfit

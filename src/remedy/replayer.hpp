@@ -1,0 +1,73 @@
+#pragma once
+
+#include <deque>
+#include <span>
+#include <vector>
+
+#include "analysis/proposal.hpp"
+#include "simulation/simulation.hpp"
+
+namespace podfit {
+
+/// Candidates taken together, in the order that they were found.
+using Plan = std::vector<Candidate>;
+
+/// `objects` with the plan's edits. The objects that it adds are at the end.
+std::vector<Value> edited_objects(std::span<const Value> objects, const Plan& plan);
+
+/// Whether an object fares worse than it did: it is refused, fewer of its pods run, or it preempts more.
+bool is_worse(const ObjectOutcome& before, const ObjectOutcome& after);
+
+struct Trial {
+  WorkloadOutcome workload;
+  std::string harm;  ///< What ran before and stops; empty if nothing does.
+};
+
+/// Simulates a change with edits, from a checkpoint before the earliest object that they touch.
+///
+/// Replaying all that follows costs too much when a large change has many failures. Then the failing workloads are
+/// applied after the others instead, so that a fix has to fit in the room which those leave.
+class Replayer {
+ public:
+  /// `cluster` is as it was before the change, and is so again when the replayer is gone.
+  Replayer(Cluster& cluster, const SimulationSettings& settings, std::span<const Value> objects,
+           std::span<const ObjectOutcome> unedited);
+  Replayer(const Replayer&) = delete;
+  Replayer& operator=(const Replayer&) = delete;
+  ~Replayer();
+
+  /// The workloads that need a fix, in the order that is cheapest to try them in.
+  const std::vector<std::size_t>& targets() const { return m_targets; }
+  /// `explains` adds the diagnosis of a stuck pod, which proposals need.
+  Trial run(std::size_t target, const Plan& plan, bool explains);
+  /// An estimate of the microseconds spent so far, that is the same on every machine.
+  std::int64_t work() const { return m_work; }
+
+ private:
+  struct Checkpoint {
+    Checkpoint(Cluster& cluster, Simulation state, std::size_t place)
+        : fork(cluster), simulation(std::move(state)), position(place) {}
+    Cluster::Fork fork;
+    Simulation simulation;
+    std::size_t position;  ///< How many objects of the order have been applied.
+  };
+
+  const Simulation& seek(std::size_t position);
+  std::int64_t cost_of(std::size_t slot) const;
+  std::size_t earliest_position(std::size_t target, const Plan& plan) const;
+  /// Applies the object in `slot` with its edits, and what the plan adds beside it.
+  void apply(Simulation& simulation, std::size_t slot, const Plan& plan, std::size_t& spare_slot);
+
+  Cluster& m_cluster;
+  Scheduler m_scheduler;
+  std::span<const Value> m_objects;
+  std::span<const ObjectOutcome> m_unedited;
+  std::vector<std::size_t> m_order;
+  std::vector<std::size_t> m_position_of;
+  std::vector<std::size_t> m_targets;
+  bool m_is_reordered = false;
+  std::deque<Checkpoint> m_checkpoints;
+  std::int64_t m_work = 0;
+};
+
+}  // namespace podfit
