@@ -53,7 +53,11 @@ class Observation:
         old, new = self.old_spec, self.new_spec
         if not old or not new or self.error or self.made:
             return False
-        return old.get("template") == new.get("template") and new.get("replicas", 0) <= old.get("replicas", 0)
+        return old | {"replicas": 0} == new | {"replicas": 0} and not self.grows
+
+    @property
+    def grows(self) -> bool:
+        return bool((self.new_spec or {}).get("replicas", 0) > (self.old_spec or {}).get("replicas", 0))
 
 
 def admitted_fields(pod: Object) -> Object:
@@ -80,7 +84,9 @@ def verdict(seen: Observation) -> Object:
     if waiting := [pod for pod in seen.made if not node_of(pod)]:
         return pending(waiting)
     if waiting := [pod for pod in seen.after if seen.owns(pod) and not node_of(pod)]:
-        return pending(waiting) | (preexisting if not refusal or seen.asks_for_nothing_new else {})
+        holds_back_more = seen.grows and not seen.made
+        is_old = seen.asks_for_nothing_new if refusal else not holds_back_more
+        return pending(waiting) | (preexisting if is_old else {})
     if refusal:
         return {"verdict": "rejected", "message": refusal} | (preexisting if seen.asks_for_nothing_new else {})
     return {"verdict": "runs", "message": None}

@@ -11,19 +11,23 @@ namespace {
 struct Provider {
   std::string_view name;
   std::string_view label_prefix;
-  bool has_namespace_plugins;  ///< All three have ExtendedResourceToleration.
+  std::string_view version_mark;  ///< In `kubeletVersion`, which also marks nodes that have no such label.
+  bool has_namespace_plugins;     ///< All three have ExtendedResourceToleration.
 };
 
-constexpr Provider k_providers[] = {{"EKS", "eks.amazonaws.com/", false},
-                                    {"GKE", "cloud.google.com/gke-", false},
-                                    {"AKS", "kubernetes.azure.com/", true}};
+constexpr Provider k_providers[] = {{"EKS", "eks.amazonaws.com/", "-eks-", false},
+                                    {"GKE", "cloud.google.com/gke-", "-gke.", false},
+                                    {"AKS", "kubernetes.azure.com/", "", true}};
 
 const Provider* provider_of(const Cluster& cluster) {
   for (const auto& node : cluster.nodes()) {
-    for (const auto& label : node.labels.entries()) {
-      for (const auto& provider : k_providers) {
-        if (label.first.text().starts_with(provider.label_prefix)) return &provider;
-      }
+    for (const auto& provider : k_providers) {
+      const auto is_its = [&](const Labels::Entry& label) {
+        return label.first.text().starts_with(provider.label_prefix);
+      };
+      const bool has_mark = !provider.version_mark.empty() &&
+                            node.kubelet_version.text().find(provider.version_mark) != std::string_view::npos;
+      if (has_mark || std::ranges::any_of(node.labels.entries(), is_its)) return &provider;
     }
   }
   return nullptr;

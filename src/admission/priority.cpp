@@ -1,12 +1,16 @@
+#include "admission/priority.hpp"
+
 #include <fmt/core.h>
 
 #include "admission/plugin.hpp"
 
-namespace podfit::admission {
-namespace {
+namespace podfit {
 
-/// Of several global defaults, the lowest counts.
-Value default_class(const Cluster& cluster) {
+Value find_priority_class(const Cluster& cluster, std::string_view name) {
+  if (name == "system-cluster-critical") return Value::object({{"value", Value::integer(2'000'000'000)}});
+  if (name == "system-node-critical") return Value::object({{"value", Value::integer(2'000'001'000)}});
+  if (!name.empty()) return cluster.objects().find("PriorityClass", {}, name);
+  // Of several global defaults, the lowest counts.
   Value found;
   for (const auto& each : cluster.objects().list("PriorityClass")) {
     if (each["globalDefault"].is_true() && (!found || each["value"].integer_or(0) < found["value"].integer_or(0)))
@@ -15,17 +19,9 @@ Value default_class(const Cluster& cluster) {
   return found;
 }
 
-Value find_class(const Cluster& cluster, std::string_view name) {
-  if (name == "system-cluster-critical") return Value::object({{"value", Value::integer(2'000'000'000)}});
-  if (name == "system-node-critical") return Value::object({{"value", Value::integer(2'000'001'000)}});
-  return cluster.objects().find("PriorityClass", {}, name);
-}
-
-}  // namespace
-
-void add_priority(Request& request) {
+void admission::add_priority(Request& request) {
   const auto named = request.spec()["priorityClassName"];
-  const auto found = named.empty() ? default_class(request.cluster) : find_class(request.cluster, named.text());
+  const auto found = find_priority_class(request.cluster, named.text());
   if (!found && !named.empty()) {
     request.priority_is_assumed = !request.cluster.saw("PriorityClass");
     if (request.priority_is_assumed) return;
@@ -55,4 +51,4 @@ void add_priority(Request& request) {
           "string value of PreemptionPolicy");
 }
 
-}  // namespace podfit::admission
+}  // namespace podfit

@@ -97,10 +97,12 @@ std::vector<Finding> predictions(const std::vector<ObjectOutcome>& outcomes, con
 std::optional<Finding> partial_snapshot_note(const Cluster& cluster) {
   const auto missing = cluster.missing_kinds();
   if (missing.empty()) return std::nullopt;
+  auto message = fmt::format("the snapshot lacks the {} {}, so those that the change names are assumed to exist",
+                             missing.size() == 1 ? "kind" : "kinds", abridged(missing));
+  if (!cluster.saw("Pod") && cluster.saw("Node")) message += "; it lacks pods too, so its nodes are taken to be empty";
   return Finding{.rule = "partial-snapshot",
                  .severity = Severity::Note,
-                 .message = fmt::format("the snapshot holds no {}, so those that the change names are assumed to exist",
-                                        join(missing, " or ")),
+                 .message = message,
                  .help = "take a whole one: " + std::string(k_snapshot_command)};
 }
 

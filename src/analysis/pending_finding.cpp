@@ -45,8 +45,8 @@ const Blocker& telling_blocker(const Diagnosis& diagnosis, const Value& spec) {
 void point_at_injected(const Cause& cause, const Value& spec, const Cluster& cluster, Finding& finding) {
   if (cause.kind != Cause::Kind::Resource) {
     add_label(finding, origin_label(cause.at));
-    finding.details.push_back(
-        {"The pod is admitted with a rule that it did not write:", {origin_chain(cause.at, "pod")}});
+    finding.details.push_back({"The pod is admitted with a rule that it did not write:", {origin_chain(cause.at, "")}});
+    add_label(finding, {spec.span(), "is admitted with a rule from " + injector_of(cause.at)->actor});
     return;
   }
   const auto resource = cause.resource.text();
@@ -166,9 +166,13 @@ std::vector<Detail::Row> blocker_rows(const Diagnosis& diagnosis, const Nodes& n
 }
 
 std::string headline(const WorkloadOutcome& workload) {
+  if (workload.pending == 0 && !workload.is_preexisting)
+    return fmt::format("{} of {} pods run, and a Pending one holds back the rest",
+                       workload.updated_pods + workload.old_pods, workload.desired);
   if (workload.pending == 0)
-    return counted(std::ssize(workload.unplaced_live_pods), "pod") + " had no node before the change, and still none";
-  return fmt::format("{} of {} can be scheduled", workload.updated_pods, counted(workload.desired, "pod"));
+    return counted(std::ssize(workload.unplaced_live_pods), "pod") +
+           " had no node before the change, and still finds none";
+  return fmt::format("{} of {} pods can be scheduled", workload.updated_pods, workload.desired);
 }
 
 }  // namespace

@@ -30,7 +30,7 @@ struct NewNode {
 };
 
 /// How much a fix disturbs, the least first. A combination costs the sum of its parts.
-enum class Invasiveness { Tidy = 1, Rollout = 3, Value = 4, Rule = 5, Policy = 8, Drastic = 12, Nodes = 14, Pool = 20 };
+enum class Invasiveness { Tidy = 1, Rollout = 3, Value = 4, Rule = 5, Policy = 8, Nodes = 14, Drastic = 16, Pool = 20 };
 
 /// Something to try, as data.
 struct Candidate {

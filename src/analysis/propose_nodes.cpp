@@ -11,6 +11,12 @@ namespace {
 constexpr auto k_cost = "more nodes cost money, and other Pending pods may take them first";
 constexpr std::int64_t k_most_nodes = 5000;
 
+/// Whether it comes from the pods that are on the node, so that an empty node of the same kind would pass.
+bool is_crowding(const Cause& cause) {
+  return !cause.permanent && cause.plugin != "SchedulingGates" && cause.plugin != "VolumeBinding" &&
+         cause.plugin != "VolumeRestrictions";
+}
+
 Node named(Node node, std::size_t number) {
   node.name = Symbol(fmt::format("new-{}-{}", node.pool().empty() ? "node" : node.pool().text(), number + 1));
   node.labels.set(Symbol("kubernetes.io/hostname"), node.name);
@@ -95,10 +101,14 @@ void for_nodes(const Situation& situation, Proposals& found) {
     return blocker.nodes.empty() ? k_no_node : nodes.find(blocker.nodes.front());
   };
   for (const auto& blocker : workload.diagnosis.blockers) {
-    if (!blocker.is_permanent() && first_of(blocker) != k_no_node)
+    if (std::ranges::all_of(blocker.causes, is_crowding) && first_of(blocker) != k_no_node)
       return grow_pool(situation, blocker, first_of(blocker), found);
   }
-  const auto is_size = [](const Cause& cause) { return cause.kind == Cause::Kind::Resource || !cause.permanent; };
+  const auto is_size = [](const Cause& cause) { return cause.kind == Cause::Kind::Resource || is_crowding(cause); };
+  const auto is_only_tainted = [](const Blocker& blocker) {
+    return std::ranges::count(blocker.causes, Cause::Kind::Taint, &Cause::kind) == std::ssize(blocker.causes);
+  };
+  if (std::ranges::any_of(workload.diagnosis.blockers, is_only_tainted)) return;
   for (const auto& blocker : workload.diagnosis.blockers) {
     if (std::ranges::all_of(blocker.causes, is_size) && first_of(blocker) != k_no_node)
       return dedicate_pool(situation, nodes[first_of(blocker)], found);

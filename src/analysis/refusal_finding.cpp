@@ -62,12 +62,24 @@ void point_at(const Refusal& refusal, const Value& pod, const Cluster& cluster, 
   }
 }
 
+/// The message without the words that name the object, and short enough for a headline.
+std::string gist(const Refusal& refusal) {
+  constexpr std::size_t k_longest = 110;
+  std::string_view text = refusal.message;
+  for (const std::string_view lead : {" is invalid: ", " is forbidden: ", "json: ", "strict decoding error: "}) {
+    if (const auto at = text.find(lead); at != std::string_view::npos) text.remove_prefix(at + lead.size());
+  }
+  if (text.starts_with('[')) text.remove_prefix(1);
+  const auto cut = text.size() > k_longest ? text.rfind(' ', k_longest) : std::string_view::npos;
+  return cut == std::string_view::npos ? std::string(text) : std::string(text.substr(0, cut)) + " …";
+}
+
 std::string headline(const ObjectOutcome& outcome, const Refusal& first, bool is_invalid) {
-  if (is_invalid || !outcome.applied.refusals.empty()) return "the API server refuses it";
+  if (is_invalid || !outcome.applied.refusals.empty()) return "the API server refuses it: " + gist(first);
   const auto& workload = *outcome.workload;
   const auto* verb = first.plugin == "kubelet" ? "started" : "created";
-  return fmt::format("{} of {} can be {}{}", workload.updated_pods,
-                     counted(std::max<std::int64_t>(workload.desired, 1), "pod"), verb,
+  return fmt::format("{} of {} pods can be {} ({}){}", workload.updated_pods,
+                     std::max<std::int64_t>(workload.desired, 1), verb, first.plugin,
                      workload.is_preexisting ? ", as before the change" : "");
 }
 

@@ -68,6 +68,7 @@ Node Node::decode(const Value& node) {
     decoded.taints.push_back({Symbol(taint["key"].text()), Symbol(taint["value"].text()), effect_of(taint)});
   }
   const auto& status = node["status"];
+  decoded.kubelet_version = Symbol(status["nodeInfo"]["kubeletVersion"].text());
   decoded.allocatable = scheduler_amounts(resource_list(status[status["allocatable"] ? "allocatable" : "capacity"]));
   for (const auto& image : status["images"].items()) {
     const auto size = std::clamp<std::int64_t>(image["sizeBytes"].integer_or(0), 0, k_largest_amount);

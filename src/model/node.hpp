@@ -53,13 +53,14 @@ struct Node {
   Labels labels;
   std::vector<Taint> taints;
   bool unschedulable = false;
+  Symbol kubelet_version;
   std::vector<Amount> allocatable;
   std::vector<Amount> images;  ///< Each name of each image, with its size in bytes.
 
   static Node decode(const Value& node);
   /// The fields that `decode` reads, as a `Projection`.
   static constexpr std::string_view k_fields =
-      "metadata{name labels} spec{taints unschedulable} status{allocatable capacity images}";
+      "metadata{name labels} spec{taints unschedulable} status{allocatable capacity images nodeInfo{kubeletVersion}}";
 
   /// The name of its node pool by the labels of EKS, GKE, AKS and Karpenter; empty if it has none.
   Symbol pool() const;

@@ -91,9 +91,9 @@ bool is_about_failure(const Finding& finding) {
 Fix describe(const Remedy& remedy, const ObjectOutcome& unedited, const Cluster& cluster) {
   const auto& result = remedy.result;
   Fix fix{.safe = remedy.is_safe(), .verified = result.verdict == Verdict::Runs};
-  fix.result = fix.verified ? fmt::format("simulated: {} of {} run", result.updated_pods + result.old_pods,
-                                          counted(result.desired, "pod"))
-                            : "its pods are admitted, but it is not verified yet that they get a node";
+  fix.result = fix.verified
+                   ? fmt::format("simulated: {} of {} pods run", result.updated_pods + result.old_pods, result.desired)
+                   : "its pods are admitted, but it is not verified yet that they get a node";
   std::vector<std::string> titles;
   std::vector<std::string> risks;
   std::vector<std::string> afterwards;

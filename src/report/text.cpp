@@ -100,7 +100,7 @@ std::string repair_text(const CheckResult& result, bool colour) {
 
 std::string progress(const WorkloadOutcome& workload) {
   if (workload.verdict == Verdict::Invalid || workload.verdict == Verdict::Unknown) return {};
-  std::vector<std::string> parts = {fmt::format("{} of {}", workload.updated_pods, counted(workload.desired, "pod"))};
+  std::vector<std::string> parts = {fmt::format("{} of {} pods", workload.updated_pods, workload.desired)};
   if (workload.is_unchanged) parts.emplace_back("unchanged");
   if (workload.old_pods > 0)
     parts.push_back(fmt::format("{} not replaced ({})", counted(workload.old_pods, "old pod"), workload.strategy));
@@ -127,10 +127,10 @@ std::string summary(const CheckResult& result, const ReportOptions& options) {
   for (const auto verdict : {Verdict::Unknown, Verdict::Invalid, Verdict::Pending, Verdict::Rejected, Verdict::Runs}) {
     const auto count = verdicts[verdict];
     if (count > 0)
-      parts.push_back(fmt::format("{} {}", count, verdict == Verdict::Runs && count > 1 ? "run" : to_string(verdict)));
+      parts.push_back(fmt::format("{} {}", count, verdict == Verdict::Runs ? "will run" : to_string(verdict)));
   }
   auto line = rows.empty() ? "no workloads in " + counted(std::ssize(result.outcomes), "object")
-                           : fmt::format("{} ({})", join(parts, ", "), counted(std::ssize(rows), "workload"));
+                           : fmt::format("{}, of {}", join(parts, ", "), counted(std::ssize(rows), "workload"));
   parts.clear();
   for (const auto severity : {Severity::Error, Severity::Warning, Severity::Note}) {
     const auto count = std::ranges::count(result.findings, severity, &Finding::severity);

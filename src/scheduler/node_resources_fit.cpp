@@ -92,6 +92,7 @@ class Fit final : public Filter {
 
   std::string detail(const Need& need, std::int64_t size, std::int64_t free) const {
     const auto name = need.resource.text();
+    if (name == "pods" && size == 0) return "pods: the node's status.allocatable has no pods, so it takes none";
     if (name == "pods") return fmt::format("pods: all {} slots are taken", size);
     const auto needs = readable_amount(name, scheduler_amount(name, m_context.spec.requests.find(name)->second));
     if (size == 0) return fmt::format("{}: needs {}, node has none", name, needs);

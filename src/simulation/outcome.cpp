@@ -45,7 +45,7 @@ class Judge {
         continue;
       }
       ++(m_run.controller->is_updated(m_cluster, id) ? m_out.updated_pods : m_out.old_pods);
-      if (pod.phase == Pod::Phase::Unready) m_unready.push_back(pod.name);
+      if (!pod.is_available()) m_unready.push_back(pod.name);
       if (is_made(id) && pod.node != k_no_node)
         m_out.placements.push_back({pod.name, m_cluster.nodes()[pod.node].name});
     }
@@ -113,42 +113,61 @@ class Judge {
         {}};
   }
 
-  /// Whether its pods were refused before the change too, and it asks for no more of them.
-  bool was_refused_before() const {
-    const auto& [manifest, stored, old, refusals] = m_run.applied;
+  /// Whether the change asks for more pods than the live object did.
+  bool grows() const {
     const auto count = [](const Value& object) {
       return object["spec"]["replicas"].integer_or(object["spec"]["parallelism"].integer_or(0));
     };
+    return count(m_run.applied.stored) > count(m_run.applied.old);
+  }
+
+  /// Whether its pods were refused before the change too: the controller is asked for the same, or for fewer of them.
+  bool was_refused_before() const {
+    const auto& [manifest, stored, old, refusals] = m_run.applied;
+    const auto but_count = [](const Value& object) {
+      return object["spec"].without("replicas").without("parallelism");
+    };
     // A CronJob has no pods between its runs, so their absence shows no earlier failure.
-    return old && m_run.made.empty() && equivalent(template_of(old), template_of(stored)) &&
-           count(stored) <= count(old) && stored["kind"].text() != "CronJob" &&
-           old["spec"]["suspend"] == stored["spec"]["suspend"];
+    return old && m_run.made.empty() && !grows() && equivalent(but_count(old), but_count(stored)) &&
+           stored["kind"].text() != "CronJob";
+  }
+
+  /// Why a failure may not be real; empty if it is.
+  std::string doubt() const {
+    const auto kind = m_run.applied.stored["kind"].text();
+    if (m_run.guesses_at_rollout && (!m_stuck.empty() || !m_out.refusals.empty())) {
+      return fmt::format("a rollout would fail, but the snapshot holds no {} to say whether the template changes",
+                         kind);
+    }
+    if (!m_stuck.empty() && m_priority_is_assumed &&
+        !std::ranges::all_of(m_out.diagnosis.blockers, &Blocker::is_permanent)) {
+      return "it fits only if it preempts, and the snapshot holds no PriorityClasses to say whether it may";
+    }
+    return {};
   }
 
   void decide() {
     const bool has_stuck_pod = !m_stuck.empty() || !m_stuck_before.empty();
     if (has_stuck_pod) diagnose(m_stuck.empty() ? m_stuck_before.front() : m_stuck.front());
-    const bool may_preempt = !m_stuck.empty() && m_priority_is_assumed &&
-                             !std::ranges::all_of(m_out.diagnosis.blockers, &Blocker::is_permanent);
-    if (may_preempt) {
-      m_out.unknowns.emplace_back(
-          "it fits only if it preempts, and the snapshot holds no PriorityClasses to say whether it may");
-    } else if (!has_stuck_pod && !m_run.is_done && m_out.refusals.empty()) {
-      m_out.unknowns.push_back("its controller waits for pods that are not ready: " + abridged(m_unready));
-    }
-
-    if (has_stuck_pod && !may_preempt) {
+    if (auto reason = doubt(); !reason.empty()) {
+      m_out.verdict = Verdict::Unknown;
+      m_out.unknowns.push_back(std::move(reason));
+    } else if (has_stuck_pod) {
       m_out.verdict = Verdict::Pending;
       m_out.message = m_out.diagnosis.message;
+      const bool holds_back_more = grows() && !m_run.is_done;
+      m_out.is_preexisting = m_stuck.empty() && (m_out.refusals.empty() ? !holds_back_more : was_refused_before());
     } else if (!m_out.refusals.empty()) {
       const bool is_bare = m_run.applied.stored["kind"].text() == "Pod";
       m_out.verdict = is_bare && m_out.refusals.front().malformed ? Verdict::Invalid : Verdict::Rejected;
       m_out.message = m_out.refusals.front().message;
-    } else if (!m_out.unknowns.empty() || m_cluster.nodes().size() == 0) {
-      m_out.verdict = Verdict::Unknown;
+      m_out.is_preexisting = was_refused_before();
+    } else {
+      if (!m_run.is_done)
+        m_out.unknowns.push_back("its controller waits for pods that are not ready, or whose node is down: " +
+                                 abridged(m_unready));
+      if (!m_out.unknowns.empty() || m_cluster.nodes().size() == 0) m_out.verdict = Verdict::Unknown;
     }
-    m_out.is_preexisting =
-        m_out.verdict < Verdict::Unknown && m_stuck.empty() && (m_out.refusals.empty() || was_refused_before());
   }
 
   const Run& m_run;

@@ -46,6 +46,7 @@ struct Run {
   std::vector<std::string> unknowns = {};
   std::vector<std::pair<Symbol, std::int64_t>> scores = {};
   std::vector<PodId> victims = {};
+  bool guesses_at_rollout = false;  ///< It has live pods, and nothing shows which template they are of.
   bool is_done = false;
   bool is_truncated = false;  ///< It wants more than `k_most_pods`.
 

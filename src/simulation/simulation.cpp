@@ -119,10 +119,24 @@ void Simulation::start(std::size_t slot) {
   auto& run = writable(slot);
   run.controller = OwnedController(make_controller({m_cluster, run.applied.stored, run.applied.old}));
   run.note_unknown(queueing_obstacle(run.applied.stored));
-  for (const auto pod : run.controller->pods(m_cluster)) adopt(pod, slot);
+  const auto live_pods = run.controller->pods(m_cluster);
+  for (const auto pod : live_pods) adopt(pod, slot);
+  const bool shows_templates =
+      run.applied.old ||
+      m_cluster.saw(run.applied.stored["kind"].text() == "Deployment" ? "ReplicaSet" : "ControllerRevision");
+  run.guesses_at_rollout = !shows_templates && std::ranges::any_of(live_pods, [&](PodId pod) {
+    return !run.controller->is_updated(m_cluster, pod);
+  });
   m_current = slot;
   m_awake.insert(slot);
   settle();
+}
+
+bool Simulation::has_kubelet(PodId pod) const {
+  const auto node = m_cluster.pod(pod).node;
+  return node == k_no_node || std::ranges::none_of(m_cluster.nodes()[node].taints, [](const Taint& taint) {
+           return taint.key == "node.kubernetes.io/unreachable";
+         });
 }
 
 void Simulation::settle() {
@@ -131,11 +145,12 @@ void Simulation::settle() {
     for (const auto slot : std::exchange(m_awake, {})) acted = sync(slot) || acted;
     if (m_queue.run(*this) || acted || !m_awake.empty()) continue;
     if (!m_terminating.empty()) {
-      finish_terminating(m_terminating.extract(m_terminating.begin()).mapped());
+      if (const auto pod = m_terminating.extract(m_terminating.begin()).mapped(); has_kubelet(pod))
+        finish_terminating(pod);
     } else if (!m_starting.empty()) {
       const auto pod = m_starting.front();
       m_starting.pop_front();
-      if (!m_cluster.pod(pod).is_active()) continue;
+      if (!m_cluster.pod(pod).is_active() || !has_kubelet(pod)) continue;
       m_cluster.update_pod(pod, [](Pod& changed) { changed.phase = Pod::Phase::Ready; });
       wake(pod, false);
     } else {
@@ -187,8 +202,10 @@ void Simulation::bound(PodId pod, const scheduler::Ranking& ranking) {
 }
 
 void Simulation::preempted(PodId victim, PodId by) {
-  // A pod that was Pending before can preempt only because the workload in hand changed something.
-  const auto blamed = slot_of(by) != k_no_slot ? slot_of(by) : m_current;
+  // A pod that the scheduler had turned down preempts now only because the workload in hand changed something.
+  const auto& preemptor = m_cluster.pod(by);
+  const bool is_provoked = !preemptor.reported.empty() || preemptor.created >= k_simulated_epoch;
+  const auto blamed = slot_of(by) != k_no_slot ? slot_of(by) : (is_provoked ? m_current : k_no_slot);
   if (blamed != k_no_slot && blamed != slot_of(victim)) writable(blamed).victims.push_back(victim);
   m_cluster.update_pod(victim, [](Pod& changed) { changed.preempted = true; });
   terminate(victim);

@@ -43,6 +43,8 @@ class Simulation final : private SchedulingQueue::Listener {
   std::size_t slot_of(PodId pod) const;
   void start(std::size_t slot);
   void adopt(PodId pod, std::size_t slot);
+  /// On an unreachable node, no pod starts and none is ever gone.
+  bool has_kubelet(PodId pod) const;
   void settle();
   bool sync(std::size_t slot);
   void wake(PodId pod, bool even_if_done);

@@ -5,6 +5,7 @@
 #include <limits>
 #include <unordered_set>
 
+#include "admission/priority.hpp"
 #include "base/text.hpp"
 #include "document/json.hpp"
 #include "model/defaults.hpp"
@@ -39,11 +40,22 @@ const Value& condition(const Value& status, std::string_view type) {
   return conditions.at(index);
 }
 
+/// Whether the kubelet has tried to start a container of the pod, and failed.
+bool fails_to_start(const Value& status) {
+  const auto has_failed = [](const Value& container) {
+    const auto reason = container["state"]["waiting"]["reason"].text();
+    return !reason.empty() && reason != "ContainerCreating" && reason != "PodInitializing";
+  };
+  return std::ranges::any_of(status["containerStatuses"].items(), has_failed) ||
+         std::ranges::any_of(status["initContainerStatuses"].items(), has_failed);
+}
+
 /// A hand-written pod with a node and no status is taken to be running.
 Pod::Phase phase_of(const Value& pod) {
   const auto phase = pod["status"]["phase"].text();
   if (phase == "Succeeded" || phase == "Failed") return Pod::Phase::Finished;
-  if (pod["spec"]["nodeName"].empty() || phase == "Pending") return Pod::Phase::Pending;
+  if (pod["spec"]["nodeName"].empty()) return Pod::Phase::Pending;
+  if (phase == "Pending") return fails_to_start(pod["status"]) ? Pod::Phase::Unready : Pod::Phase::Pending;
   const auto& ready = condition(pod["status"], "Ready");
   return !ready || ready["status"].text() == "True" ? Pod::Phase::Ready : Pod::Phase::Unready;
 }
@@ -80,6 +92,10 @@ class Loader {
 
   /// Pods are added last, because a pod may come before its node.
   void finish() {
+    for (const auto& spec : m_lacking_priority) {
+      spec->priority =
+          static_cast<std::int32_t>(find_priority_class(m_cluster, spec->priority_class.text())["value"].integer_or(0));
+    }
     const auto& nodes = m_cluster.nodes();
     for (; !m_pods.empty(); m_pods.pop_front()) {
       auto& [pod, node, nominated, pinned_to] = m_pods.front();
@@ -184,7 +200,8 @@ class Loader {
       const auto tree =
           object.project(m_spec).with("apiVersion", Value::string("v1")).with("kind", Value::string("Pod"));
       if (auto checked = check_quantities(tree["spec"], object); !checked) return fail(checked.error());
-      spec = std::make_shared<const PodSpec>(PodSpec::decode(with_defaults(tree)));
+      spec = std::make_shared<PodSpec>(PodSpec::decode(with_defaults(tree)));
+      if (!tree["spec"]["priority"] && !spec->priority_class.empty()) m_lacking_priority.push_back(spec);
     }
 
     m_key = fmt::format("{} ", static_cast<const void*>(spec.get()));
@@ -216,13 +233,15 @@ class Loader {
   const Projection m_pod_state = Projection::parse(
       "apiVersion kind metadata{name namespace creationTimestamp deletionTimestamp ownerReferences{kind controller} "
       "annotations{controller.kubernetes.io/pod-deletion-cost}} spec{nodeName} "
-      "status{phase startTime nominatedNodeName conditions{type status reason message}}");
+      "status{phase startTime nominatedNodeName conditions{type status reason message} "
+      "containerStatuses{state{waiting{reason}}} initContainerStatuses{state{waiting{reason}}}}");
 
   Cluster& m_cluster;
   std::set<std::string, std::less<>> m_named;
   std::unordered_set<std::string> m_pod_names;
   std::set<std::tuple<Symbol, Symbol, Symbol>> m_revisions;
-  std::unordered_map<std::string, std::shared_ptr<const PodSpec>> m_specs;
+  std::unordered_map<std::string, std::shared_ptr<PodSpec>> m_specs;
+  std::vector<std::shared_ptr<PodSpec>> m_lacking_priority;  ///< Of hand-written pods, which admission never saw.
   std::unordered_map<std::string, ShapeId> m_shapes;
   std::string m_key;
   std::deque<ReadPod> m_pods;
