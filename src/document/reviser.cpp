@@ -12,14 +12,11 @@ namespace podfit {
 namespace {
 
 bool is_alias(const Layout& node) { return node.form == Form::Alias; }
+bool is_block_scalar(const Layout& node) { return node.form == Form::BlockScalar; }
 
 /// Whether `wanted` can be reached by changing the entries of `node`.
 bool is_alike(const Layout& node, const Value& wanted) {
   return node.value.type() == wanted.type() && has_entries(node.value) && has_entries(wanted);
-}
-
-bool ends_in_block_scalar(const Layout& node) {
-  return node.form == Form::Block ? ends_in_block_scalar(node.children.back()) : node.form == Form::BlockScalar;
 }
 
 class Reviser {
@@ -225,7 +222,7 @@ class Reviser {
         out += head(fate, false) + after_head(entry, *fate.value);
         above = &entry;
       } else if (keeps_comments) {
-        out += comment_lines(entry, above != nullptr && ends_in_block_scalar(*above) ? column : m_text.size());
+        out += comment_lines(entry, above != nullptr && find_node(*above, is_block_scalar) ? column : m_text.size());
       }
     }
     if (!starts_line(m_text, node.content)) out.erase(0, out.find_first_not_of(k_json_space));

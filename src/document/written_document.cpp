@@ -30,7 +30,8 @@ std::optional<std::size_t> outermost_start(std::string_view text, std::size_t at
            std::string_view("[,:").find(last_before(text, at)) == k_none;
   };
   while (!is_outermost()) {
-    if (at == 0 || text.substr(--at).starts_with("\n---")) return std::nullopt;
+    if (at == 0 || text.substr(at - 1).starts_with("\n---")) return std::nullopt;
+    --at;
     if (text[at] == '"') {
       const auto backslashes = at - (text.substr(0, at).find_last_not_of('\\') + 1);
       if (backslashes % 2 == 0) in_string = !in_string;
@@ -48,13 +49,20 @@ std::optional<std::size_t> json_end(const SourceFile& file, std::size_t at) {
   return read_json(file, at, ignored) ? std::optional(at) : std::nullopt;
 }
 
+/// Whether a dash, a `---` or a comment comes before `at`, which means that kubectl has turned to YAML.
+bool follows_yaml(std::string_view text, std::size_t at) {
+  const auto last = text.substr(0, at).find_last_not_of(k_json_space);
+  if (last == k_none) return false;
+  if (text[last] == '-') return true;
+  if (text.substr(last, at - last).find('\n') == k_none) return false;
+  const auto line = text.substr(line_begin(text, last));
+  return line.starts_with("---") || line[indentation(line, 0).size()] == '#';
+}
+
 std::optional<Range> json_range(const SourceFile& file, std::size_t at) {
   const auto begin = outermost_start(file.text(), at);
   if (!begin) return std::nullopt;
-  // Anything but the end of another value before it means that kubectl has turned to YAML.
-  const auto line = file.text().substr(line_begin(file.text(), file.text().find_last_not_of(k_json_space, *begin - 1)));
-  const char previous = last_before(file.text(), *begin);
-  if (previous != '\0' && (previous == '-' || line.starts_with("---") || trim(line).starts_with('#'))) return {};
+  if (follows_yaml(file.text(), *begin)) return std::nullopt;
   const auto end = json_end(file, *begin);
   return end && *end > at ? std::optional(Range{*begin, *end}) : std::nullopt;
 }
@@ -116,10 +124,10 @@ Style style_of(const WrittenDocument& document) {
   return style;
 }
 
-/// That of the document's first line, or else of the line above it.
+/// That of the document's first line, or else of the file's.
 std::string newline_near(std::string_view text, std::size_t at) {
   auto end = text.find('\n', at);
-  if (end == k_none) end = text.rfind('\n', at);
+  if (end == k_none) end = text.find('\n');
   return end != k_none && end > 0 && text[end - 1] == '\r' ? "\r\n" : "\n";
 }
 
