@@ -63,7 +63,8 @@ std::int64_t scheduler_amount(std::string_view resource, const Quantity& quantit
 }
 
 std::string readable_amount(std::string_view resource, std::int64_t amount) {
-  if (resource == "cpu") return Quantity::of_milli(amount).str();
+  // Nobody reads thousandths in a sum of hundreds of cores.
+  if (resource == "cpu") return (amount < 200'000 ? Quantity::of_milli(amount) : Quantity::of(amount / 1000)).str();
   const bool bytes = resource == "memory" || resource.ends_with("storage") || is_huge_pages(resource);
   if (!bytes) return std::to_string(amount);
   for (const auto format : {Quantity::Format::Binary, Quantity::Format::Decimal}) {

@@ -93,29 +93,43 @@ std::vector<Blocker> find_blockers(Cycle& cycle) {
   return blockers;
 }
 
-/// Says so if a request is larger than any node, or if only the nodes together have the room.
-std::optional<std::string> remark_on(const Context& context, const Amount& need) {
+/// The nodes that only their size or their pods rule out, or else all of them.
+std::vector<NodeId> usable_nodes(const std::vector<Blocker>& blockers, const Nodes& nodes) {
+  const auto rules_out = [](const Cause& cause) { return cause.permanent && cause.kind != Cause::Kind::Resource; };
+  const auto is_usable = [&](const Blocker& blocker) { return std::ranges::none_of(blocker.causes, rules_out); };
+  const bool any = std::ranges::any_of(blockers, is_usable);
+  std::vector<NodeId> usable;
+  for (const auto& blocker : blockers) {
+    if (any && !is_usable(blocker)) continue;
+    for (const auto name : blocker.nodes) usable.push_back(nodes.find(name));
+  }
+  return usable;
+}
+
+/// Says so if a request is larger than any of the nodes, or if only the nodes together have the room.
+std::optional<std::string> remark_on(const Context& context, const Amount& need, const std::vector<NodeId>& nodes) {
   const auto name = need.resource.text();
   const auto& sizes = context.nodes().allocatable(need.resource);
   const auto& requested = context.cluster.requested(need.resource);
   const auto shown = [&](std::int64_t amount) { return readable_amount(name, amount); };
-  const auto largest = std::ranges::max(sizes);
-  if (largest == 0) return fmt::format("No node offers {}.", name);
-  if (largest < need.amount) {
-    const auto node = static_cast<NodeId>(std::ranges::find(sizes, largest) - sizes.begin());
-    return fmt::format("The {} request is larger than any node: the largest, {}, has {}.", name,
-                       context.nodes()[node].name.text(), shown(largest));
+  const bool is_all = nodes.size() == sizes.size();
+  const auto* scope = is_all ? "" : " that it may use";
+  const auto largest = std::ranges::max(nodes, {}, [&](NodeId node) { return sizes[node]; });
+  if (sizes[largest] == 0) return fmt::format("No node{} offers {}.", scope, name);
+  if (sizes[largest] < need.amount) {
+    return fmt::format("The {} request is larger than any node{}: the largest, {}, has {}.", name, scope,
+                       context.nodes()[largest].name.text(), shown(sizes[largest]));
   }
   std::int64_t total = 0;
   std::int64_t most = 0;
-  for (std::size_t node = 0; node < sizes.size() && most < need.amount; ++node) {
+  for (const auto node : nodes) {
     const auto free = std::max<std::int64_t>(sizes[node] - requested[node], 0);
     total = std::min(total + free, INT64_MAX / 2);
     most = std::max(most, free);
   }
   if (most >= need.amount || total < need.amount) return std::nullopt;
-  return fmt::format("The cluster has {} of {} free in all, but no single node has more than {}.", shown(total), name,
-                     shown(most));
+  return fmt::format("{} {} of {} free in all, but no single node has more than {}.",
+                     is_all ? "The cluster has" : "The nodes that it may use have", shown(total), name, shown(most));
 }
 
 }  // namespace
@@ -132,12 +146,13 @@ Diagnosis diagnose(Cycle& cycle) {
     add_sentence(cycle, diagnosis);
   }
   diagnosis.blockers = find_blockers(cycle);
+  const auto usable = usable_nodes(diagnosis.blockers, context.nodes());
   for (const auto& need : context.spec.amounts) {
     const auto lacks_it = [&](const Blocker& blocker) {
       return std::ranges::count(blocker.causes, need.resource, &Cause::resource) > 0;
     };
     if (std::ranges::none_of(diagnosis.blockers, lacks_it)) continue;
-    if (auto remark = remark_on(context, need)) diagnosis.remarks.push_back(std::move(*remark));
+    if (auto remark = remark_on(context, need, usable)) diagnosis.remarks.push_back(std::move(*remark));
   }
   return diagnosis;
 }

@@ -60,11 +60,10 @@ class Fit final : public Filter {
   }
 
   double distance(NodeId node) const override {
-    double worst = 0;
-    for (const auto& need : m_needs) {
-      worst = std::max(worst, 1 - static_cast<double>(need.free[node]) / static_cast<double>(need.amount));
-    }
-    return std::min(worst, 1.0);
+    double lacking = 0;
+    for (const auto& need : m_needs)
+      lacking += std::clamp(1 - static_cast<double>(need.free[node]) / static_cast<double>(need.amount), 0.0, 1.0);
+    return lacking;
   }
 
   std::vector<Cause> explain(NodeId node) const override {

@@ -54,7 +54,7 @@ class Filter : public Plugin {
   virtual std::vector<Cause> explain(NodeId node) const = 0;
   /// Equal for failing nodes that one explanation serves.
   virtual std::uint64_t signature(NodeId node) const { return check(node); }
-  /// How far a failing node is from passing, from 0 to 1.
+  /// How far a failing node is from passing: 1 for each thing that it lacks wholly.
   virtual double distance(NodeId /*node*/) const { return 1; }
 };
 
