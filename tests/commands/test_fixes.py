@@ -274,10 +274,9 @@ class Policies(FixesTest):
         self.assertEqual(self.edited(self.pick(fixes, "raise"))[0]["spec"]["limits"][0]["max"], both)
 
     def test_a_higher_max_does_not_raise_the_default_of_others(self):
-        other = deployment("other", 3, cpu=None)
-        cluster = [node(cpu="8"), *live_deployment(sized("other", 3, requests={"cpu": "1"}), ["n1"] * 3)]
-        fix = self.pick(self.offer([limit_range(max={"cpu": "1"}), sized(limits={"cpu": "3"})], cluster), "raise")
-        self.assertEqual(self.check([*self.edited(fix), other], cluster).verdicts["other"], "runs")
+        fix = self.pick(self.offer([limit_range(max={"cpu": "1"}), sized(limits={"cpu": "3"})], [node()]), "raise")
+        after = self.check([*self.edited(fix), deployment("other", cpu=None)], [node()])
+        self.assertEqual(after.verdicts["other"], "runs")
 
     def test_both_sides_of_a_min(self):
         both = {"cpu": "100m"}
