@@ -1,0 +1,70 @@
+#include <fmt/core.h>
+
+#include "analysis/proposal.hpp"
+#include "rules/pod/containers.hpp"
+#include "rules/pod/table.hpp"
+
+namespace podfit::rules {
+namespace {
+
+using namespace containers;
+
+constexpr Threshold k_thresholds[] = {{"ratio", 1.5, "The least limit, as a multiple of the request"}};
+
+Cure reserving_limit(const WrittenContainer& container) {
+  const auto limit = container.admitted["resources"]["limits"]["memory"].text();
+  Cure cure{fmt::format("request all {} of the memory limit, which may not go high enough", limit),
+            "the pod needs that much room on a node"};
+  for (const auto* side : {"requests", "limits"})
+    cure.edits.push_back(proposals::set(container.path / Path{"resources", side, "memory"}, limit));
+  return cure;
+}
+
+std::vector<Advice> check(const Subject& subject) {
+  const auto ratio = subject.threshold("ratio");
+  std::vector<Advice> found;
+  for (const auto& container : subject.containers) {
+    const auto request = amount_in(container.admitted, "requests", "memory");
+    if (request == amount_in(container.written, "limits", "memory")) continue;
+    auto advice = tight_limit(subject, container, "memory", ratio);
+    if (!advice) continue;
+    if (const auto limit = limit_for("memory", request, ratio); may_raise_limit(subject, container, "memory", limit)) {
+      advice->cure = raised_limit(container, "memory", limit, "it may take more of its node's memory, and of a quota");
+    } else if (!subject.pod()["spec"]["resources"]["requests"]["memory"]) {
+      advice->cure = reserving_limit(container);
+    } else {
+      advice->help = "raise the pod's own memory limit, and then this one";
+    }
+    found.push_back(std::move(*advice));
+  }
+  return found;
+}
+
+}  // namespace
+
+const Rule k_memory_limit_too_tight{
+    .id = "memory-limit-too-tight",
+    .severity = Severity::Note,
+    .summary = "a memory limit is close to its request",
+    .harm =
+        "A container that passes its memory limit is killed at once. If the request is its normal use, a limit just "
+        "above that leaves no room for a spike. A request and limit that were written as equal, or a limit alone, are "
+        "taken as a deliberate reservation.",
+    .cure = "Raise the limit. Or, if the limit is the real peak, request all of it.",
+    .example = R"(apiVersion: v1
+kind: Pod
+metadata:
+  name: web
+spec:
+  containers:
+    - name: app
+      image: web:1.0
+      resources:
+        requests: {cpu: 100m, memory: 512Mi}
+        limits: {memory: 600Mi}
+)",
+    .check = check,
+    .thresholds = k_thresholds,
+};
+
+}  // namespace podfit::rules
