@@ -81,7 +81,11 @@ const std::string_view k_snapshot_command =
 
 std::vector<Finding> predictions(const std::vector<ObjectOutcome>& outcomes, const Cluster& cluster) {
   std::vector<Finding> findings;
-  for (const auto& outcome : outcomes) predict(outcome, cluster, findings);
+  for (std::size_t slot = 0; slot < outcomes.size(); ++slot) {
+    const auto first = findings.size();
+    predict(outcomes[slot], cluster, findings);
+    for (auto& finding : std::span(findings).subspan(first)) finding.slot = slot;
+  }
   const auto is_unknown = [](const ObjectOutcome& each) {
     return each.workload && each.workload->verdict == Verdict::Unknown;
   };

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "analysis/proposal.hpp"
 #include "base/finding.hpp"
 #include "simulation/outcome.hpp"
 
@@ -20,6 +21,9 @@ struct RepairSummary {
 struct CheckResult {
   std::vector<ObjectOutcome> outcomes;  ///< In input order.
   std::vector<Finding> findings;
+  std::vector<Candidate> cures;  ///< The edits that rules offer.
+  std::int64_t ignored = 0;
+  std::int64_t baselined = 0;
   std::optional<RepairSummary> repair;
 };
 

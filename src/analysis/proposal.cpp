@@ -71,11 +71,7 @@ Candidate editing(const Situation& situation, std::string title, std::string ris
 
 Edit set(Path path, std::string_view text) { return {Edit::Kind::Set, std::move(path), Value::string(text)}; }
 
-Path pod_spec_path(const Situation& situation) {
-  Path path;
-  for (const auto key : template_path(situation.manifest()["kind"].text())) path.emplace_back(std::string(key));
-  return path / Path{"spec"};
-}
+Path pod_spec_path(const Situation& situation) { return pod_spec_path_of(situation.manifest()); }
 
 Path container_path(const Situation& situation, std::string_view name) {
   for (const auto* list : {"containers", "initContainers"}) {

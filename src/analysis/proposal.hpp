@@ -46,7 +46,7 @@ struct Candidate {
 /// One idea for a cure. Where it needs an amount, its candidates go a little further each, and the first that reaches
 /// the goal is the one to take.
 struct Proposal {
-  enum class Goal { None, NotPending, WithinQuota };
+  enum class Goal { None, NotPending, WithinQuota, WithinMax };
 
   std::string id;  ///< The same for the same idea, whatever its amount.
   std::function<Candidate(std::size_t)> candidate;
@@ -100,6 +100,16 @@ void edit_policy(const Situation& situation, const Value& policy, std::vector<Ed
 /// The extended resources that a LimitRange gives the pod, each with that LimitRange's name.
 std::vector<std::pair<std::string, ObjectName>> injected_resources(const Value& pod);
 
+/// Takes an extended resource out of a LimitRange, and caps it with a quota that refuses no pod which is known.
+struct InjectionRemoval {
+  std::string title;
+  std::string risk;
+  std::vector<Edit> edits;
+  std::vector<Value> quota;  ///< Empty if the namespace has one on that resource.
+};
+InjectionRemoval remove_injection(const Cluster& cluster, std::span<const ObjectOutcome> change, const Value& range,
+                                  const std::string& resource);
+
 /// Amounts in the scheduler's unit that a person would write. `round_down` gives 0 if there is none.
 std::int64_t round_down(std::string_view resource, std::int64_t amount);
 std::int64_t round_up(std::string_view resource, std::int64_t amount);
@@ -109,10 +119,11 @@ std::string spelled(std::string_view resource, std::int64_t amount);
 struct Cap {
   std::string resource;
   std::int64_t amount;
-  bool on_limits = false;  ///< Requests are lowered with the limits where they must be.
+  bool on_limits = false;    ///< Requests are lowered with the limits where they must be.
+  std::int64_t ceiling = 0;  ///< The most that could ever be had, if that is more than `amount`.
 };
 
-/// Ever lower caps, from the given ones down.
+/// Ever lower caps, from the given ones down to a tenth of what is asked or can be had. Less than that is no fix.
 void propose_caps(const Situation& situation, const std::vector<Cap>& highest, Proposal::Goal goal, Proposals& found);
 Candidate capped(const Situation& situation, const std::vector<Cap>& caps);
 

@@ -5,6 +5,7 @@
 #include "analysis/origins.hpp"
 #include "analysis/proposal.hpp"
 #include "base/text.hpp"
+#include "model/kinds.hpp"
 
 namespace podfit::proposals {
 namespace {
@@ -23,18 +24,25 @@ std::vector<Edit> removals(const Value& range, const std::string& resource) {
   return edits;
 }
 
+/// A default that equals the max is what the API server makes of a max alone.
+bool is_meant_as_default(const Value& range, const std::string& resource) {
+  return std::ranges::any_of(range["spec"]["limits"].items(), [&](const Value& item) {
+    return item["default"][resource] && quantity_of(item["default"][resource]) != quantity_of(item["max"][resource]);
+  });
+}
+
 /// What the namespace's pods hold and its workloads ask for, so that the new quota refuses none of them.
-Quantity demand(const Situation& situation, const std::string& namespace_name, const std::string& resource) {
-  const auto& cluster = situation.cluster;
+Quantity demand(const Cluster& cluster, std::span<const ObjectOutcome> change, const std::string& namespace_name,
+                const std::string& resource) {
   Quantity total;
   for (const auto shape : cluster.shapes_in(Symbol(namespace_name))) {
     const auto* request = find_in(cluster.shape(shape).spec->requests, resource);
-    const auto runs_already = [&](PodId id) {
-      return cluster.pod(id).holds_node() && cluster.pod(id).created < k_simulated_epoch;
+    const auto is_live = [&](PodId id) {
+      return cluster.pod(id).exists() && cluster.pod(id).created < k_simulated_epoch;
     };
-    if (request != nullptr) total += request->times(std::ranges::count_if(cluster.pods_of(shape), runs_already));
+    if (request != nullptr) total += request->times(std::ranges::count_if(cluster.pods_of(shape), is_live));
   }
-  for (const auto& [applied, workload] : situation.unedited) {
+  for (const auto& [applied, workload] : change) {
     if (!workload || workload->is_unchanged || workload->pod["metadata"]["namespace"].text() != namespace_name)
       continue;
     for (const auto& container : all_containers(workload->pod["spec"])) {
@@ -46,13 +54,16 @@ Quantity demand(const Situation& situation, const std::string& namespace_name, c
 }
 
 /// Nothing if the namespace has a quota on the resource already.
-std::vector<Value> replacing_quota(const Situation& situation, const Value& range, const std::string& resource) {
+std::vector<Value> replacing_quota(const Cluster& cluster, std::span<const ObjectOutcome> change, const Value& range,
+                                   const std::string& resource) {
   const auto namespace_name = range["metadata"]["namespace"].str();
   const auto key = "requests." + resource;
-  auto quotas = situation.cluster.objects().list("ResourceQuota", namespace_name);
-  std::ranges::copy_if(situation.objects, std::back_inserter(quotas), [&](const Value& each) {
-    return each["kind"].text() == "ResourceQuota" && each["metadata"]["namespace"].text() == namespace_name;
-  });
+  auto quotas = cluster.objects().list("ResourceQuota", namespace_name);
+  for (const auto& outcome : change) {
+    const auto& each = outcome.applied.manifest;
+    if (each["kind"].text() == "ResourceQuota" && each["metadata"]["namespace"].text() == namespace_name)
+      quotas.push_back(each);
+  }
   if (std::ranges::any_of(quotas, [&](const Value& each) { return static_cast<bool>(each["spec"]["hard"][key]); }))
     return {};
 
@@ -63,7 +74,9 @@ std::vector<Value> replacing_quota(const Situation& situation, const Value& rang
   auto ceiling = Quantity::of(1);
   for (const auto& item : range["spec"]["limits"].items())
     ceiling = std::max(ceiling, quantity_of(item["max"][resource]));
-  const auto hard = Value::string(std::to_string((demand(situation, namespace_name, resource) + ceiling).value()));
+  // Twice the demand leaves every workload room to surge, however it rolls out.
+  const auto hard =
+      Value::string(std::to_string((demand(cluster, change, namespace_name, resource).times(2) + ceiling).value()));
   return {Value::object(
       {{"apiVersion", Value::string("v1")},
        {"kind", Value::string("ResourceQuota")},
@@ -85,16 +98,24 @@ std::vector<std::pair<std::string, ObjectName>> injected_resources(const Value& 
   return injected;
 }
 
+InjectionRemoval remove_injection(const Cluster& cluster, std::span<const ObjectOutcome> change, const Value& range,
+                                  const std::string& resource) {
+  auto quota = replacing_quota(cluster, change, range, resource);
+  const bool is_blind = !quota.empty() && !cluster.has_snapshot();
+  return {fmt::format("remove {} from {}{}", resource, name_of(range).str(),
+                      quota.empty() ? "" : ", and cap it with a ResourceQuota instead"),
+          is_blind ? "with no snapshot, the quota may be too low for pods that run already" : "",
+          removals(range, resource), std::move(quota)};
+}
+
 void for_injection(const Situation& situation, Proposals& found) {
   for (const auto& [resource, name] : injected_resources(situation.workload.pod)) {
     const auto range = find_policy(situation, name);
-    auto edits = removals(range, resource);
+    auto [title, risk, edits, quota] = remove_injection(situation.cluster, situation.unedited, range, resource);
     if (edits.empty()) continue;
-    auto quota = replacing_quota(situation, range, resource);
-    Candidate candidate{fmt::format("remove {} from {}{}", resource, name.str(),
-                                    quota.empty() ? "" : ", and cap it with a ResourceQuota instead"),
-                        {},
-                        Invasiveness::Tidy};
+    if (situation.workload.verdict >= Verdict::Unknown && is_meant_as_default(range, resource))
+      risk = "a workload that relies on this default loses its device";
+    Candidate candidate{std::move(title), std::move(risk), Invasiveness::Tidy};
     edit_policy(situation, range, std::move(edits), candidate, std::move(quota));
     propose(found, std::move(candidate));
   }

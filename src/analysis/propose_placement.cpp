@@ -108,6 +108,12 @@ void tolerate(const Situation& situation, const Blocker& blocker, Proposals& fou
   std::vector<Edit> edits;
   std::vector<std::string> names;
   bool is_control_plane = false;
+  // Every pod tolerates a lost node for five minutes, so such a taint is not always among the causes.
+  const auto& nodes = situation.cluster.nodes();
+  const auto is_troubled = [&](Symbol name) {
+    return nodes.find(name) != k_no_node && std::ranges::any_of(nodes[nodes.find(name)].taints, marks_trouble);
+  };
+  if (std::ranges::all_of(blocker.nodes, is_troubled)) return;
   for (const auto& cause : blocker.causes) {
     if (cause.plugin == "NodeUnschedulable" || (cause.kind == Cause::Kind::Taint && marks_trouble(cause.taint))) return;
     if (cause.kind != Cause::Kind::Taint) continue;

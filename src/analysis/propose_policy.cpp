@@ -1,7 +1,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <numeric>
 
+#include "admission/resource_quota.hpp"
 #include "analysis/origins.hpp"
 #include "analysis/proposal.hpp"
 #include "base/text.hpp"
@@ -26,15 +28,46 @@ void set_resource(const Situation& situation, std::string_view container, const 
     edits.push_back(set(path / Path{"resources", side, resource}, text));
 }
 
+/// The steps in which a quota is raised, and how many of them may be needed.
+struct Increments {
+  std::vector<Quantity> steps;  ///< One for each bound.
+  std::int64_t count;
+};
+
+/// A pod at a time. But the workload's pods may take what another of the namespace had, and then the quota must grow
+/// for that one too, whose pods are of another size.
+Increments increments_for(const Situation& situation, const std::vector<Bound>& bounds) {
+  constexpr std::int64_t k_most = 1 << 16;
+  const auto& first = bounds.front();
+  auto step = first.asked.milli();
+  auto needed =
+      first.asked.times(std::max<std::int64_t>(situation.workload.desired - situation.workload.updated_pods, 1));
+  for (const auto& other : situation.unedited) {
+    if (!other.workload || other.workload->scheduled == 0 || &other == &situation.unedited[situation.slot]) continue;
+    if (other.applied.manifest["metadata"]["namespace"].text() != first.holder.namespace_name) continue;
+    const auto spec = PodSpec::decode(other.workload->pod);
+    const auto each = QuotaUsage::of_pod({}, spec).amounts[first.resource];
+    needed += each.times(other.workload->scheduled);
+    if (bounds.size() == 1) step = std::gcd(step, each.milli());
+  }
+  if (needed.milli() / step >= k_most) step = first.asked.milli();
+  Increments increments{{}, std::clamp<std::int64_t>(needed.milli() / step + 1, 1, k_most)};
+  for (const auto& bound : bounds)
+    increments.steps.push_back(bounds.size() == 1 ? Quantity::of_milli(step) : bound.asked);
+  return increments;
+}
+
 void raise_quota(const Situation& situation, const std::vector<Bound>& bounds, Proposals& found) {
   const auto& holder = bounds.front().holder;
   const auto quota = find_policy(situation, holder);
   if (!quota) return;
-  const auto candidate = [situation, bounds, quota](std::size_t index) {
+  const auto increments = increments_for(situation, bounds);
+  const auto candidate = [situation, bounds, quota, steps = increments.steps](std::size_t index) {
     std::vector<Edit> edits;
     std::vector<std::string> parts;
-    for (const auto& bound : bounds) {
-      const auto needed = (bound.used + bound.asked.times(static_cast<std::int64_t>(index) + 1)).str();
+    for (std::size_t i = 0; i < bounds.size(); ++i) {
+      const auto& bound = bounds[i];
+      const auto needed = (bound.used + bound.asked + steps[i].times(static_cast<std::int64_t>(index))).str();
       edits.push_back(set({"spec", "hard", bound.resource}, needed));
       parts.push_back(fmt::format("{} from {} to {}", bound.resource, bound.bound.text(), needed));
     }
@@ -43,10 +76,8 @@ void raise_quota(const Situation& situation, const std::vector<Bound>& bounds, P
     edit_policy(situation, quota, std::move(edits), raised);
     return raised;
   };
-  const auto lacking =
-      std::clamp<std::int64_t>(situation.workload.desired - situation.workload.updated_pods, 1, 1 << 16);
   found.push_back({fmt::format("raise {} {}", holder.str(), bounds.front().resource), candidate,
-                   static_cast<std::size_t>(lacking), Proposal::Goal::WithinQuota});
+                   static_cast<std::size_t>(increments.count), Proposal::Goal::WithinQuota});
 }
 
 void shrink_into_quota(const Situation& situation, const std::vector<Bound>& bounds, Proposals& found) {
@@ -100,16 +131,43 @@ void loosen_range(const Situation& situation, const Bound& bound, Proposals& fou
   Candidate loosened{fmt::format("{} the {} {} in {} from {} to {}", bound.field == "min" ? "lower" : "raise",
                                  bound.resource, bound.field, bound.holder.str(), bound.bound.text(), needed.str()),
                      k_loosens, Invasiveness::Policy};
-  const Path path = {"spec", "limits", static_cast<std::size_t>(item - items.begin()), bound.field, bound.resource};
-  edit_policy(situation, range, {set(path, needed.str())}, loosened);
+  const Path item_path = {"spec", "limits", static_cast<std::size_t>(item - items.begin())};
+  std::vector<Edit> edits = {set(item_path / Path{bound.field, bound.resource}, needed.str())};
+  // A bound that also served as the default must go on doing so, for the containers that set nothing.
+  const auto has = [&](const char* field) { return static_cast<bool>((*item)[field][bound.resource]); };
+  const bool is_default = bound.field == "max"
+                              ? !has("default")
+                              : bound.field == "min" && !has("max") && !has("default") && !has("defaultRequest");
+  if (is_default && !bound.container.empty()) {
+    edits.push_back(
+        set(item_path / Path{bound.field == "max" ? "default" : "defaultRequest", bound.resource}, bound.bound.text()));
+  }
+  edit_policy(situation, range, std::move(edits), loosened);
   propose(found, std::move(loosened));
+}
+
+/// For a bound that cannot be checked, because a request or a limit is not there at all.
+void state_missing(const Situation& situation, const Bound& bound, Proposals& found) {
+  if (bound.resource != "cpu" && bound.resource != "memory") return;
+  std::vector<Bound> missing;
+  for (const auto& container : all_containers(situation.workload.pod["spec"])) {
+    if (!bound.container.empty() && container["name"].text() != bound.container) continue;
+    const std::string side = bound.field == "min" ? "requests" : "limits";
+    if (!container["resources"][side][bound.resource])
+      missing.push_back({{}, {}, side + '.' + bound.resource, container["name"].str()});
+  }
+  state_required(situation, missing, found);
 }
 
 void obey_range(const Situation& situation, const Bound& bound, Proposals& found) {
   const auto& resource = bound.resource;
   const auto allowed = quantity_of(bound.bound);
-  if (bound.field == "max")
-    return propose(found, capped(situation, {{resource, scheduler_amount(resource, allowed), true}}));
+  if (bound.asked.is_zero()) return state_missing(situation, bound, found);
+  if (bound.field == "max") {
+    const Cap cap{resource, scheduler_amount(resource, allowed), true};
+    return bound.container.empty() ? propose_caps(situation, {cap}, Proposal::Goal::WithinMax, found)
+                                   : propose(found, capped(situation, {cap}));
+  }
   if (bound.container.empty() || allowed.is_zero()) return;
   const auto limit = quantity_of(container_named(situation, bound.container)["resources"]["limits"][resource]);
   auto request = allowed.str();
@@ -152,12 +210,23 @@ void add_security_context(const Situation& situation, const Refusal& refusal, Pr
     edits.push_back({Edit::Kind::Set, pod / Path{"runAsNonRoot"}, Value::boolean(true)});
     risks.emplace_back("an image that runs as root will not start");
   }
+  const auto leave_root = [&](const Value& context, const Path& path) {
+    constexpr std::int64_t k_unprivileged_user = 65532;
+    if (lacks("runAsNonRoot=false") && context["runAsNonRoot"].is_false())
+      edits.push_back({Edit::Kind::Set, path / Path{"runAsNonRoot"}, Value::boolean(true)});
+    if (lacks("runAsUser=0") && context["runAsUser"].integer_or(1) == 0)
+      edits.push_back({Edit::Kind::Set, path / Path{"runAsUser"}, Value::integer(k_unprivileged_user)});
+  };
+  if (lacks("runAsUser=0") || lacks("runAsNonRoot=false"))
+    risks.emplace_back("it runs as another user, who may not read or write its files");
+  leave_root(situation.workload.pod["spec"]["securityContext"], pod);
   if (lacks("must set securityContext.seccompProfile.type"))
     edits.push_back(set(pod / Path{"seccompProfile", "type"}, "RuntimeDefault"));
   for (const auto& container : all_containers(situation.workload.pod["spec"])) {
     const auto path = container_path(situation, container["name"].text());
     if (path.empty()) continue;
     const auto& context = container["securityContext"];
+    leave_root(context, path / Path{"securityContext"});
     if (lacks("allowPrivilegeEscalation != false") && !context["allowPrivilegeEscalation"].is_false()) {
       edits.push_back(
           {Edit::Kind::Set, path / Path{"securityContext", "allowPrivilegeEscalation"}, Value::boolean(false)});

@@ -100,13 +100,17 @@ Candidate capped(const Situation& situation, const std::vector<Cap>& caps) {
   std::vector<std::string> risks;
   auto invasiveness = Invasiveness::Value;
   for (const auto& cap : caps) {
+    int lowered = 0;
     for (const auto& holder : holders_of(spec)) {
+      const auto earlier = edits.size();
       const auto path = holder["name"] ? container_path(situation, holder["name"].text()) : pod_spec_path(situation);
       if (!path.empty()) cap_holder(holder, path, cap, edits);
+      lowered += edits.size() > earlier ? 1 : 0;
     }
     const auto before = largest_amount(spec, cap);
     parts.push_back(fmt::format("the {} {} from {} to {}", cap.resource, cap.on_limits ? "limit" : "request",
                                 readable_amount(cap.resource, before), spelled(cap.resource, cap.amount)));
+    if (lowered > 1) parts.back() += fmt::format(" (in {} containers)", lowered);
     risks.push_back(risk_of(cap));
     if (cap.amount < before / 4) invasiveness = Invasiveness::Drastic;
   }
@@ -114,12 +118,14 @@ Candidate capped(const Situation& situation, const std::vector<Cap>& caps) {
 }
 
 void propose_caps(const Situation& situation, const std::vector<Cap>& highest, Proposal::Goal goal, Proposals& found) {
+  const auto is_sensible = [](const Cap& cap, std::int64_t amount) { return amount > 0 && amount >= cap.ceiling / 10; };
   std::string id = "lower";
   std::vector<std::vector<Cap>> rungs(1);
   for (auto cap : highest) {
-    cap.amount =
-        round_down(cap.resource, std::min(cap.amount, largest_amount(situation.workload.pod["spec"], cap) - 1));
-    if (cap.amount <= 0) return;
+    const auto asked = largest_amount(situation.workload.pod["spec"], cap);
+    cap.ceiling = std::min(asked, std::max(cap.amount, cap.ceiling));
+    cap.amount = round_down(cap.resource, std::min(cap.amount, asked - 1));
+    if (!is_sensible(cap, cap.amount)) return;
     id += fmt::format(" {}{}", cap.on_limits ? "limits." : "", cap.resource);
     rungs.front().push_back(std::move(cap));
   }
@@ -130,8 +136,9 @@ void propose_caps(const Situation& situation, const std::vector<Cap>& highest, P
     is_lower = false;
     for (auto& cap : next) {
       const auto lower = round_down(cap.resource, cap.amount - 1);
-      is_lower = is_lower || lower > 0;
-      if (lower > 0) cap.amount = lower;
+      if (!is_sensible(cap, lower)) continue;
+      cap.amount = lower;
+      is_lower = true;
     }
     if (is_lower) rungs.push_back(std::move(next));
   }
@@ -154,7 +161,7 @@ void for_size(const Situation& situation, Proposals& found) {
     std::vector<Cap> caps;
     caps.reserve(blocker.causes.size());
     for (const auto& cause : blocker.causes)
-      caps.push_back({cause.resource.str(), has_others ? cause.allocatable : cause.free});
+      caps.push_back({cause.resource.str(), has_others ? cause.allocatable : cause.free, false, cause.allocatable});
     const auto before = found.size();
     propose_caps(situation, caps, Proposal::Goal::NotPending, found);
     if (found.size() > before) return;

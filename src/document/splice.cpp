@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <map>
 
+#include "base/text.hpp"
 #include "document/hunks.hpp"
+#include "document/json.hpp"
 #include "document/reviser.hpp"
 #include "document/yaml.hpp"
 
@@ -67,14 +69,42 @@ Objects wanted_documents(const Plan& plan) {
   return wanted;
 }
 
+/// kubectl would read a second object after it, but no other JSON tool would.
+bool is_lone_json(const WrittenDocument& document) {
+  const auto text = document.file->text();
+  return document.is_read_as_json && trim(text.substr(0, document.begin)).empty() &&
+         trim(text.substr(document.end)).empty();
+}
+
+/// The first item keeps its bytes, and so its indentation.
+std::string as_list(std::string_view first, std::span<const Value> more, bool uses_crlf) {
+  const std::string newline = uses_crlf ? "\r\n" : "\n";
+  const auto item = trim(first);
+  auto text = R"({"apiVersion": "v1", "kind": "List", "items": [)" + newline + std::string(item);
+  for (const auto& object : more) {
+    text += ',';
+    const auto json = to_indented_json(object);
+    for (const auto line : split(trim(json), '\n')) text.append(newline).append(line);
+  }
+  return text.append(newline).append("]}").append(first.substr(first.find(item) + item.size()));
+}
+
 Result<Replacement> carry_out(WrittenDocuments& documents, const Plan& plan) {
   const auto& document = *plan.document;
   const auto refuse = [&](const char* reason) { return fail(document.place(document.root.begin) + ": " + reason); };
-  const auto wanted = wanted_documents(plan);
+  auto wanted = wanted_documents(plan);
   if (wanted.front().members().empty()) return refuse("the edit would leave nothing of this document");
-  auto [text, doubt] = revise(documents, document, wanted.front(), std::span(wanted).subspan(1));
+  const bool becomes_list = wanted.size() > 1 && is_lone_json(document);
+  auto [text, doubt] = revise(documents, document, wanted.front(),
+                              becomes_list ? std::span<const Value>() : std::span(wanted).subspan(1));
   const auto lent_ending = document.text().substr(document.end - document.begin);
   if (text.ends_with(lent_ending)) text.resize(text.size() - lent_ending.size());
+
+  if (becomes_list) {
+    text = as_list(text, std::span(wanted).subspan(1), document.file->text().find("\r\n") != std::string_view::npos);
+    wanted = {Value::object(
+        {{"apiVersion", Value::string("v1")}, {"kind", Value::string("List")}, {"items", Value::array(wanted)}})};
+  }
 
   const SourceFile result(document.file->name(), text);
   std::vector<Finding> ignored;

@@ -67,12 +67,16 @@ std::optional<std::string> restart_command(const Remedy& remedy, const ObjectOut
                      shell_word(lowercase(name.kind) + '/' + name.name));
 }
 
-void add_diff(const Remedy& remedy, std::span<const Value> objects, Fix& fix) {
-  const auto is_unwritten = [&](const ManifestEdit& edit) { return !objects[edit.slot].span(); };
-  if (std::ranges::any_of(remedy.plan,
-                          [&](const Candidate& part) { return std::ranges::any_of(part.edits, is_unwritten); }))
+void add_diff(const Plan& plan, std::span<const Value> objects, Fix& fix) {
+  // A List is one document, which would be parsed anew for every fix.
+  constexpr std::size_t k_largest_list = 256 << 10;
+  const auto cannot_show = [&](const ManifestEdit& edit) {
+    const auto span = objects[edit.slot].span();
+    return !span || (span.file->text().size() > k_largest_list && span.file->position(span.begin).column > 1);
+  };
+  if (std::ranges::any_of(plan, [&](const Candidate& part) { return std::ranges::any_of(part.edits, cannot_show); }))
     return;
-  for (const auto& [file, edits] : file_edits(objects, remedy.plan)) {
+  for (const auto& [file, edits] : file_edits(objects, plan)) {
     if (const auto hunks = splice_hunks(*file, edits, k_context_lines)) {
       fix.diff += fmt::format("--- {0}\n+++ {0}\n{1}", file->name(), *hunks);
     } else {
@@ -81,9 +85,17 @@ void add_diff(const Remedy& remedy, std::span<const Value> objects, Fix& fix) {
   }
 }
 
-bool is_about_failure(const Finding& finding) {
-  return finding.rule == "pod-pending" || finding.rule == "pod-rejected" || finding.rule == "invalid-object" ||
-         finding.rule == "injected-extended-resource";
+void attach_remedies(const Remedies& found, const ObjectOutcome& outcome, std::span<const Value> objects,
+                     const Cluster& cluster, Finding& finding) {
+  for (const auto& remedy : std::span(found.working).first(std::min(found.working.size(), k_most_fixes))) {
+    add_diff(remedy.plan, objects, finding.fixes.emplace_back(describe(remedy, outcome, cluster)));
+    if (remedy.plan.front().invasiveness == Invasiveness::Tidy) finding.help.clear();
+  }
+  if (!found.working.empty()) return;
+  if (!found.failed.empty())
+    finding.details.push_back({"No fix was found. These were tried, alone and combined:", found.failed});
+  if (found.is_cut_short)
+    finding.details.push_back({"The search for fixes ran out of its budget here; podfit fix searches for longer."});
 }
 
 }  // namespace
@@ -94,6 +106,10 @@ Fix describe(const Remedy& remedy, const ObjectOutcome& unedited, const Cluster&
   fix.result = fix.verified
                    ? fmt::format("simulated: {} of {} pods run", result.updated_pods + result.old_pods, result.desired)
                    : "its pods are admitted, but it is not verified yet that they get a node";
+  if (fix.verified && !remedy.is_in_order) {
+    fix.verified = false;
+    fix.result += " if it is applied last; not verified yet in the change's own order, as podfit fix does";
+  }
   std::vector<std::string> titles;
   std::vector<std::string> risks;
   std::vector<std::string> afterwards;
@@ -113,25 +129,23 @@ Fix describe(const Remedy& remedy, const ObjectOutcome& unedited, const Cluster&
   return fix;
 }
 
+Fix describe_cure(const Candidate& cure) {
+  return {.title = cure.title, .safe = cure.risk.empty(), .result = "not verified yet", .risk = cure.risk};
+}
+
 void attach_fixes(const std::map<std::size_t, Remedies>& remedies, std::span<const Value> objects,
                   const Cluster& cluster, CheckResult& result) {
-  std::map<std::string, Finding*> finding_of;
+  // A diff costs more than its finding, and the first few of a rule show what the rest are like.
+  constexpr int k_most_diffs_of_a_rule = 50;
+  std::map<std::string, int> diffs;
   for (auto& finding : result.findings) {
-    if (is_about_failure(finding)) finding_of.try_emplace(finding.object->str(), &finding);
-  }
-  for (const auto& [slot, found] : remedies) {
-    const auto entry = finding_of.find(name_of(objects[slot]).str());
-    if (entry == finding_of.end()) continue;
-    auto& finding = *entry->second;
-    for (const auto& remedy : std::span(found.working).first(std::min(found.working.size(), k_most_fixes))) {
-      add_diff(remedy, objects, finding.fixes.emplace_back(describe(remedy, result.outcomes[slot], cluster)));
-      if (remedy.is_safe()) finding.help.clear();
+    if (finding.cure) {
+      const auto& cure = result.cures[*finding.cure];
+      auto& fix = finding.fixes.emplace_back(describe_cure(cure));
+      if (++diffs[finding.rule] <= k_most_diffs_of_a_rule) add_diff({cure}, objects, fix);
+    } else if (const auto* found = calls_for_search(finding) ? find_in(remedies, *finding.slot) : nullptr) {
+      attach_remedies(*found, result.outcomes[*finding.slot], objects, cluster, finding);
     }
-    if (!found.working.empty()) continue;
-    if (!found.failed.empty())
-      finding.details.push_back({"No fix was found. These were tried, alone and combined:", found.failed});
-    if (found.is_cut_short)
-      finding.details.push_back({"The search for fixes ran out of its budget here; podfit fix searches for longer."});
   }
 }
 

@@ -8,7 +8,9 @@ namespace podfit {
 /// A remedy in words and commands, with no diff. `cluster` names the pods that it deletes.
 Fix describe(const Remedy& remedy, const ObjectOutcome& unedited, const Cluster& cluster);
 
-/// Gives each workload's finding its best three fixes, or else says what was tried.
+Fix describe_cure(const Candidate& cure);
+
+/// Gives each failure its best three fixes, or else says what was tried, and each piece of advice its cure.
 void attach_fixes(const std::map<std::size_t, Remedies>& remedies, std::span<const Value> objects,
                   const Cluster& cluster, CheckResult& result);
 

@@ -23,9 +23,11 @@ class Repairer {
         m_allows_unsafe(allows_unsafe),
         m_outcomes(replay(objects, {})) {}
 
-  Repair run() {
-    // Each round cures a workload and makes none worse, so the rounds come to an end.
-    while (round()) {
+  Repair run(const Assessor& assess) {
+    // A round cures a workload and makes none worse, or tries a cure for the only time. So the rounds come to an end.
+    for (bool goes_on = true; goes_on;) {
+      const auto result = assess(m_objects);
+      goes_on = cure_failures(slots_to_cure(result.findings)) || follow_advice(result);
     }
     return std::move(m_repair);
   }
@@ -43,8 +45,49 @@ class Repairer {
     return simulate(m_cluster, objects, m_settings, deleted);
   }
 
-  bool round() {
-    const auto remedies = find_remedies(m_cluster, m_settings, m_objects, m_outcomes, k_budget);
+  bool follow_advice(const CheckResult& result) {
+    std::vector<const Candidate*> cures;
+    std::set<std::size_t> taken_slots;
+    for (const auto& finding : result.findings) {
+      if (!finding.cure || taken_slots.contains(*finding.slot)) continue;
+      const auto& cure = result.cures[*finding.cure];
+      if ((!cure.risk.empty() && !m_allows_unsafe) ||
+          !m_tried_cures.emplace(*finding.slot, finding.rule, finding.key, cure.title).second)
+        continue;
+      if (!can_be_written({cure})) continue;
+      taken_slots.insert(*finding.slot);
+      cures.push_back(&cure);
+    }
+    take_cures(cures);
+    return !cures.empty();
+  }
+
+  /// All at once if they can be, and otherwise by halves.
+  void take_cures(std::span<const Candidate* const> cures) {
+    if (cures.empty()) return;
+    Plan more;
+    for (const auto* cure : cures) more.push_back(*cure);
+    if (extend(more, {})) {
+      for (const auto* cure : cures) {
+        auto& fix = m_repair.taken.emplace_back(describe_cure(*cure));
+        fix.title.insert(0, subject_of(*cure));
+        fix.result = "simulated: nothing fares worse";
+      }
+    } else if (cures.size() == 1) {
+      m_repair.refused.push_back({subject_of(*cures.front()) + cures.front()->title + ": a workload would fare worse"});
+    } else {
+      take_cures(cures.first(cures.size() / 2));
+      take_cures(cures.subspan(cures.size() / 2));
+    }
+  }
+
+  std::string subject_of(const Candidate& cure) const {
+    return name_of(m_objects[cure.edits.front().slot]).str() + ": ";
+  }
+
+  bool cure_failures(const std::set<std::size_t>& slots) {
+    auto budget = k_budget;
+    const auto remedies = find_remedies({m_cluster, m_settings, m_objects, m_outcomes}, slots, budget);
     std::vector<std::vector<Choice>> options;
     for (const auto& [slot, found] : remedies) {
       if (auto choices = usable(slot, found); !choices.empty()) options.push_back(std::move(choices));
@@ -72,23 +115,23 @@ class Repairer {
     for (const auto& remedy : found.working) {
       // Where a safe cure lies outside the files, no risky edit of them should stand in for it.
       if (!remedy.is_safe() && (!m_allows_unsafe || found.working.front().is_safe())) break;
-      if (remedy.is_in_files() && can_be_written(remedy)) choices.push_back({slot, &remedy});
+      if (remedy.is_in_files() && can_be_written(remedy.plan)) choices.push_back({slot, &remedy});
     }
     return choices;
   }
 
-  bool can_be_written(const Remedy& remedy) {
-    auto plan = m_repair.plan;
-
-    plan.insert(plan.end(), remedy.plan.begin(), remedy.plan.end());
-    const auto is_edited_now = [&](const ObjectEdits& object) {
-      return std::ranges::any_of(remedy.plan, [&](const Candidate& part) {
-        return std::ranges::any_of(
-            part.edits, [&](const ManifestEdit& edit) { return m_objects[edit.slot].span() == object.object; });
-      });
-    };
-    for (auto& [file, edits] : file_edits(m_written, plan)) {
-      std::erase_if(edits, std::not_fn(is_edited_now));
+  /// Tries the objects that `more` edits, with the edits that they have had already.
+  bool can_be_written(const Plan& more) {
+    Candidate together{};
+    for (const auto& part : more) {
+      for (const auto& edit : part.edits) {
+        if (edit.slot >= m_written.size()) continue;
+        if (std::ranges::count(together.edits, edit.slot, &ManifestEdit::slot) == 0)
+          together.edits.push_back({edit.slot, m_edits_of[edit.slot]});
+        together.edits.push_back(edit);
+      }
+    }
+    for (const auto& [file, edits] : file_edits(m_written, {together})) {
       const auto hunks = splice_hunks(*file, edits, 0);
       if (hunks) continue;
       if (std::ranges::count(m_repair.refused, hunks.error().message, &Error::message) == 0)
@@ -112,19 +155,35 @@ class Repairer {
   }
 
   bool take(std::span<const Choice> choices) {
+    Plan more;
+    std::vector<std::size_t> cured;
+    std::vector<Fix> fixes;
+    for (const auto& [slot, remedy] : choices) {
+      more.insert(more.end(), remedy->plan.begin(), remedy->plan.end());
+      cured.push_back(slot);
+      // The replay below is in the change's own order.
+      fixes.push_back(describe({remedy->plan, remedy->result}, m_outcomes[slot], m_cluster));
+      fixes.back().title.insert(0, name_of(m_objects[slot]).str() + ": ");
+    }
+    if (!extend(more, cured)) return false;
+    std::ranges::move(fixes, std::back_inserter(m_repair.taken));
+    return true;
+  }
+
+  /// Keeps `more` if, with the whole change replayed, the workloads in `cured` need no fix and nothing is worse.
+  bool extend(const Plan& more, std::span<const std::size_t> cured) {
     auto plan = m_repair.plan;
-    for (const auto& choice : choices) plan.insert(plan.end(), choice.remedy->plan.begin(), choice.remedy->plan.end());
+    plan.insert(plan.end(), more.begin(), more.end());
     auto objects = edited_objects(m_written, plan);
     auto outcomes = replay(objects, plan);
-    if (std::ranges::any_of(choices, [&](const Choice& choice) { return needs_fix(*outcomes[choice.slot].workload); }))
-      return false;
-    for (std::size_t slot = 0; slot < m_outcomes.size(); ++slot) {
-      if (is_worse(m_outcomes[slot], outcomes[slot])) return false;
+    if (std::ranges::any_of(cured, [&](std::size_t slot) { return needs_fix(*outcomes[slot].workload); })) return false;
+    for (std::size_t slot = 0; slot < outcomes.size(); ++slot) {
+      if (slot < m_outcomes.size() ? is_worse(m_outcomes[slot], outcomes[slot])
+                                   : !outcomes[slot].applied.refusals.empty())
+        return false;
     }
-    for (const auto& [slot, remedy] : choices) {
-      auto fix = describe(*remedy, m_outcomes[slot], m_cluster);
-      fix.title.insert(0, name_of(objects[slot]).str() + ": ");
-      m_repair.taken.push_back(std::move(fix));
+    for (const auto& part : more) {
+      for (const auto& edit : part.edits) std::ranges::copy(edit.edits, std::back_inserter(m_edits_of[edit.slot]));
     }
     m_repair.plan = std::move(plan);
     m_objects = std::move(objects);
@@ -139,14 +198,16 @@ class Repairer {
   bool m_allows_unsafe;
   std::vector<ObjectOutcome> m_outcomes;
   std::set<std::size_t> m_touched;
+  std::map<std::size_t, std::vector<Edit>> m_edits_of;
+  std::set<std::tuple<std::size_t, std::string, std::string, std::string>> m_tried_cures;
   Repair m_repair;
 };
 
 }  // namespace
 
-Repair repair(Cluster& cluster, const SimulationSettings& settings, std::span<const Value> objects,
-              bool allows_unsafe) {
-  return Repairer(cluster, settings, objects, allows_unsafe).run();
+Repair repair(Cluster& cluster, const SimulationSettings& settings, std::span<const Value> objects, bool allows_unsafe,
+              const Assessor& assess) {
+  return Repairer(cluster, settings, objects, allows_unsafe).run(assess);
 }
 
 }  // namespace podfit

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "analysis/check.hpp"
 #include "remedy/search.hpp"
 
 namespace podfit {
@@ -10,8 +11,12 @@ struct Repair {
   std::vector<Error> refused;  ///< Why a fix that works could not be written into its file.
 };
 
-/// Chooses, for each workload in turn, the least invasive fix that can be made in the change's own files. The whole
-/// change is replayed with each, so the fixes work together. It goes on until no more can be made.
-Repair repair(Cluster& cluster, const SimulationSettings& settings, std::span<const Value> objects, bool allows_unsafe);
+/// The findings to act on, for the change as it stands.
+using Assessor = std::function<CheckResult(std::span<const Value> objects)>;
+
+/// Chooses, for each failing workload in turn, the least invasive fix that can be made in the change's own files, and
+/// then takes the cures of the advice. The whole change is replayed with each, and none may make anything worse.
+Repair repair(Cluster& cluster, const SimulationSettings& settings, std::span<const Value> objects, bool allows_unsafe,
+              const Assessor& assess);
 
 }  // namespace podfit

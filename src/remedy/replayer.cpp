@@ -59,13 +59,14 @@ bool is_worse(const ObjectOutcome& before, const ObjectOutcome& after) {
 }
 
 Replayer::Replayer(Cluster& cluster, const SimulationSettings& settings, std::span<const Value> objects,
-                   std::span<const ObjectOutcome> unedited)
+                   std::span<const ObjectOutcome> unedited, bool may_reorder)
     : m_cluster(cluster),
       m_scheduler(cluster, settings.scheduler),
       m_objects(objects),
       m_unedited(unedited),
       m_order(apply_order(objects, cluster)),
-      m_position_of(objects.size()) {
+      m_position_of(objects.size()),
+      m_is_moved(objects.size()) {
   const auto is_target = [&](std::size_t slot) {
     return unedited[slot].workload && needs_fix(*unedited[slot].workload);
   };
@@ -74,9 +75,14 @@ Replayer::Replayer(Cluster& cluster, const SimulationSettings& settings, std::sp
     if (is_target(slot)) m_targets.push_back(slot);
     work += std::ssize(m_targets) * cost_of(slot);
   }
-  m_is_reordered = work > k_most_ordered_work;
+  m_is_reordered = may_reorder && work > k_most_ordered_work;
   if (m_is_reordered) {
     const auto stage = [&](std::size_t slot) { return is_target(slot) ? (holds_nothing(unedited[slot]) ? 2 : 1) : 0; };
+    int lowest_later_stage = INT32_MAX;
+    for (auto slot = m_order.rbegin(); slot != m_order.rend(); ++slot) {
+      m_is_moved[*slot] = lowest_later_stage < stage(*slot);
+      lowest_later_stage = std::min(lowest_later_stage, stage(*slot));
+    }
     std::ranges::stable_sort(m_order, {}, stage);
     std::ranges::stable_sort(m_targets, {}, stage);
   }
@@ -93,6 +99,14 @@ std::int64_t Replayer::cost_of(std::size_t slot) const {
   const auto& workload = m_unedited[slot].workload;
   if (!workload) return 30;
   return 80 + nodes / 30 + std::min<std::int64_t>(workload->desired, k_most_pods) * (3 + nodes / 100);
+}
+
+std::int64_t Replayer::cost_of_run(std::size_t target, const Plan& plan) const {
+  const auto reached = m_checkpoints.back().position;
+  std::int64_t cost = 0;
+  for (const auto slot : std::span(m_order).subspan(earliest_position(target, plan) < reached ? 0 : reached))
+    cost += cost_of(slot);
+  return cost;
 }
 
 const Simulation& Replayer::seek(std::size_t position) {
@@ -151,7 +165,8 @@ Trial Replayer::run(std::size_t target, const Plan& plan, bool explains) {
       for (const auto& candidate : plan) {
         for (const auto& [node, like] : candidate.nodes) simulation.add_node(node, like);
         for (const auto pod : candidate.deleted_pods) simulation.delete_pod(pod);
-        if (!candidate.nodes.empty()) simulation.retry(m_unedited[target].workload->unplaced_live_pods);
+        if (!candidate.nodes.empty() && candidate.edits.empty())
+          simulation.retry(m_unedited[target].workload->unplaced_live_pods);
       }
     }
     apply(simulation, slot, plan, spare_slot);

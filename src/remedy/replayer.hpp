@@ -25,19 +25,23 @@ struct Trial {
 
 /// Simulates a change with edits, from a checkpoint before the earliest object that they touch.
 ///
-/// Replaying all that follows costs too much when a large change has many failures. Then the failing workloads are
-/// applied after the others instead, so that a fix has to fit in the room which those leave.
+/// Replaying all that follows costs too much when a large change has many failures. If it `may_reorder`, the failing
+/// workloads are then applied after the others instead, so that a fix has to fit in the room which those leave.
 class Replayer {
  public:
   /// `cluster` is as it was before the change, and is so again when the replayer is gone.
   Replayer(Cluster& cluster, const SimulationSettings& settings, std::span<const Value> objects,
-           std::span<const ObjectOutcome> unedited);
+           std::span<const ObjectOutcome> unedited, bool may_reorder);
   Replayer(const Replayer&) = delete;
   Replayer& operator=(const Replayer&) = delete;
   ~Replayer();
 
   /// The workloads that need a fix, in the order that is cheapest to try them in.
   const std::vector<std::size_t>& targets() const { return m_targets; }
+  /// Whether something that comes after it in the change is applied before it here.
+  bool is_moved(std::size_t target) const { return m_is_moved[target]; }
+  /// The most `work` that a run of this plan adds.
+  std::int64_t cost_of_run(std::size_t target, const Plan& plan) const;
   /// `explains` adds the diagnosis of a stuck pod, which proposals need.
   Trial run(std::size_t target, const Plan& plan, bool explains);
   /// An estimate of the microseconds spent so far, that is the same on every machine.
@@ -66,6 +70,7 @@ class Replayer {
   std::vector<std::size_t> m_position_of;
   std::vector<std::size_t> m_targets;
   bool m_is_reordered = false;
+  std::vector<bool> m_is_moved;
   std::deque<Checkpoint> m_checkpoints;
   std::int64_t m_work = 0;
 };

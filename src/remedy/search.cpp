@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <set>
 
-#include "base/text.hpp"
+#include "rules/catalogue.hpp"
 
 namespace podfit {
 namespace {
@@ -16,10 +16,11 @@ constexpr std::size_t k_most_ideas = 40;
 
 bool reaches(Proposal::Goal goal, const WorkloadOutcome& workload) {
   if (goal == Proposal::Goal::NotPending) return workload.verdict != Verdict::Pending;
-  const auto is_hard = [](const Refusal& refusal) {
-    return std::ranges::count(refusal.bounds, "hard", &Refusal::Bound::field) > 0;
+  const auto* field = goal == Proposal::Goal::WithinQuota ? "hard" : "max";
+  const auto is_over = [&](const Refusal& refusal) {
+    return std::ranges::count(refusal.bounds, field, &Refusal::Bound::field) > 0;
   };
-  return goal == Proposal::Goal::None || std::ranges::none_of(workload.refusals, is_hard);
+  return goal == Proposal::Goal::None || std::ranges::none_of(workload.refusals, is_over);
 }
 
 std::string shortfall(const Trial& trial) {
@@ -136,18 +137,53 @@ bool Remedy::is_in_files() const {
          std::ranges::all_of(plan, [](const Candidate& part) { return part.live_edits.empty() && part.nodes.empty(); });
 }
 
-std::map<std::size_t, Remedies> find_remedies(Cluster& cluster, const SimulationSettings& settings,
-                                              std::span<const Value> objects, std::span<const ObjectOutcome> unedited,
-                                              std::int64_t budget) {
-  std::map<std::size_t, Remedies> found;
-  if (std::ranges::none_of(unedited,
-                           [](const ObjectOutcome& each) { return each.workload && needs_fix(*each.workload); }))
-    return found;
-  Replayer replayer(cluster, settings, objects, unedited);
-  for (const auto slot : replayer.targets()) {
-    found[slot] = Search(replayer, {cluster, objects, unedited, slot, *unedited[slot].workload}, budget).run();
+bool calls_for_search(const Finding& finding) {
+  return finding.slot && (is_predicted_failure(finding.rule) || finding.rule == "injected-extended-resource");
+}
+
+std::set<std::size_t> slots_to_cure(const std::vector<Finding>& findings) {
+  std::set<std::size_t> slots;
+  for (const auto& finding : findings) {
+    if (calls_for_search(finding)) slots.insert(*finding.slot);
   }
+  return slots;
+}
+
+std::map<std::size_t, Remedies> find_remedies(const SearchInput& input, const std::set<std::size_t>& slots,
+                                              std::int64_t& budget) {
+  std::map<std::size_t, Remedies> found;
+  if (slots.empty()) return found;
+  const auto& [cluster, settings, objects, unedited] = input;
+  Replayer replayer(cluster, settings, objects, unedited, true);
+  for (const auto slot : replayer.targets()) {
+    if (!slots.contains(slot)) continue;
+    found[slot] = Search(replayer, {cluster, objects, unedited, slot, *unedited[slot].workload}, budget).run();
+    for (auto& remedy : found[slot].working) remedy.is_in_order = !replayer.is_moved(slot);
+  }
+  budget -= replayer.work();
   return found;
+}
+
+void confirm_in_order(const SearchInput& input, std::map<std::size_t, Remedies>& remedies, std::int64_t budget) {
+  if (std::ranges::all_of(
+          remedies, [](const auto& entry) { return std::ranges::all_of(entry.second.working, &Remedy::is_in_order); }))
+    return;
+  Replayer replayer(input.cluster, input.settings, input.objects, input.unedited, false);
+  for (const auto slot : replayer.targets()) {
+    const auto found = remedies.find(slot);
+    if (found == remedies.end()) continue;
+    for (auto& remedy : std::exchange(found->second.working, {})) {
+      if (!remedy.is_in_order && replayer.work() + replayer.cost_of_run(slot, remedy.plan) <= budget) {
+        const auto trial = replayer.run(slot, remedy.plan, false);
+        remedy.is_in_order = !needs_fix(trial.workload) && trial.harm.empty();
+        if (!remedy.is_in_order) {
+          found->second.failed.push_back({remedy.plan.back().title, shortfall(trial)});
+          continue;
+        }
+      }
+      found->second.working.push_back(std::move(remedy));
+    }
+  }
 }
 
 }  // namespace podfit

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <span>
 #include <vector>
 
@@ -12,6 +13,7 @@ namespace podfit {
 struct Remedy {
   Plan plan;
   WorkloadOutcome result;
+  bool is_in_order = true;  ///< False if it was tried only with its workload applied after the others.
 
   bool is_safe() const;
   /// Whether the cluster needs nothing but the edited files, and perhaps to have old pods deleted.
@@ -24,10 +26,23 @@ struct Remedies {
   bool is_cut_short = false;        ///< The work ran out before the search did.
 };
 
-/// For each workload of a change that needs a fix, by slot. `cluster` is as it was before the change.
-/// Ideas are tried alone and then in ever larger combinations, until `budget` (see `Replayer::work`) is spent.
-std::map<std::size_t, Remedies> find_remedies(Cluster& cluster, const SimulationSettings& settings,
-                                              std::span<const Value> objects, std::span<const ObjectOutcome> unedited,
-                                              std::int64_t budget);
+/// Whether it is about a workload that the search may find a remedy for.
+bool calls_for_search(const Finding& finding);
+std::set<std::size_t> slots_to_cure(const std::vector<Finding>& findings);
+
+struct SearchInput {
+  Cluster& cluster;  ///< As it was before the change.
+  const SimulationSettings& settings;
+  std::span<const Value> objects;
+  std::span<const ObjectOutcome> unedited;
+};
+
+/// For each workload in `slots` that needs a fix. Ideas are tried alone and then in ever larger combinations.
+/// It stops when `budget` (see `Replayer::work`) is spent, and takes what it used off it.
+std::map<std::size_t, Remedies> find_remedies(const SearchInput& input, const std::set<std::size_t>& slots,
+                                              std::int64_t& budget);
+
+/// Replays those that were found out of order in the change's own, as far as `budget` goes, and drops any that fail.
+void confirm_in_order(const SearchInput& input, std::map<std::size_t, Remedies>& remedies, std::int64_t budget);
 
 }  // namespace podfit

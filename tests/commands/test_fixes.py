@@ -284,7 +284,7 @@ class Policies(FixesTest):
         self.assertEqual(
             resources_of(self.edited(self.pick(fixes, "raise"))[1]), {"requests": {"cpu": "1"}, "limits": {"cpu": "1"}}
         )
-        self.assertEqual(self.edited(self.pick(fixes, "lower"))[0], limit_range(min=both))
+        self.assertEqual(self.edited(self.pick(fixes, "lower"))[0], limit_range(min=both, defaultRequest={"cpu": "1"}))
 
     def test_both_sides_of_a_ratio(self):
         change = [limit_range(maxLimitRequestRatio={"cpu": "2"}), sized(requests={"cpu": "1"}, limits={"cpu": "4"})]
