@@ -10,6 +10,10 @@ namespace podfit {
 
 enum class Severity { Note, Warning, Error };
 
+constexpr std::string_view to_string(Severity severity) {
+  return severity == Severity::Error ? "error" : (severity == Severity::Warning ? "warning" : "note");
+}
+
 struct ObjectName {
   std::string api_version;
   std::string kind;
@@ -60,6 +64,9 @@ struct Finding {
   std::string kubernetes_message = {};  ///< What Kubernetes itself will say, if anything.
   std::string help = {};                ///< Advice that was not simulated.
   std::vector<Fix> fixes = {};
+  std::optional<std::size_t> slot = {};  ///< Its object's place in the change.
+  std::string key = {};                  ///< Tells apart one rule's findings on one object.
+  std::optional<std::size_t> cure = {};  ///< The place of its edit among the result's cures.
 };
 
 }  // namespace podfit

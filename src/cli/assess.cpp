@@ -3,27 +3,42 @@
 #include <algorithm>
 
 #include "remedy/describe.hpp"
-#include "rules/rules.hpp"
+#include "rules/advise.hpp"
+#include "rules/silence.hpp"
+#include "source/config_file.hpp"
 
 namespace podfit::cli {
 
-CheckResult assess(Inputs& inputs, std::span<const Value> objects, bool with_fixes) {
-  // About two seconds of search: check should answer at once, however much is wrong.
-  constexpr std::int64_t k_budget = 2'000'000;
+CheckResult assess(Inputs& inputs, std::span<const Value> objects) {
   auto& cluster = inputs.cluster;
   CheckResult result;
   {
     const Cluster::Fork fork(cluster);
     result.outcomes = simulate(cluster, objects, inputs.settings);
-    for (const auto& part : {predictions(result.outcomes, cluster), run_rules(result.outcomes, cluster),
-                             inputs.manifests.findings, inputs.change.findings, inputs.assumptions}) {
-      result.findings.insert(result.findings.end(), part.begin(), part.end());
-    }
+    result.findings = predictions(result.outcomes, cluster);
+    advise(result, cluster, inputs.settings, inputs.config, false);
   }
-  std::ranges::stable_sort(result.findings, std::greater(), &Finding::severity);
-  if (with_fixes)
-    attach_fixes(find_remedies(cluster, inputs.settings, objects, result.outcomes, k_budget), objects, cluster, result);
+  advise(result, cluster, inputs.settings, inputs.config, true);
+  for (const auto* part : {&inputs.manifests.findings, &inputs.change.findings, &inputs.assumptions}) {
+    result.findings.insert(result.findings.end(), part->begin(), part->end());
+  }
+  silence(
+      result, inputs.config, [&](const SourceFile& file) { return path_from_config(inputs.config_path, file); },
+      cluster.nodes().size() > 0);
+  inputs.baseline.subtract_from(result);
+  std::ranges::stable_sort(result.findings, std::greater(), [](const Finding& each) {
+    return std::pair(each.severity, is_predicted_failure(each.rule));
+  });
   return result;
+}
+
+void add_fixes(Inputs& inputs, std::span<const Value> objects, CheckResult& result) {
+  // Under two seconds of search: check should answer at once, however much is wrong.
+  std::int64_t budget = 1'600'000;
+  const SearchInput input{inputs.cluster, inputs.settings, objects, result.outcomes};
+  auto remedies = find_remedies(input, slots_to_cure(result.findings), budget);
+  confirm_in_order(input, remedies, budget);
+  attach_fixes(remedies, objects, inputs.cluster, result);
 }
 
 }  // namespace podfit::cli

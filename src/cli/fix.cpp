@@ -36,6 +36,12 @@ Result<> write_all(std::span<const Rewrite> rewrites) {
   return {};
 }
 
+/// Notes are left alone unless they are asked for.
+bool is_to_be_fixed(const Finding& finding, const Options& options) {
+  if (!options.rules.empty()) return std::ranges::count(options.rules, finding.rule) > 0;
+  return finding.severity >= std::min(options.fail_on, Severity::Warning);
+}
+
 /// So that the findings that are left point at the lines as they now stand.
 Result<> read_again(Inputs& inputs, const Options& options) {
   return read_manifests(options.paths).and_then([&](Manifests manifests) {
@@ -51,11 +57,19 @@ Result<> read_again(Inputs& inputs, const Options& options) {
 Result<int> fix(const Options& options) {
   if (options.write && std::ranges::count(options.paths, "-") > 0)
     return fail("--write cannot change standard input; name the files");
+  for (const auto& id : options.rules) {
+    if (find_rule(id) == nullptr) return fail("--rule: " + unknown_rule_message(id));
+  }
   Inputs inputs;
   if (auto read = inputs.read(options); !read) return fail(read.error());
-  if (auto checked = check_outputs(options, inputs.manifests); !checked) return fail(checked.error());
+  if (auto checked = check_outputs(options, inputs); !checked) return fail(checked.error());
 
-  auto repaired = repair(inputs.cluster, inputs.settings, inputs.change.objects, options.unsafe);
+  auto repaired = repair(
+      inputs.cluster, inputs.settings, inputs.change.objects, options.unsafe, [&](std::span<const Value> objects) {
+        auto result = assess(inputs, objects);
+        std::erase_if(result.findings, [&](const Finding& finding) { return !is_to_be_fixed(finding, options); });
+        return result;
+      });
   const auto rewrites = prepare_rewrites(inputs.change.objects, repaired.plan);
   if (!rewrites) return fail(rewrites.error());
   const bool writes = options.write && !rewrites->empty();
@@ -64,8 +78,9 @@ Result<int> fix(const Options& options) {
       return fail(written.error());
   }
 
-  auto result =
-      assess(inputs, writes ? inputs.change.objects : edited_objects(inputs.change.objects, repaired.plan), true);
+  const auto objects = writes ? inputs.change.objects : edited_objects(inputs.change.objects, repaired.plan);
+  auto result = assess(inputs, objects);
+  add_fixes(inputs, objects, result);
   result.repair = {std::move(repaired.taken), {}, {}, options.write, options.unsafe};
   for (const auto& rewrite : *rewrites) result.repair->diff += rewrite.diff;
   for (auto& error : repaired.refused) result.repair->refusals.push_back(std::move(error.message));

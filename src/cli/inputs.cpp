@@ -7,6 +7,7 @@
 #include "admission/inference.hpp"
 #include "analysis/check.hpp"
 #include "base/text.hpp"
+#include "source/config_file.hpp"
 #include "source/settings_file.hpp"
 #include "source/snapshot.hpp"
 
@@ -89,6 +90,20 @@ Result<> read_settings(const Options& options, SimulationSettings& settings) {
   });
 }
 
+/// What decides which findings count.
+Result<> read_policy(const Options& options, Inputs& inputs) {
+  inputs.config_path = options.config.empty() ? find_config_file() : options.config;
+  if (!inputs.config_path.empty()) {
+    auto config = read_settings_file(inputs.config_path).and_then(Config::decode);
+    if (!config) return fail(config.error());
+    inputs.config = std::move(*config);
+  }
+  if (options.baseline.empty()) return {};
+  return read_settings_file(options.baseline).and_then(Baseline::decode).map([&](Baseline baseline) {
+    inputs.baseline = std::move(baseline);
+  });
+}
+
 }  // namespace
 
 Result<> Inputs::read(const Options& options) {
@@ -96,6 +111,8 @@ Result<> Inputs::read(const Options& options) {
   if (std::ranges::count(options.paths, "-") + std::ranges::count(options.clusters, "-") > 1)
     return fail("standard input can be read only once");
   if (auto read = read_settings(options, settings); !read) return read;
+
+  if (auto read = read_policy(options, *this); !read) return read;
 
   auto files = read_manifests(options.paths);
   if (!files) return fail(files.error());

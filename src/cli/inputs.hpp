@@ -1,6 +1,8 @@
 #pragma once
 
 #include "cli/options.hpp"
+#include "rules/baseline.hpp"
+#include "rules/config.hpp"
 #include "simulation/change.hpp"
 #include "simulation/settings.hpp"
 #include "source/manifests.hpp"
@@ -14,6 +16,9 @@ struct Inputs {
   Cluster cluster;
   SimulationSettings settings;
   std::vector<Finding> assumptions;
+  std::string config_path;  ///< Empty if there are no settings.
+  Config config;
+  Baseline baseline;
 
   Result<> read(const Options& options);
 };

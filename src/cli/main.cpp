@@ -41,6 +41,10 @@ void add_report_flags(CLI::App& command, Options& options) {
                                         "The lowest severity that gives exit status 1 (default error)")
       ->check(CLI::IsMember({"error", "warning", "note"}))
       ->type_name("SEVERITY");
+  command.add_option("--config", options.config, "Settings to use instead of the nearest .podfit.yaml")
+      ->type_name("FILE");
+  command.add_option("--baseline", options.baseline, "Leave out the findings that this file accepts")
+      ->type_name("FILE");
   command.add_flag("--fail-on-unknown", options.fail_on_unknown, "Exit with 1 if any verdict is unknown");
 }
 
@@ -57,11 +61,21 @@ int run(int argc, char** argv) {
   add_simulation_flags(check_command, options);
   add_report_flags(check_command, options);
   check_command.add_flag("--no-fixes", options.no_fixes, "Do not search for fixes");
+  check_command.add_option("--write-baseline", options.write_baseline, "Accept the present findings, and save them")
+      ->type_name("FILE");
   auto& fix_command = *app.add_subcommand("fix", "Which edits make it run? Prints them as a diff for git apply");
   add_simulation_flags(fix_command, options);
   add_report_flags(fix_command, options);
   fix_command.add_flag("--write", options.write, "Make the edits in the files");
   fix_command.add_flag("--unsafe", options.unsafe, "Also take fixes that change how the application behaves");
+  fix_command.add_option("--rule", options.rules, "Fix only this rule's findings, notes too; may be repeated")
+      ->type_name("ID")
+      ->allow_extra_args(false);
+  std::string rule_id;
+  std::string rules_output = "text";
+  auto& rules_command = *app.add_subcommand("rules", "List the rules, or explain one");
+  rules_command.add_option("id", rule_id, "The rule to explain")->type_name("ID");
+  rules_command.add_option("-o,--output", rules_output, "text, json or markdown")->type_name("FORMAT[=FILE]");
   app.require_subcommand(0, 1);
   try {
     app.parse(argc, argv);
@@ -72,7 +86,8 @@ int run(int argc, char** argv) {
     std::fputs(app.help().c_str(), stderr);
     return k_failed;
   }
-  const auto status = fix_command.parsed() ? fix(options) : check(options);
+  const auto status =
+      rules_command.parsed() ? rules(rule_id, rules_output) : (fix_command.parsed() ? fix(options) : check(options));
   return status ? *status : complain(status.error().message);
 }
 

@@ -21,6 +21,9 @@ struct Options {
   std::string scheduler_config;
   std::optional<std::string> admission_plugins;  ///< Separated by commas. Without it, they are inferred.
   std::string tie_breaks;
+  std::string config;
+  std::string baseline;
+  std::string write_baseline;
 
   std::vector<std::string> outputs;  ///< Each is `FORMAT` or `FORMAT=FILE`.
   bool explain = false;
@@ -30,10 +33,13 @@ struct Options {
   bool no_fixes = false;
   bool write = false;
   bool unsafe = false;
+  std::vector<std::string> rules;  ///< The only ones to fix.
 };
 
 /// Each returns the exit status.
 Result<int> check(const Options& options);
 Result<int> fix(const Options& options);
+/// Lists them all if `id` is empty.
+Result<int> rules(const std::string& id, const std::string& output);
 
 }  // namespace podfit::cli

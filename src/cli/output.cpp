@@ -51,12 +51,12 @@ bool wants_colour(int stream) {
 
 }  // namespace
 
-Result<> check_outputs(const Options& options, const Manifests& manifests) {
+Result<> check_outputs(const Options& options, const Inputs& read) {
   const auto outputs = parse_outputs(options);
   if (!outputs) return fail(outputs.error());
   auto inputs = options.clusters;
-  inputs.push_back(options.scheduler_config);
-  for (const auto& file : manifests.files) inputs.push_back(file->name());
+  inputs.insert(inputs.end(), {options.scheduler_config, options.baseline, read.config_path});
+  for (const auto& file : read.manifests.files) inputs.push_back(file->name());
   std::set<std::string> places;
   for (const auto& output : *outputs) {
     const auto& file = output.file;

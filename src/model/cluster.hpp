@@ -50,6 +50,8 @@ class Cluster {
 
   /// Whether the snapshot held any object of this qualified kind.
   bool saw(std::string_view kind) const { return m_seen_kinds.contains(kind); }
+  bool has_snapshot() const { return !m_seen_kinds.empty(); }
+  const std::set<std::string, std::less<>>& seen_kinds() const { return m_seen_kinds; }
   /// Kinds that every real cluster has, and that the snapshot lacks. If there are any, it is partial.
   std::vector<std::string> missing_kinds() const;
   /// Whether an object of this kind may exist although the snapshot does not show it.

@@ -116,6 +116,8 @@ std::string json_report(const CheckResult& result, const ReportOptions& options)
   }
   return to_indented_json(Value::object({{"schemaVersion", Value::integer(1)},
                                          {"findings", array_of(result.findings, finding_json)},
+                                         {"ignored", Value::integer(result.ignored)},
+                                         {"baselined", Value::integer(result.baselined)},
                                          {"workloads", Value::array(std::move(workloads))}})
                               .with("repair", result.repair ? repair_json(*result.repair) : Value()));
 }

@@ -15,8 +15,4 @@ struct ReportOptions {
 std::string text_report(const CheckResult& result, const ReportOptions& options);
 std::string json_report(const CheckResult& result, const ReportOptions& options);
 
-constexpr std::string_view to_string(Severity severity) {
-  return severity == Severity::Error ? "error" : (severity == Severity::Warning ? "warning" : "note");
-}
-
 }  // namespace podfit

@@ -10,6 +10,7 @@
 #include "report/report.hpp"
 #include "report/terminal.hpp"
 #include "report/text_finding.hpp"
+#include "report/text_findings.hpp"
 
 namespace podfit {
 namespace {
@@ -18,25 +19,6 @@ using Rows = std::vector<std::vector<std::string>>;
 
 /// With more workloads than this, only the summary counts them.
 constexpr std::size_t k_most_listed = 12;
-
-/// Notes that say the same of several objects take one block.
-std::string findings_text(const std::vector<Finding>& findings, const ReportOptions& options) {
-  std::string out;
-  std::map<std::string, std::vector<std::string>> unevaluated;
-  for (const auto& finding : findings) {
-    if (finding.rule == "not-evaluated" && finding.object && !options.verbose) {
-      const auto name = finding.object->str();
-      unevaluated[finding.message.substr(name.size() + 2)].push_back(name);
-    } else {
-      out += finding_text(finding, options.colour) + '\n';
-    }
-  }
-  for (const auto& [reason, names] : unevaluated) {
-    out += finding_text({"not-evaluated", Severity::Note, fmt::format("{}: {}", abridged(names, 2), reason)},
-                        options.colour);
-  }
-  return unevaluated.empty() ? out : out + '\n';
-}
 
 std::string explanation(const ObjectOutcome& outcome, bool colour) {
   const auto& workload = *outcome.workload;
@@ -88,7 +70,8 @@ std::string repair_text(const CheckResult& result, bool colour) {
   for (const auto& fix : repair.fixes) out += fix_text(fix, repair.is_written ? "fixed" : "would fix", colour);
   for (const auto& refusal : repair.refusals) out += fmt::format("  not fixed: {}\n", printable(refusal));
   const auto has_unsafe_edit = [](const Finding& finding) {
-    return std::ranges::any_of(finding.fixes, [](const Fix& fix) { return !fix.safe && !fix.diff.empty(); });
+    return finding.severity > Severity::Note &&
+           std::ranges::any_of(finding.fixes, [](const Fix& fix) { return !fix.safe && !fix.diff.empty(); });
   };
   if (repair.fixes.empty()) out += "No edit was made.\n";
   if (!repair.fixes.empty() && !repair.is_written)
@@ -136,6 +119,8 @@ std::string summary(const CheckResult& result, const ReportOptions& options) {
     const auto count = std::ranges::count(result.findings, severity, &Finding::severity);
     if (count > 0) parts.push_back(counted(count, to_string(severity)));
   }
+  if (result.ignored > 0) parts.push_back(fmt::format("{} ignored", result.ignored));
+  if (result.baselined > 0) parts.push_back(fmt::format("{} in the baseline", result.baselined));
   if (!parts.empty()) line += "; " + join(parts, ", ");
   const bool lists = !rows.empty() && (options.verbose || rows.size() <= k_most_listed);
   return (lists ? table(rows, 0) + '\n' : "") + styled(line, Style::Bold, options.colour) + '\n';

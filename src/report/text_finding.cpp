@@ -100,7 +100,8 @@ std::string fix_text(const Fix& fix, std::string_view heading, bool colour) {
         line.size() > k_widest ? std::string(line.substr(0, boundary(line, k_widest))) + "…" : std::string(line), 4,
         colour);
   }
-  for (const auto& command : fix.commands) out += fmt::format("    $ {}\n", printable(command));
+  if (!fix.commands.empty()) out += "    it needs you to run:\n";
+  for (const auto& command : fix.commands) out += fmt::format("      {}\n", printable(command));
   if (!fix.manifest.empty()) out += "    and apply:\n" + diff_text(fix.manifest, 6, false);
   return out;
 }

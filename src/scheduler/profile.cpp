@@ -6,6 +6,7 @@
 
 #include "base/text.hpp"
 #include "document/json.hpp"
+#include "document/settings_reader.hpp"
 #include "scheduler/plugin.hpp"
 
 namespace podfit {
@@ -14,8 +15,7 @@ namespace {
 using Names = std::initializer_list<std::string_view>;
 using scheduler::PluginEntry;
 
-/// Reads a configuration, keeping the first fault that it meets.
-class Decoder {
+class Decoder : public SettingsReader {
  public:
   Profile profile(const Value& written) {
     fields(written, {"schedulerName", "plugins", "pluginConfig", "percentageOfNodesToScore"});
@@ -33,26 +33,6 @@ class Decoder {
     }
     return decoded;
   }
-
-  void fields(const Value& object, Names known) {
-    if (object && !object.is_object()) refuse(object, "expected a mapping here");
-    for (const auto& [key, value] : object.members()) {
-      if (std::ranges::count(known, key) > 0) continue;
-      const auto meant = nearest(key, known);
-      refuse(value, "unknown field " + quote(key) + (meant ? "; did you mean " + quote(*meant) + '?' : ""));
-    }
-  }
-
-  std::span<const Value> list(const Value& value) {
-    if (value && !value.is_array()) refuse(value, "expected a list here");
-    return value.items();
-  }
-
-  void refuse(const Value& at, std::string_view cause) {
-    if (!fault) fault = Error{fmt::format("{}: {}", to_string(at.span()), cause)};
-  }
-
-  std::optional<Error> fault;
 
  private:
   std::int64_t number(const Value& value, std::int64_t fallback, std::int64_t most) {
@@ -214,8 +194,7 @@ Result<SchedulerConfig> SchedulerConfig::decode(const Value& configuration) {
   if (!decoder.list(configuration["extenders"]).empty()) {
     for (auto& profile : config.profiles) profile.unmodelled = "an extender";
   }
-  if (decoder.fault) return fail(*decoder.fault);
-  return config;
+  return decoder.result(std::move(config));
 }
 
 const Profile* SchedulerConfig::find(Symbol scheduler_name) const {

@@ -88,6 +88,12 @@ const Value& template_of(const Value& workload) {
   return *found;
 }
 
+Path pod_spec_path_of(const Value& workload) {
+  Path path;
+  for (const auto key : template_path(workload["kind"].text())) path.emplace_back(std::string(key));
+  return path / Path{"spec"};
+}
+
 bool may_make_pods(std::string_view api_version, std::string_view kind) {
   const auto group = api_group(api_version);
   return find_builtin_kind(group, kind) == nullptr && std::ranges::count(k_harmless, group) == 0 &&

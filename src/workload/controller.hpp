@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "document/edit.hpp"
 #include "model/cluster.hpp"
 
 namespace podfit {
@@ -83,6 +84,7 @@ bool is_workload_kind(std::string_view qualified_kind);
 /// The keys from a workload down to its pod template; none for a Pod.
 std::vector<std::string_view> template_path(std::string_view kind);
 const Value& template_of(const Value& workload);
+Path pod_spec_path_of(const Value& workload);
 
 /// Whether a custom resource of this kind may make pods. One that is not known to be harmless may.
 bool may_make_pods(std::string_view api_version, std::string_view kind);

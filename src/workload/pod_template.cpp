@@ -14,10 +14,12 @@ Value added_by(std::string_view kind, const Value& value) {
 Value label_value(std::string_view kind, std::string_view text) { return added_by(kind, Value::string(text)); }
 
 Value owner_references(const Value& owner) {
-  return added_by(owner["kind"].text(), Value::array({Value::object({{"apiVersion", owner["apiVersion"]},
-                                                                     {"kind", owner["kind"]},
-                                                                     {"name", owner["metadata"]["name"]},
-                                                                     {"uid", Value::string("00000000-0000-0000-0000-000000000000")}, {"controller", Value::boolean(true)}})}));
+  return added_by(owner["kind"].text(),
+                  Value::array({Value::object({{"apiVersion", owner["apiVersion"]},
+                                               {"kind", owner["kind"]},
+                                               {"name", owner["metadata"]["name"]},
+                                               {"uid", Value::string("00000000-0000-0000-0000-000000000000")},
+                                               {"controller", Value::boolean(true)}})}));
 }
 
 Value pod_from_template(const Value& owner, const Value& pod_template, const std::vector<Member>& labels) {

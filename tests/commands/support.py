@@ -178,6 +178,8 @@ class CommandTest(unittest.TestCase):
     def setUp(self):
         self.folder = pathlib.Path(self.enterContext(tempfile.TemporaryDirectory()))
         self.environment = {"PATH": os.defpath, "TERM": "xterm", "KUBECONFIG": str(self.folder / "kubeconfig")}
+        # The builders' pods are not well made, so advice is off unless a test asks for it.
+        self.write(".podfit.yaml", "version: 1\nsets: []\n")
 
     def write(self, name, content):
         """Writes YAML text, one object or a list of objects, and returns the name."""

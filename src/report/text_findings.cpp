@@ -1,0 +1,95 @@
+#include "report/text_findings.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/text.hpp"
+#include "report/terminal.hpp"
+#include "report/text_finding.hpp"
+#include "rules/catalogue.hpp"
+
+namespace podfit {
+namespace {
+
+using Group = std::vector<const Finding*>;
+
+constexpr std::size_t k_most_rows = 8;
+
+std::string place_of(const Finding& finding) {
+  return finding.labels.empty() ? "" : to_string(finding.labels.front().span);
+}
+
+/// The message without the object that it starts with.
+std::string_view remark_of(const Finding& finding) {
+  const std::string_view message = finding.message;
+  const auto lead = finding.object ? finding.object->str() + ": " : "";
+  return message.starts_with(lead) ? message.substr(lead.size()) : message;
+}
+
+std::vector<std::string> objects_of(const Group& group) {
+  std::vector<std::string> names;
+  for (const auto* finding : group) {
+    auto name = finding->object ? finding->object->str() : place_of(*finding);
+    if (names.empty() || names.back() != name) names.push_back(std::move(name));
+  }
+  return names;
+}
+
+/// The first finding in full stands for the others, which take a row each.
+std::string block_of(const Group& group, bool colour) {
+  auto shown = *group.front();
+  if (group.size() == 1) return finding_text(shown, colour);
+  shown.message = fmt::format("{} ({} times)", find_rule(shown.rule)->rule->summary, group.size());
+  Detail rows;
+  for (const auto* finding : std::span(group).first(std::min(group.size(), k_most_rows)))
+    rows.rows.push_back({place_of(*finding), finding->message});
+  if (group.size() > k_most_rows)
+    rows.rows.push_back({fmt::format("and {} more", group.size() - k_most_rows), "--verbose shows them all"});
+  shown.details.insert(shown.details.begin(), std::move(rows));
+  for (auto& fix : shown.fixes) fix.title.insert(0, "for the first, ");
+  return finding_text(shown, colour);
+}
+
+std::string line_of(const Group& group, bool colour) {
+  const auto& first = *group.front();
+  const bool is_alike =
+      std::ranges::all_of(group, [&](const Finding* each) { return remark_of(*each) == remark_of(first); });
+  auto message = group.size() == 1 ? first.message
+                                   : fmt::format("{}: {}", abridged(objects_of(group), 2),
+                                                 is_alike ? remark_of(first) : find_rule(first.rule)->rule->summary);
+  if (group.size() == 1 && !first.labels.empty()) message += " (" + place_of(first) + ')';
+  // A note about the whole run has no other place for its advice.
+  return finding_text(
+      {.rule = first.rule, .severity = first.severity, .message = message, .help = first.object ? "" : first.help},
+      colour);
+}
+
+}  // namespace
+
+std::string findings_text(const std::vector<Finding>& findings, const ReportOptions& options) {
+  std::vector<Group> groups;
+  std::map<std::tuple<Severity, std::string_view, std::string_view>, std::size_t> places;
+  for (const auto& finding : findings) {
+    const bool stands_alone = options.verbose || is_predicted_failure(finding.rule) || finding.rule == "preempts-pods";
+    // Each reason for an unknown verdict is worth its own line.
+    const auto reason = finding.rule == "not-evaluated" ? remark_of(finding) : "";
+    const auto place = stands_alone
+                           ? groups.size()
+                           : places.try_emplace({finding.severity, finding.rule, reason}, groups.size()).first->second;
+    if (place == groups.size()) groups.emplace_back();
+    groups[place].push_back(&finding);
+  }
+  std::string out;
+  std::string notes;
+  for (const auto& group : groups) {
+    if (group.front()->severity == Severity::Note && !options.verbose) {
+      notes += line_of(group, options.colour);
+    } else {
+      out += block_of(group, options.colour) + '\n';
+    }
+  }
+  return notes.empty() ? out : out + notes + '\n';
+}
+
+}  // namespace podfit

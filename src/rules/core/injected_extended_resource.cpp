@@ -1,0 +1,62 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "analysis/origins.hpp"
+#include "rules/core/table.hpp"
+
+namespace podfit::rules {
+namespace {
+
+/// A pod that fails because of it is reported as that failure instead.
+std::vector<Advice> check(const Subject& subject) {
+  const auto& workload = subject.workload();
+  std::vector<Advice> found;
+  if (workload.verdict < Verdict::Unknown || workload.desired == 0) return found;
+  for (const auto& container : subject.containers) {
+    for (const auto& [resource, request] : container.admitted["resources"]["requests"].members()) {
+      if (!is_extended_resource(resource) || injector_of(request) == nullptr || quantity_of(request).is_zero())
+        continue;
+      auto advice = std::ranges::find(found, resource, &Advice::key);
+      if (advice == found.end()) {
+        advice = found.insert(advice, {.message = fmt::format("each {} holds {} that it never asked for",
+                                                              workload.is_unchanged ? "new pod" : "pod", resource),
+                                       .labels = {origin_label(request)},
+                                       .key = resource,
+                                       .help = injection_help(request, resource)});
+      }
+      advice->labels.push_back(container.label("does not ask for " + resource));
+      advice->details.push_back(describe_injection(container.admitted, "requests", resource, subject.around.cluster));
+    }
+  }
+  return found;
+}
+
+}  // namespace
+
+const Rule k_injected_extended_resource{"injected-extended-resource",
+                                        Severity::Warning,
+                                        "pods hold a GPU that they never asked for",
+                                        "The pod runs, but a LimitRange gives it an extended resource. It keeps that "
+                                        "device from the pods that need one, and can run only on nodes that have one.",
+                                        "Remove the resource from the LimitRange, and cap it with a ResourceQuota on "
+                                        "requests.<resource>. Pods that run keep it until they are made again.",
+                                        R"(apiVersion: v1
+kind: LimitRange
+metadata: {name: limits}
+spec:
+  limits:
+  - type: Container
+    default: {nvidia.com/gpu: "1"}
+---
+apiVersion: v1
+kind: Pod
+metadata: {name: web}
+spec:
+  containers:
+  - {name: main, image: web:1.0}
+)",
+                                        {},
+                                        check};
+
+}  // namespace podfit::rules

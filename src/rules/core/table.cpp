@@ -1,0 +1,172 @@
+#include "rules/core/table.hpp"
+
+namespace podfit::rules {
+namespace {
+
+// These have no check of their own: the simulation, the readers and the settings report them.
+
+constexpr std::string_view k_one_node = R"(apiVersion: v1
+kind: Node
+metadata: {name: small}
+status:
+  allocatable: {cpu: "2", memory: 4Gi, pods: "110"}
+)";
+
+const Rule k_invalid_object{"invalid-object",
+                            Severity::Error,
+                            "the API server refuses the object",
+                            "The apply fails: a field is unknown or mistyped, a value is not allowed or may not "
+                            "change, the API version is gone, or the namespace does not exist. An object other than a "
+                            "workload that a quota or a LimitRange refuses is reported here too.",
+                            "Edit the line that is pointed at.",
+                            R"(apiVersion: batch/v1
+kind: Job
+metadata: {name: migrate}
+spec:
+  template:
+    spec:
+      containers:
+      - {name: main, image: migrate:1.0}
+)"};
+
+const Rule k_pod_pending{
+    "pod-pending",
+    Severity::Error,
+    "a pod gets no node",
+    "The pod is created, and stays Pending. Kubernetes names only each node's first reason, and podfit lists them all. "
+    "It is a warning if the pod was Pending before, and the change does not add to that.",
+    "Take one of the simulated fixes, or cure each cause on the nodes that are nearest to fitting.",
+    R"(apiVersion: v1
+kind: Pod
+metadata: {name: large}
+spec:
+  containers:
+  - name: main
+    image: app:1.0
+    resources:
+      requests: {cpu: "3"}
+)",
+    k_one_node};
+
+const Rule k_pod_rejected{
+    "pod-rejected",
+    Severity::Error,
+    "a pod is never created or never started",
+    "Admission forbids the pod, or its kubelet refuses it. The workload itself is accepted, so the apply succeeds and "
+    "only an event tells. It is a warning if the pods were refused before, and the change does not add to that.",
+    "Bring the pod within the quota, LimitRange or Pod Security level, change that policy, or add the object that is "
+    "missing.",
+    R"(apiVersion: v1
+kind: ResourceQuota
+metadata: {name: budget}
+spec:
+  hard: {requests.cpu: 500m}
+---
+apiVersion: v1
+kind: Pod
+metadata: {name: large}
+spec:
+  containers:
+  - name: main
+    image: app:1.0
+    resources:
+      requests: {cpu: "1"}
+)"};
+
+const Rule k_preempts_pods{"preempts-pods", Severity::Warning, "the change evicts pods of lower priority",
+                           "The workload fits only because the scheduler evicts running pods for it. The finding names "
+                           "them, and says whether their replacements find a node.",
+                           "Add room, lower the priority, or use a PriorityClass with preemptionPolicy: Never."};
+
+const Rule k_pod_security_warning{"pod-security-warning",
+                                  Severity::Warning,
+                                  "pods break the level that their namespace warns of",
+                                  "The pods run today. They will be refused once the namespace enforces that level.",
+                                  "Set what Kubernetes' message asks for.",
+                                  R"(apiVersion: v1
+kind: Namespace
+metadata:
+  name: shop
+  labels: {pod-security.kubernetes.io/warn: baseline}
+---
+apiVersion: v1
+kind: Pod
+metadata: {name: debug, namespace: shop}
+spec:
+  hostPID: true
+  containers:
+  - {name: main, image: app:1.0}
+)"};
+
+const Rule k_not_evaluated{
+    "not-evaluated", Severity::Note, "podfit cannot tell whether the pods run",
+    "The verdict is unknown, because it depends on something that is not modelled or not in the snapshot.",
+    "Give what the finding asks for. Pass --fail-on-unknown where an unknown must not pass."};
+
+const Rule k_partial_snapshot{"partial-snapshot", Severity::Note, "the snapshot lacks kinds that every cluster has",
+                              "The namespaces, accounts and classes that the change names are assumed to exist, and "
+                              "quotas and LimitRanges may be missing too.",
+                              "Take a whole snapshot with the command that the finding gives."};
+
+const Rule k_assumed_admission_plugins{
+    "assumed-admission-plugins", Severity::Note, "optional admission plugins are taken to be on",
+    "The API does not say which plugins run, so podfit goes by the provider and by what live pods have gained.",
+    "State them with --enable-admission-plugins."};
+
+const Rule k_duplicate_object{"duplicate-object", Severity::Warning, "an object is given twice",
+                              "The later one overwrites the earlier, whose content never takes effect.",
+                              "Remove or rename one of them."};
+
+const Rule k_duplicate_key{"duplicate-key", Severity::Warning, "a key is repeated in one mapping",
+                           "kubectl silently keeps the last value, and does not merge the two.",
+                           "Merge them into one."};
+
+const Rule k_content_dropped{"content-dropped", Severity::Warning, "kubectl silently drops part of a file",
+                             "What follows is never applied, and kubectl still succeeds.",
+                             "Separate documents with ---, and end the file with a newline."};
+
+const Rule k_invalid_ignore{"invalid-ignore",
+                            Severity::Warning,
+                            "an ignore annotation has no effect",
+                            "It names no rule, gives no reason, is forbidden by the settings, or is for a predicted "
+                            "failure, which no annotation can silence.",
+                            "Correct it or remove it.",
+                            R"(apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: settings
+  annotations: {ignore.podfit/missing-pbd: one replica is enough}
+)"};
+
+const Rule k_unused_ignore{
+    "unused-ignore",  Severity::Note, "an ignore silences nothing", "It would hide the next real finding of its rule.",
+    "Remove it.",
+    R"(apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: settings
+  annotations: {ignore.podfit/host-namespace: it was a node agent}
+)"};
+
+}  // namespace
+
+std::span<const Rule* const> core_rules() {
+  static const Rule* const k_table[] = {&k_invalid_object,
+                                        &k_pod_pending,
+                                        &k_pod_rejected,
+                                        &k_preempts_pods,
+                                        &k_injected_extended_resource,
+                                        &k_limitrange_max_becomes_default,
+                                        &k_pod_security_warning,
+                                        &k_not_evaluated,
+                                        &k_partial_snapshot,
+                                        &k_assumed_admission_plugins,
+                                        &k_duplicate_object,
+                                        &k_duplicate_key,
+                                        &k_content_dropped,
+                                        &k_invalid_ignore,
+                                        &k_unused_ignore};
+  return k_table;
+}
+
+}  // namespace podfit::rules
