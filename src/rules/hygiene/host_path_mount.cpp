@@ -12,18 +12,10 @@ namespace {
 constexpr std::string_view k_sockets[] = {
     "/run/docker.sock",      "/run/containerd/containerd.sock",     "/run/crio/crio.sock",
     "/run/cri-dockerd.sock", "/run/k3s/containerd/containerd.sock", "/run/podman/podman.sock"};
-constexpr std::string_view k_private[] = {"/dev/mem",
-                                          "/etc/kubernetes/pki",
-                                          "/etc/shadow",
-                                          "/etc/ssh",
-                                          "/home",
-                                          "/proc",
-                                          "/root/.ssh",
-                                          "/var/lib/containerd",
-                                          "/var/lib/docker",
-                                          "/var/lib/etcd",
-                                          "/var/lib/kubelet/pki",
-                                          "/var/lib/kubelet/pods"};
+constexpr std::string_view k_private[] = {
+    "/etc/kubernetes/pki",  "/etc/shadow",         "/etc/ssh",        "/home",         "/proc",
+    "/root/.ssh",           "/var/lib/containerd", "/var/lib/docker", "/var/lib/etcd", "/var/lib/kubelet/pki",
+    "/var/lib/kubelet/pods"};
 
 /// With a slash at the end, and `/var/run` as the `/run` that it links to.
 std::string normalised(std::string_view path) {
@@ -56,7 +48,11 @@ std::optional<Advice> judge(const Subject& subject, const Value& volume) {
       } else if (holds_any(folder, k_private)) {
         exposed = "a view of the node's private data";
       }
-      if (mount["readOnly"].is_true()) continue;
+      // Sockets and devices take writes through a read-only mount as well.
+      const auto type = volume["hostPath"]["type"].text();
+      const bool is_special =
+          type == "Socket" || type.ends_with("Device") || folder.starts_with("/dev/") || folder.ends_with(".sock/");
+      if (mount["readOnly"].is_true() || (is_special && folder != "/dev/")) continue;
       writable.push_back({mount["name"].span(), "not readOnly"});
       edits.push_back(
           {Edit::Kind::Set, container.path / Path{"volumeMounts", index, "readOnly"}, Value::boolean(true)});
@@ -96,7 +92,8 @@ const Rule k_host_path_mount{
     .harm =
         "A writable `hostPath` lets a container fill or alter the node's disk. Some paths give the node away even "
         "when read-only: the container runtime's socket, and folders with credentials or other processes' memory. "
-        "Other read-only mounts are not reported. For a DaemonSet this is a note, since node agents often need it.",
+        "Other sockets, single devices and read-only mounts are not reported. For a DaemonSet this is a note, since "
+        "node agents often need it.",
     .cure = "Use an `emptyDir` or a claim for data. Otherwise mount the narrowest path that will do, read-only.",
     .example = R"(apiVersion: v1
 kind: Pod

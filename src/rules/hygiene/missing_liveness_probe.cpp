@@ -13,7 +13,7 @@ std::vector<Advice> check(const Subject& subject) {
   for (const auto& container : subject.containers) {
     if (container.admitted["livenessProbe"]) continue;
     const auto port = hygiene::served_tcp_port(subject, container);
-    if (!port) continue;
+    if (!port || port->is_of_data_store()) continue;
     const auto probe = hygiene::tcp_probe(*port).with("failureThreshold", Value::integer(12));
     found.push_back(
         {.message = fmt::format("container {} has no liveness probe, so nothing restarts it if it hangs",
@@ -35,8 +35,8 @@ const Rule k_missing_liveness_probe{
     .summary = "A server has no liveness probe",
     .harm =
         "A server that hangs without exiting stays that way until someone deletes its pod. Only containers that a "
-        "Service leads to are judged. A StatefulSet's are not, since a restart in the middle of a database's recovery"
-        " does more harm than good.",
+        "Service leads to are judged. Those of a StatefulSet, or on a database's usual port, are not, since a restart"
+        " in the middle of a database's recovery does more harm than good.",
     .cure = "Add a liveness probe that tests only the process itself, and that waits longer than the readiness probe.",
     .example = R"(apiVersion: v1
 kind: Pod

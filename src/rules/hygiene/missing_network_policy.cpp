@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "base/text.hpp"
 #include "rules/hygiene/neighbours.hpp"
 #include "rules/hygiene/table.hpp"
@@ -34,6 +36,9 @@ std::vector<Advice> check(const Subject& subject) {
   if (!subject.around.cluster.saw("NetworkPolicy") || subject.pod()["spec"]["hostNetwork"].is_true() ||
       hygiene::may_be_isolated(subject))
     return {};
+  const auto has_ports = [](const WrittenContainer& each) { return !each.admitted["ports"].empty(); };
+  if (std::ranges::none_of(subject.containers, has_ports) && hygiene::served_ports(subject, subject.pod()).empty())
+    return {};
   return {{.message = "no NetworkPolicy limits who can connect to its pods",
            .labels = {},
            .cure = adding_policy(subject),
@@ -48,8 +53,9 @@ const Rule k_missing_network_policy{
     .summary = "Any pod in the cluster can connect to a pod",
     .harm =
         "Until a NetworkPolicy for ingress selects a pod, it accepts connections from every namespace. The rule "
-        "speaks only if the snapshot holds NetworkPolicies. It is quiet for `hostNetwork`, where they do not apply, "
-        "and for clusters with policies of a network plugin's own kinds, which podfit does not read.",
+        "speaks only if the snapshot holds NetworkPolicies. It is quiet for a pod with no ports and no Service, for "
+        "`hostNetwork`, where they do not apply, and for clusters with policies of a network plugin's own kinds, "
+        "which podfit does not read.",
     .cure =
         "Add a NetworkPolicy that admits only the pod's clients, or one that denies ingress to the whole namespace.",
     .example = R"(apiVersion: v1
@@ -61,6 +67,8 @@ spec:
   containers:
     - name: app
       image: web:1.4
+      ports:
+        - containerPort: 8080
 )",
     .example_cluster = R"(apiVersion: networking.k8s.io/v1
 kind: NetworkPolicy

@@ -139,7 +139,8 @@ std::optional<std::string> container_behind(const Value& pod_spec, const Value& 
   for (const auto& container : all_containers(pod_spec)) {
     for (const auto& port : container["ports"].items()) {
       if (port[target.is_string() ? "name" : "containerPort"].text() != target.text()) continue;
-      return is_for_metrics(port["name"]) ? std::nullopt : std::optional(container["name"].str());
+      const bool guards_metrics = container["image"].text().find("kube-rbac-proxy") != std::string_view::npos;
+      return guards_metrics || is_for_metrics(port["name"]) ? std::nullopt : std::optional(container["name"].str());
     }
   }
   if (target.is_string()) return std::nullopt;
@@ -148,6 +149,12 @@ std::optional<std::string> container_behind(const Value& pod_spec, const Value& 
 }
 
 }  // namespace
+
+bool ServedPort::is_of_data_store() const {
+  // ZooKeeper, etcd, MySQL, PostgreSQL, Redis, Cassandra, Elasticsearch, Memcached, MongoDB and RethinkDB.
+  constexpr std::int64_t k_ports[] = {2181, 2379, 3306, 5432, 6379, 9042, 9200, 9300, 11211, 27017, 28015};
+  return std::ranges::find(k_ports, target.integer_or(port["port"].integer_or(0))) != std::end(k_ports);
+}
 
 std::vector<ServedPort> served_ports(const Subject& subject, const Value& pod) {
   std::vector<ServedPort> found;

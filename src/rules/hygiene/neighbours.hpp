@@ -10,6 +10,9 @@ struct ServedPort {
   Value port;
   Value target;           ///< The pod's port, by name or number.
   std::string container;  ///< Empty if it could be any of several.
+
+  /// Whether it is the usual port of a database or cache, which neither more copies nor restarts are sure to help.
+  bool is_of_data_store() const;
 };
 
 /// Where Services send clients to a long-running pod or template. Ports that only offer metrics do not count.

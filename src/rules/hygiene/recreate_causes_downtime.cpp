@@ -17,7 +17,7 @@ std::vector<Advice> check(const Subject& subject) {
   if (std::ranges::any_of(pod_requests(spec), [](const auto& each) { return is_extended_resource(each.first); }))
     return {};
   const auto ports = hygiene::served_ports(subject, subject.pod());
-  if (ports.empty()) return {};
+  if (ports.empty() || std::ranges::any_of(ports, &hygiene::ServedPort::is_of_data_store)) return {};
   return {{.message = fmt::format("an update stops all {} replicas at once, which leaves Service {} with no endpoints",
                                   replicas, ports.front().service["metadata"]["name"].text()),
            .labels = {{type.span()}},
@@ -35,8 +35,8 @@ const Rule k_recreate_causes_downtime{
     .harm =
         "The `Recreate` strategy stops all old pods before it starts a new one, so the Service has no endpoints until"
         " the new version is ready, and none at all if it is broken. The rule is quiet where two versions may be "
-        "unable to run side by side: a single replica, or pods that hold a claim, a device, or something of their "
-        "node.",
+        "unable to run side by side: a single replica, a database, or pods that hold a claim, a device, or something "
+        "of their node.",
     .cure = "Use the `RollingUpdate` strategy.",
     .example = R"(apiVersion: apps/v1
 kind: Deployment

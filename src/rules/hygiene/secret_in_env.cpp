@@ -32,6 +32,8 @@ bool is_credential(const Value& variable) {
   if (is_placeholder(value) || value.starts_with('/') || value.starts_with("./") || value.starts_with("vault:") ||
       value.starts_with("arn:") || has(value, "://"))
     return false;
+  // INSERT_API_TOKEN is there for a script to replace.
+  if (value != variable["name"].text() && has(value, variable["name"].text()) && has(value, "_")) return false;
   const auto word = lowercase(value);
   for (const auto* setting : {"true", "false", "yes", "no", "on", "off", "0", "1", "none", "null"}) {
     if (word == setting) return false;
@@ -43,6 +45,8 @@ bool is_credential(const Value& variable) {
   if (name.ends_with("_secret"))
     return !has(value, "-") || value.find_first_not_of("abcdefghijklmnopqrstuvwxyz-/") != std::string_view::npos;
   if (name.ends_with("_token")) return !parse_integer(value);
+  // For S3, the access key is the user's name.
+  if (name.ends_with("minio_access_key") || name.ends_with("s3_access_key")) return false;
   constexpr std::string_view k_endings[] = {"password",    "passwd",       "passphrase",      "_pass",
                                             "apikey",      "_api_key",     "_secret_key",     "_secretkey",
                                             "_access_key", "_private_key", "_encryption_key", "_signing_key"};

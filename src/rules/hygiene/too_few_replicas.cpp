@@ -32,7 +32,7 @@ std::vector<Advice> check(const Subject& subject) {
   if (deployment["spec"]["strategy"]["type"].text() == "Recreate" || hygiene::holds_exclusive_resource(pod["spec"]))
     return {};
   const auto ports = hygiene::served_ports(subject, pod);
-  if (ports.empty()) return {};
+  if (ports.empty() || std::ranges::any_of(ports, &hygiene::ServedPort::is_of_data_store)) return {};
 
   Cure cure{fmt::format("set {} to {}", field, minimum),
             "the application must tolerate running as several copies",
@@ -58,8 +58,9 @@ const Rule k_too_few_replicas{
     .harm =
         "With one replica, every crash, eviction and node upgrade is an outage. The rule judges a Deployment behind a"
         " Service, or the minimum of its autoscaler. It is quiet for one that is scaled to zero, and for one that "
-        "seems meant to be alone: it uses the `Recreate` strategy, a claim, or something of its node. Without a "
-        "snapshot it is also quiet when `replicas` is left out, since an autoscaler may own the count.",
+        "seems meant to be alone: it uses the `Recreate` strategy, a claim, a database's usual port, or something of "
+        "its node. Without a snapshot it is also quiet when `replicas` is left out, since an autoscaler may own the "
+        "count.",
     .cure = "Raise `replicas`, or the autoscaler's `minReplicas`.",
     .example = R"(apiVersion: apps/v1
 kind: Deployment

@@ -18,6 +18,12 @@ bool is_written_to(const Subject& subject, const Value& volume) {
   });
 }
 
+bool is_for_small_files(const Value& volume) {
+  constexpr std::string_view k_words[] = {"cert",   "certs",   "conf",   "config", "run",
+                                          "secret", "secrets", "socket", "tls"};
+  return std::ranges::find(k_words, split(volume["name"].text(), '-').back()) != std::end(k_words);
+}
+
 std::vector<Advice> check(const Subject& subject) {
   const auto& volumes = hygiene::written_spec(subject)["volumes"];
   std::vector<std::string> names;
@@ -27,6 +33,7 @@ std::vector<Advice> check(const Subject& subject) {
     const auto& volume = volumes.at(index);
     const auto& source = volume["emptyDir"];
     if (!source || source["sizeLimit"] || !source["medium"].empty() || !is_written_to(subject, volume)) continue;
+    if (is_for_small_files(volume)) continue;
     names.push_back(quote(volume["name"].text()));
     labels.push_back({source.span()});
     edits.push_back({Edit::Kind::Set, subject.pod_spec_path / Path{"volumes", index, "emptyDir", "sizeLimit"},
@@ -48,8 +55,9 @@ const Rule k_unbounded_empty_dir{
     .summary = "A scratch volume may fill the node's disk",
     .harm =
         "An `emptyDir` shares the node's disk with every other pod. When it fills that disk, the node takes no new "
-        "pods and starts to evict. The rule is quiet for a volume with a `sizeLimit`, one in memory, one that no "
-        "long-running container writes to, and a pod with an `ephemeral-storage` limit, be it from a LimitRange.",
+        "pods and starts to evict. The rule is quiet for a volume with a `sizeLimit`, one in memory, one named for "
+        "certificates, configuration or sockets, one that no long-running container writes to, and a pod with an "
+        "`ephemeral-storage` limit, be it from a LimitRange.",
     .cure = "Set a `sizeLimit` on the volume, or an `ephemeral-storage` limit on the containers.",
     .example = R"(apiVersion: v1
 kind: Pod
