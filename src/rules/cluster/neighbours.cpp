@@ -1,0 +1,245 @@
+#include "rules/cluster/neighbours.hpp"
+
+#include <algorithm>
+
+#include "workload/controller.hpp"
+
+namespace podfit::rules {
+namespace {
+
+constexpr std::string_view k_template_kinds[] = {"Deployment", "StatefulSet", "DaemonSet", "ReplicationController",
+                                                 "ReplicaSet", "Job",         "CronJob"};
+
+bool demands_label(const Requirement& requirement) {
+  return requirement.op == Requirement::Operator::In && !requirement.values.empty();
+}
+
+class Namespaces {
+ public:
+  explicit Namespaces(const Surroundings& around) {
+    for (std::size_t slot = 0; slot < around.outcomes.size(); ++slot)
+      m_slots[around.outcomes[slot].applied.manifest["metadata"]["namespace"].str()].push_back(slot);
+  }
+
+  const Neighbours& of(const Subject& subject) {
+    const std::string name(subject.namespace_name());
+    const auto [entry, is_new] = m_neighbours.try_emplace(name, subject.around.cluster, name);
+    auto& neighbours = entry->second;
+    if (!is_new) return neighbours;
+    std::vector<Value> refused_budgets;
+    for (const auto slot : m_slots[name]) {
+      const auto& outcome = subject.around.outcomes[slot];
+      if (outcome.applied.refusals.empty()) {
+        neighbours.in_change[kind_and_name(outcome.applied.manifest)] = outcome.applied.manifest;
+      } else if (outcome.workload) {
+        neighbours.has_refused_workload = true;
+      } else if (outcome.applied.manifest["kind"].text() == "PodDisruptionBudget") {
+        refused_budgets.push_back(outcome.applied.manifest);
+      }
+    }
+    neighbours.refused_budgets = SelectorIndex(std::move(refused_budgets));
+    return neighbours;
+  }
+
+ private:
+  std::map<std::string, std::vector<std::size_t>> m_slots;
+  std::map<std::string, Neighbours> m_neighbours;
+};
+
+}  // namespace
+
+KindAndName kind_and_name(const Value& object) { return {object["kind"].str(), object["metadata"]["name"].str()}; }
+
+KindAndName workload_of(const PodShape& shape) {
+  static const Symbol k_hash("pod-template-hash");
+  const auto name = shape.owner_name.text();
+  const auto* hash = shape.labels.find(k_hash);
+  if (shape.owner_kind == "ReplicaSet" && hash != nullptr && name.ends_with('-' + hash->str()))
+    return {"Deployment", std::string(name.substr(0, name.size() - hash->text().size() - 1))};
+  return {shape.owner_kind.str(), std::string(name)};
+}
+
+Selector selector_of(const Value& object) {
+  const auto& written = object["spec"]["selector"];
+  if (object["kind"].text() != "Service") return Selector::decode(written);
+  if (written.empty() || object["spec"]["type"].text() == "ExternalName") return {.matches_nothing = true};
+  return Selector::from_map(written);
+}
+
+SelectorIndex::SelectorIndex(std::vector<Value> objects) : m_objects(std::move(objects)) {
+  std::map<Labels::Entry, std::size_t> uses;
+  for (const auto& object : m_objects) {
+    for (const auto& each : m_selectors.emplace_back(selector_of(object)).requirements) {
+      if (demands_label(each)) ++uses[{each.key, each.values.front()}];
+    }
+  }
+  const auto uses_of = [&](const Requirement& each) { return uses[{each.key, each.values.front()}]; };
+  for (std::size_t index = 0; index < m_selectors.size(); ++index) {
+    if (m_selectors[index].matches_nothing) continue;
+    const Requirement* rarest = nullptr;
+    for (const auto& each : m_selectors[index].requirements) {
+      if (demands_label(each) && (rarest == nullptr || uses_of(each) < uses_of(*rarest))) rarest = &each;
+    }
+    if (rarest == nullptr) {
+      m_by_label[{}].push_back(index);
+      continue;
+    }
+    for (const auto value : rarest->values) m_by_label[{rarest->key, value}].push_back(index);
+  }
+}
+
+std::vector<Value> SelectorIndex::selecting(const Labels& labels) const {
+  std::set<std::size_t> indexes;
+  const auto look_up = [&](const Labels::Entry& label) {
+    const auto filed = m_by_label.find(label);
+    if (filed == m_by_label.end()) return;
+    for (const auto index : filed->second) {
+      if (m_selectors[index].matches(labels)) indexes.insert(index);
+    }
+  };
+  look_up({});
+  std::ranges::for_each(labels.entries(), look_up);
+  std::vector<Value> found;
+  found.reserve(indexes.size());
+  for (const auto index : indexes) found.push_back(m_objects[index]);
+  return found;
+}
+
+Neighbours::Neighbours(const Cluster& cluster, std::string_view namespace_name)
+    : budgets(cluster.objects().list("PodDisruptionBudget", namespace_name)),
+      services(cluster.objects().list("Service", namespace_name)) {
+  const auto& objects = cluster.objects();
+  for (const auto kind : k_template_kinds) {
+    for (const auto& object : objects.list(kind, namespace_name)) {
+      if (kind == "ReplicaSet" && controller_of(object)["kind"].text() == "Deployment") continue;
+      m_groups.push_back({Labels(template_of(object)["metadata"]["labels"]), kind_and_name(object), object});
+    }
+  }
+  for (const auto id : cluster.shapes_in(Symbol(namespace_name))) {
+    PodGroup group{cluster.shape(id).labels, workload_of(cluster.shape(id))};
+    for (const auto pod : cluster.pods_of(id)) {
+      if (!cluster.pod(pod).is_active()) continue;
+      ++group.pods;
+      m_pods[group.workload].push_back(pod);
+    }
+    if (group.pods > 0) m_groups.push_back(std::move(group));
+  }
+  for (std::size_t index = 0; index < m_groups.size(); ++index) {
+    for (const auto& label : m_groups[index].labels.entries()) m_groups_by_label[label].push_back(index);
+  }
+  // KEDA makes a HorizontalPodAutoscaler of its own, so the ScaledObject comes last and wins.
+  for (const auto* kind : {"HorizontalPodAutoscaler", "ScaledObject.keda.sh"}) {
+    for (const auto& object : objects.list(kind, namespace_name)) {
+      const auto& target = object["spec"]["scaleTargetRef"];
+      m_autoscalers[{target["kind"] ? target["kind"].str() : "Deployment", target["name"].str()}] = object;
+    }
+  }
+}
+
+std::vector<const PodGroup*> Neighbours::selected_by(const Selector& selector) const {
+  static const std::vector<std::size_t> k_none;
+  const auto having = [&](Symbol key, Symbol value) -> const std::vector<std::size_t>& {
+    const auto filed = m_groups_by_label.find({key, value});
+    return filed == m_groups_by_label.end() ? k_none : filed->second;
+  };
+  const Requirement* rarest = nullptr;
+  auto fewest = m_groups.size();
+  for (const auto& each : selector.requirements) {
+    if (!demands_label(each)) continue;
+    std::size_t count = 0;
+    for (const auto value : each.values) count += having(each.key, value).size();
+    if (count >= fewest) continue;
+    fewest = count;
+    rarest = &each;
+  }
+  std::vector<const PodGroup*> found;
+  const auto consider = [&](const PodGroup& group) {
+    if (selector.matches(group.labels)) found.push_back(&group);
+  };
+  if (rarest != nullptr) {
+    for (const auto value : std::set(rarest->values.begin(), rarest->values.end())) {
+      for (const auto index : having(rarest->key, value)) consider(m_groups[index]);
+    }
+  } else if (!selector.matches_nothing) {
+    std::ranges::for_each(m_groups, consider);
+  }
+  return found;
+}
+
+std::span<const PodId> Neighbours::pods_of(const KindAndName& workload) const {
+  const auto found = m_pods.find(workload);
+  return found == m_pods.end() ? std::span<const PodId>() : found->second;
+}
+
+Value Neighbours::autoscaler_of(const KindAndName& workload) const {
+  const auto found = m_autoscalers.find(workload);
+  return found == m_autoscalers.end() ? Value() : found->second;
+}
+
+std::int64_t Neighbours::fewest_replicas(const Value& workload) const {
+  const auto replicas = workload["spec"]["replicas"].integer_or(1);
+  const auto autoscaler = autoscaler_of(kind_and_name(workload));
+  // An autoscaler leaves alone a workload that was scaled to zero.
+  if (!autoscaler || replicas == 0) return replicas;
+  const auto& spec = autoscaler["spec"];
+  return std::max<std::int64_t>(spec["minReplicas"].integer_or(spec["minReplicaCount"].integer_or(1)), 1);
+}
+
+const Neighbours& neighbours_of(const Subject& subject) { return shared_by_subjects<Namespaces>(subject).of(subject); }
+
+bool is_replicated(std::string_view kind) {
+  return kind == "Deployment" || kind == "StatefulSet" || kind == "ReplicaSet" || kind == "ReplicationController";
+}
+
+Span replicas_span(const Value& manifest) {
+  const auto& replicas = manifest["spec"]["replicas"];
+  return (replicas ? replicas : manifest["metadata"]["name"]).span();
+}
+
+NodeSet suitable_nodes(const PodSpec& spec, const Nodes& nodes) {
+  auto suitable = nodes.matching(spec.node_selector);
+  suitable &= nodes.matching(spec.required_nodes);
+  for (const auto& need : spec.amounts) {
+    const auto& sizes = nodes.allocatable(need.resource);
+    suitable &= NodeSet::where(nodes.size(), [&](NodeId node) { return sizes[node] >= need.amount; });
+  }
+  return suitable;
+}
+
+NodeSet eligible_nodes(const PodSpec& spec, const Nodes& nodes) {
+  auto eligible = suitable_nodes(spec, nodes);
+  eligible &= nodes.tolerated_by(spec.tolerations);
+  eligible &= nodes.uncordoned();
+  return eligible;
+}
+
+const Value& written_anti_affinity(const Subject& subject) {
+  return value_at(subject.manifest(), subject.pod_spec_path)["affinity"]["podAntiAffinity"];
+}
+
+Cure prefer_anti_affinity(const Subject& subject, std::optional<std::size_t> only) {
+  constexpr auto k_preferred = "preferredDuringSchedulingIgnoredDuringExecution";
+  const auto parent = subject.pod_spec_path / Path{"affinity", "podAntiAffinity"};
+  const auto& written = written_anti_affinity(subject);
+  const auto terms = written[k_required_terms].items();
+  const auto weighted = [&](std::size_t index) {
+    return Value::object({{"weight", Value::integer(100)}, {"podAffinityTerm", terms[index]}});
+  };
+  Cure cure{"make the anti-affinity preferred", "when room is short, those pods may run together, and fail together"};
+  auto& edits = cure.edits;
+  if (only && terms.size() > 1) {
+    edits = {{Edit::Kind::Append, parent / Path{k_preferred}, weighted(*only)},
+             {Edit::Kind::Remove, parent / Path{k_required_terms, *only}}};
+  } else if (written[k_preferred].is_missing()) {
+    edits.push_back({Edit::Kind::Rename, parent / Path{k_required_terms}, Value::string(k_preferred)});
+    for (std::size_t index = 0; index < terms.size(); ++index)
+      edits.push_back({Edit::Kind::Set, parent / Path{k_preferred, index}, weighted(index)});
+  } else {
+    for (std::size_t index = 0; index < terms.size(); ++index)
+      edits.push_back({Edit::Kind::Append, parent / Path{k_preferred}, weighted(index)});
+    edits.push_back({Edit::Kind::Remove, parent / Path{k_required_terms}});
+  }
+  return cure;
+}
+
+}  // namespace podfit::rules

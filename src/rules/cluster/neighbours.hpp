@@ -1,0 +1,110 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "rules/rule.hpp"
+
+namespace podfit::rules {
+
+/// A `T` that is made from the surroundings once, and then serves every subject of the same simulated change.
+template <class T>
+T& shared_by_subjects(const Subject& subject) {
+  struct Kept {
+    const ObjectOutcome* outcomes = nullptr;
+    std::vector<Value> stored;  ///< Holding these keeps a later change from having nodes at the same addresses.
+    std::unique_ptr<T> made;
+  };
+  thread_local Kept kept;
+  const auto all = subject.around.outcomes;
+  const auto slot = static_cast<std::size_t>(&subject.outcome - all.data());
+  if (kept.outcomes != all.data() || kept.stored.size() != all.size() ||
+      !kept.stored[slot].same_node(subject.stored())) {
+    kept = {all.data(), {}, std::make_unique<T>(subject.around)};
+    for (const auto& each : all) kept.stored.push_back(each.applied.stored);
+  }
+  return *kept.made;
+}
+
+/// A kind and a name, within one namespace.
+using KindAndName = std::pair<std::string, std::string>;
+
+/// The workload that pods belong to: for those of a Deployment's ReplicaSet, the Deployment. Empty for a bare pod.
+KindAndName workload_of(const PodShape& shape);
+
+/// Of a Service or a PodDisruptionBudget.
+Selector selector_of(const Value& object);
+
+/// Objects, by the pods that they select.
+class SelectorIndex {
+ public:
+  explicit SelectorIndex(std::vector<Value> objects);
+  /// In the order that they were given.
+  std::vector<Value> selecting(const Labels& labels) const;
+
+ private:
+  std::vector<Value> m_objects;
+  std::vector<Selector> m_selectors;
+  /// Each is filed under the rarest label that it demands, or under the empty label if it demands none.
+  std::map<Labels::Entry, std::vector<std::size_t>> m_by_label;
+};
+
+/// Pods with the same labels: those of a template, or some that exist.
+struct PodGroup {
+  Labels labels;
+  KindAndName workload;
+  Value template_owner = {};  ///< Only for a template.
+  std::int64_t pods = 0;      ///< Only for those that exist.
+};
+
+/// Who selects or scales whom in one namespace, as the change leaves it.
+class Neighbours {
+ public:
+  Neighbours(const Cluster& cluster, std::string_view namespace_name);
+
+  SelectorIndex budgets;
+  SelectorIndex services;
+  SelectorIndex refused_budgets{std::vector<Value>()};
+  std::map<KindAndName, Value> in_change;  ///< Manifests, of the objects that are accepted.
+  bool has_refused_workload = false;
+
+  std::vector<const PodGroup*> selected_by(const Selector& selector) const;
+  /// Those that are neither finished nor terminating.
+  std::span<const PodId> pods_of(const KindAndName& workload) const;
+  /// Its HorizontalPodAutoscaler or KEDA ScaledObject; missing if it has none.
+  Value autoscaler_of(const KindAndName& workload) const;
+  /// Its autoscaler's minimum, or else its replicas.
+  std::int64_t fewest_replicas(const Value& workload) const;
+
+ private:
+  std::vector<PodGroup> m_groups;
+  std::map<Labels::Entry, std::vector<std::size_t>> m_groups_by_label;
+  std::map<KindAndName, std::vector<PodId>> m_pods;
+  std::map<KindAndName, Value> m_autoscalers;
+};
+
+/// Those of the subject's namespace.
+const Neighbours& neighbours_of(const Subject& subject);
+
+KindAndName kind_and_name(const Value& object);
+/// Whether it is a kind that keeps `spec.replicas` pods running.
+bool is_replicated(std::string_view kind);
+/// Its `spec.replicas` if that is written, or else its name.
+Span replicas_span(const Value& manifest);
+
+/// The nodes that the pod selects and that would be large enough if they were empty, whatever their taints.
+NodeSet suitable_nodes(const PodSpec& spec, const Nodes& nodes);
+/// The suitable nodes that it tolerates and that are not cordoned.
+NodeSet eligible_nodes(const PodSpec& spec, const Nodes& nodes);
+
+inline constexpr auto k_required_terms = "requiredDuringSchedulingIgnoredDuringExecution";
+
+/// The manifest's `podAntiAffinity`.
+const Value& written_anti_affinity(const Subject& subject);
+/// Makes the required anti-affinity term with this index preferred, or else all of them.
+Cure prefer_anti_affinity(const Subject& subject, std::optional<std::size_t> only = {});
+
+}  // namespace podfit::rules
