@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "analysis/placement_edits.hpp"
 #include "analysis/proposal.hpp"
 #include "base/text.hpp"
 
@@ -9,7 +10,6 @@ namespace podfit::proposals {
 namespace {
 
 constexpr auto k_required = "requiredDuringSchedulingIgnoredDuringExecution";
-constexpr auto k_preferred = "preferredDuringSchedulingIgnoredDuringExecution";
 
 /// Extends `path` down to the value of `tree` that was written at `span`.
 bool descend(const Value& tree, const Span& span, Path& path) {
@@ -43,16 +43,8 @@ void soften_term(const Situation& situation, const Cause& cause, Proposals& foun
   const auto path = path_of(situation, cause, rules / Path{k_required});
   if (path.empty()) return;
   const auto parent = pod_spec_path(situation) / rules;
-  const auto& written = value_at(situation.manifest(), parent);
   const auto& term = value_at(situation.manifest(), path);
-  const auto weighted = Value::object({{"weight", Value::integer(100)}, {"podAffinityTerm", term}});
-  const bool is_only = written[k_required].items().size() == 1;
-  std::vector<Edit> edits = {{Edit::Kind::Append, parent / Path{k_preferred}, weighted},
-                             {Edit::Kind::Remove, is_only ? parent / Path{k_required} : path}};
-  if (is_only && written[k_preferred].is_missing()) {
-    edits = {{Edit::Kind::Rename, parent / Path{k_required}, Value::string(k_preferred)},
-             {Edit::Kind::Set, parent / Path{k_preferred, std::size_t{0}}, weighted}};
-  }
+  auto edits = prefer_terms(situation.manifest(), parent, std::get<std::size_t>(path[parent.size() + 1]));
   const auto key = term["topologyKey"].text();
   const auto domain = key == "kubernetes.io/hostname" ? "node" : key.substr(key.find('/') + 1);
   propose(found, editing(situation,
@@ -96,14 +88,6 @@ void correct_label(const Situation& situation, const Cause& cause, Proposals& fo
                   "it is a guess that these are the nodes you meant", Invasiveness::Value, std::move(edits)));
 }
 
-/// Such a taint says that a node is unwell or on its way out, and no workload should be told to ignore it.
-bool marks_trouble(const Taint& taint) {
-  const auto key = taint.key.text();
-  return key.starts_with("node.kubernetes.io/") || key.starts_with("node.cloudprovider.kubernetes.io/") ||
-         key.starts_with("karpenter.sh/") || key.ends_with("ClusterAutoscaler") || key.ends_with("not-ready") ||
-         key.ends_with("impending-node-termination");
-}
-
 void tolerate(const Situation& situation, const Blocker& blocker, Proposals& found) {
   std::vector<Edit> edits;
   std::vector<std::string> names;
@@ -118,14 +102,9 @@ void tolerate(const Situation& situation, const Blocker& blocker, Proposals& fou
     if (cause.plugin == "NodeUnschedulable" || (cause.kind == Cause::Kind::Taint && marks_trouble(cause.taint))) return;
     if (cause.kind != Cause::Kind::Taint) continue;
     const auto& taint = cause.taint;
-    auto toleration = Value::object({{"key", Value::string(taint.key.text())}, {"operator", Value::string("Equal")}});
-    if (!taint.value.empty()) toleration = toleration.with("value", Value::string(taint.value.text()));
-    toleration =
-        toleration.with("effect", Value::string(taint.effect == TaintEffect::NoExecute ? "NoExecute" : "NoSchedule"));
-    edits.push_back({Edit::Kind::Append, pod_spec_path(situation) / Path{"tolerations"}, toleration});
+    edits.push_back({Edit::Kind::Append, pod_spec_path(situation) / Path{"tolerations"}, toleration_for(taint)});
     names.push_back(taint.str());
-    is_control_plane = is_control_plane || taint.key == "node-role.kubernetes.io/control-plane" ||
-                       taint.key == "node-role.kubernetes.io/master";
+    is_control_plane = is_control_plane || guards_control_plane(taint);
   }
   propose(found, editing(situation, "tolerate " + abridged(names),
                          is_control_plane ? "it may run beside the control plane"

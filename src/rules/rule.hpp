@@ -1,9 +1,11 @@
 #pragma once
 
 #include <map>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
+#include <typeindex>
 #include <vector>
 
 #include "base/finding.hpp"
@@ -63,7 +65,16 @@ class Surroundings {
   /// Whether a snapshot was given. Without one, the cluster may hold anything that the change does not.
   bool has_snapshot() const { return cluster.has_snapshot(); }
 
+  /// A `T` that is made from these surroundings when it is first asked for, and then serves every subject.
+  template <class T>
+  T& shared() const {
+    auto& kept = m_shared[typeid(T)];
+    if (!kept) kept = std::make_shared<T>(*this);
+    return *static_cast<T*>(kept.get());
+  }
+
  private:
+  mutable std::map<std::type_index, std::shared_ptr<void>> m_shared;
   std::map<std::string, std::vector<const ObjectOutcome*>, std::less<>> m_workloads;
   std::map<std::string, bool, std::less<>> m_unknown_pods;
 };

@@ -146,6 +146,7 @@ class PdbBlocksDrain(RuleTest):
                 "all replicas": ([three, budget(minAvailable=3)], None, "minAvailable", "3 pods"),
                 "rounded up": ([three, budget(minAvailable="70%")], None, "minAvailable", "rounded up"),
                 "none unavailable": ([budget(maxUnavailable=0)], None, "maxUnavailable"),
+                "no bound": ([three, budget()], None, "selector", "neither"),
                 "autoscaler's minimum": ([*scaled, budget(minAvailable=2)], None, "minAvailable", "scaler"),
                 "live workload": ([budget(minAvailable=2)], nodes(1) + live(), "minAvailable"),
                 "bare pod": ([pod(labels={"app": "web"}), budget(minAvailable=1)], None, "minAvailable"),

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "rules/cluster/neighbours.hpp"
 #include "rules/cluster/table.hpp"
+#include "rules/neighbours.hpp"
 
 namespace podfit::rules {
 namespace {
@@ -56,7 +56,7 @@ std::vector<Advice> check(const Subject& subject) {
 const Rule k_anti_affinity_without_spare_node{
     .id = "anti-affinity-without-spare-node",
     .severity = Severity::Warning,
-    .summary = "Required anti-affinity leaves no node to spare",
+    .summary = "required anti-affinity leaves no node to spare",
     .harm =
         "Each replica needs a node or zone of its own, and all that it may use are taken. When one is drained or "
         "fails, its pod stays pending, and a rollout that starts a new pod before it stops an old one never moves. "

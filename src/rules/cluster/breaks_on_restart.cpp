@@ -5,8 +5,8 @@
 #include "base/text.hpp"
 #include "model/defaults.hpp"
 #include "model/kinds.hpp"
-#include "rules/cluster/neighbours.hpp"
 #include "rules/cluster/table.hpp"
+#include "rules/neighbours.hpp"
 #include "simulation/change.hpp"
 #include "simulation/simulation.hpp"
 
@@ -283,7 +283,7 @@ std::optional<Cure> warn_first(const Subject& subject, const WorkloadOutcome& fa
 std::vector<Advice> check(const Subject& subject) {
   constexpr std::size_t k_most_rows = 10;
   if (!subject.around.has_snapshot() || !is_changed_policy(subject.outcome.applied)) return {};
-  const auto& all = shared_by_subjects<Restarts>(subject).broken;
+  const auto& all = subject.around.shared<Restarts>().broken;
   const auto found = all.find(static_cast<std::size_t>(&subject.outcome - subject.around.outcomes.data()));
   if (found == all.end()) return {};
   std::vector<std::string> names;
@@ -308,7 +308,7 @@ std::vector<Advice> check(const Subject& subject) {
 const Rule k_breaks_on_restart{
     .id = "breaks-on-restart",
     .severity = Severity::Warning,
-    .summary = "Pods that run today could not start again",
+    .summary = "pods that run today could not start again",
     .harm =
         "LimitRanges, quotas, Pod Security levels, classes and node labels or taints are checked only when a pod is "
         "created or placed. Changing one leaves running pods alone, so the change looks harmless, and the failure "

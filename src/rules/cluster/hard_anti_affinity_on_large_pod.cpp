@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "base/text.hpp"
-#include "rules/cluster/neighbours.hpp"
 #include "rules/cluster/table.hpp"
+#include "rules/neighbours.hpp"
 
 namespace podfit::rules {
 namespace {
@@ -77,7 +77,7 @@ std::vector<Advice> check(const Subject& subject) {
 const Rule k_hard_anti_affinity_on_large_pod{
     .id = "hard-anti-affinity-on-large-pod",
     .severity = Severity::Warning,
-    .summary = "Required anti-affinity on a pod that needs much of a node",
+    .summary = "required anti-affinity on a pod that needs much of a node",
     .harm =
         "Few nodes ever have room for a large pod, and required anti-affinity rules out some of those few. The pod "
         "then stays pending after a drain or during a rollout although the cluster has the capacity. Its size is "

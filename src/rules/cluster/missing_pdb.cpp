@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
-#include "rules/cluster/neighbours.hpp"
 #include "rules/cluster/table.hpp"
+#include "rules/neighbours.hpp"
 
 namespace podfit::rules {
 namespace {
@@ -42,7 +42,7 @@ std::vector<Advice> check(const Subject& subject) {
 const Rule k_missing_pdb{
     .id = "missing-pdb",
     .severity = Severity::Warning,
-    .summary = "Several replicas, and no PodDisruptionBudget",
+    .summary = "several replicas, and no PodDisruptionBudget",
     .harm =
         "A node drain, a cluster upgrade or an autoscaler may evict every replica at the same time, so the replicas do "
         "not keep the service up when it matters. A budget in the change or in the snapshot counts. Under an "

@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "base/text.hpp"
-#include "rules/cluster/neighbours.hpp"
 #include "rules/cluster/table.hpp"
+#include "rules/neighbours.hpp"
 
 namespace podfit::rules {
 namespace {
@@ -93,7 +93,7 @@ std::vector<Advice> check(const Subject& subject) {
 const Rule k_missing_prestop{
     .id = "missing-prestop",
     .severity = Severity::Note,
-    .summary = "A pod behind a Service has no preStop delay",
+    .summary = "a pod behind a Service has no preStop delay",
     .harm =
         "A pod gets SIGTERM at the moment that it starts to be taken out of its Services, and proxies and load "
         "balancers need some seconds to catch up. Requests that arrive meanwhile are refused, in every rollout and "

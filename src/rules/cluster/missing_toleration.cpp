@@ -2,33 +2,15 @@
 
 #include <algorithm>
 
+#include "analysis/placement_edits.hpp"
 #include "analysis/proposal.hpp"
 #include "base/text.hpp"
-#include "rules/cluster/neighbours.hpp"
 #include "rules/cluster/table.hpp"
+#include "rules/neighbours.hpp"
 #include "workload/controller.hpp"
 
 namespace podfit::rules {
 namespace {
-
-/// Such a taint passes, and no workload should be told to ignore it.
-bool marks_trouble(const Taint& taint) {
-  const auto key = taint.key.text();
-  return key.starts_with("node.kubernetes.io/") || key.starts_with("node.cloudprovider.kubernetes.io/") ||
-         key.starts_with("karpenter.sh/") || key.ends_with("ClusterAutoscaler") || key.ends_with("not-ready") ||
-         key.ends_with("impending-node-termination");
-}
-
-bool guards_control_plane(const Taint& taint) {
-  return taint.key == "node-role.kubernetes.io/control-plane" || taint.key == "node-role.kubernetes.io/master";
-}
-
-Value toleration_of(const Taint& taint) {
-  auto toleration = Value::object({{"key", Value::string(taint.key.text())},
-                                   {"operator", Value::string(taint.value.empty() ? "Exists" : "Equal")}});
-  if (!taint.value.empty()) toleration = toleration.with("value", Value::string(taint.value.text()));
-  return toleration.with("effect", Value::string(taint.effect == TaintEffect::NoExecute ? "NoExecute" : "NoSchedule"));
-}
 
 /// What sends the pod to those nodes.
 Label demand_of(const Subject& subject) {
@@ -86,7 +68,7 @@ std::vector<Advice> check(const Subject& subject) {
   Cure cure{{}, "it may run on nodes that were set aside for other work"};
   for (const auto& taint : fewest) {
     names.push_back(taint.str());
-    cure.edits.push_back({Edit::Kind::Append, subject.pod_spec_path / Path{"tolerations"}, toleration_of(taint)});
+    cure.edits.push_back({Edit::Kind::Append, subject.pod_spec_path / Path{"tolerations"}, toleration_for(taint)});
   }
   cure.title = "tolerate " + abridged(names);
   return {{.message = fmt::format("{} tainted against it: it does not tolerate {}",
@@ -102,7 +84,7 @@ std::vector<Advice> check(const Subject& subject) {
 const Rule k_missing_toleration{
     .id = "missing-toleration",
     .severity = Severity::Warning,
-    .summary = "Every node that suits the pod is tainted against it",
+    .summary = "every node that suits the pod is tainted against it",
     .harm =
         "The nodes that have the labels and resources that the pod asks for are set aside by a taint, and it has no "
         "toleration for that taint. Its pods stay pending, and a DaemonSet silently makes none. A workload with no "

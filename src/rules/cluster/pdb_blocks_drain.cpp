@@ -5,8 +5,8 @@
 #include "base/text.hpp"
 #include "model/disruption_budget.hpp"
 #include "model/kinds.hpp"
-#include "rules/cluster/neighbours.hpp"
 #include "rules/cluster/table.hpp"
+#include "rules/neighbours.hpp"
 #include "workload/controller.hpp"
 
 namespace podfit::rules {
@@ -68,9 +68,9 @@ std::string blockage(const Value& budget, const Covered& covered) {
   if (most) {
     return scaled_count(most, 1, true) > 0 ? "" : fmt::format("maxUnavailable: {} allows no eviction", most.text());
   }
+  if (!least) return "a budget with neither minAvailable nor maxUnavailable allows no eviction";
   if (least.text() == "100%") return "minAvailable: 100% allows no eviction";
-  if (!least || covered.pods == 0 || !covered.is_certain || scaled_count(least, covered.pods, true) < covered.pods)
-    return {};
+  if (covered.pods == 0 || !covered.is_certain || scaled_count(least, covered.pods, true) < covered.pods) return {};
   return fmt::format("minAvailable: {}{} allows no eviction from {}{}", least.text(),
                      least.is_string() ? ", rounded up," : "", counted(covered.pods, "pod"),
                      covered.autoscaler.empty() ? "" : ", the minimum of " + covered.autoscaler);
@@ -100,8 +100,9 @@ std::vector<Advice> check_budget(const Subject& subject, const Neighbours& neigh
   const auto& written = subject.manifest()["spec"];
   const auto covered = covered_by(subject.stored(), subject, neighbours);
   if (const auto why = blockage(subject.stored(), covered); !why.empty()) {
+    const auto& bound = written[written["minAvailable"] ? "minAvailable" : "maxUnavailable"];
     found.push_back({.message = why + ", so node drains hang",
-                     .labels = {{written[written["minAvailable"] ? "minAvailable" : "maxUnavailable"].span()}},
+                     .labels = {{(bound ? bound : written["selector"]).span()}},
                      .cure = allow_one(written, covered)});
   }
   for (const auto* group : covered.groups) {
@@ -144,7 +145,7 @@ std::vector<Advice> check_replicas(const Subject& subject, const Neighbours& nei
              .key = "overlap",
              .help = "delete one of the budgets, or narrow its selector"}};
   }
-  const auto [entry, is_new] = shared_by_subjects<Blockages>(subject).by_budget.try_emplace(first);
+  const auto [entry, is_new] = subject.around.shared<Blockages>().by_budget.try_emplace(first);
   auto& why = entry->second;
   if (is_new) why = blockage(budgets.front(), covered_by(budgets.front(), subject, neighbours));
   if (why.empty()) return {};
@@ -173,11 +174,12 @@ std::vector<Advice> check(const Subject& subject) {
 const Rule k_pdb_blocks_drain{
     .id = "pdb-blocks-drain",
     .severity = Severity::Warning,
-    .summary = "A PodDisruptionBudget that never allows an eviction",
+    .summary = "a PodDisruptionBudget that never allows an eviction",
     .harm =
         "A drain waits for ever on a pod that may not be evicted, so node upgrades stall and the autoscaler cannot "
         "remove the node, until someone forces it. That happens when a budget demands every replica, counted at the "
-        "autoscaler's minimum if there is one. It also happens when two budgets select one pod, since the eviction API "
+        "autoscaler's minimum if there is one, or sets no bound at all. It also happens when two budgets select one "
+        "pod, since the eviction API "
         "then refuses it outright. Pods of DaemonSets and Jobs are not counted.",
     .cure = "Use `maxUnavailable: 1`, or run more replicas than the budget demands. Give each pod one budget.",
     .example = R"(apiVersion: apps/v1

@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "base/text.hpp"
-#include "rules/cluster/neighbours.hpp"
 #include "rules/cluster/table.hpp"
+#include "rules/neighbours.hpp"
 
 namespace podfit::rules {
 namespace {
@@ -74,7 +74,7 @@ std::string counted_key(std::string_view key, const Subject& subject) {
     // A quota on HAMi's own resources shows that it is there.
     const auto is_hami_key = [](const Member& each) { return is_hami_resource(each.key); };
     if (std::ranges::any_of(subject.stored()["spec"]["hard"].members(), is_hami_key) ||
-        shared_by_subjects<Hami>(subject).is_found)
+        subject.around.shared<Hami>().is_found)
       return {};
   }
   return fmt::format("requests.{}", resource);
@@ -107,7 +107,7 @@ std::vector<Advice> check(const Subject& subject) {
 const Rule k_quota_key_ignored{
     .id = "quota-key-ignored",
     .severity = Severity::Warning,
-    .summary = "A quota key that Kubernetes accepts and ignores",
+    .summary = "a quota key that Kubernetes accepts and ignores",
     .harm =
         "The API server accepts any quota key with a slash in it, but counts only some. An extended resource is "
         "counted only as `requests.<name>`, and objects outside the core group only as `count/<plural>.<group>`. Any "

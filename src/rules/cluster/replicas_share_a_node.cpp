@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "rules/cluster/neighbours.hpp"
 #include "rules/cluster/table.hpp"
+#include "rules/neighbours.hpp"
 #include "scheduler/cycle.hpp"
 
 namespace podfit::rules {
@@ -67,7 +67,7 @@ std::vector<Advice> check(const Subject& subject) {
 const Rule k_replicas_share_a_node{
     .id = "replicas-share-a-node",
     .severity = Severity::Warning,
-    .summary = "All replicas run on one node",
+    .summary = "all replicas run on one node",
     .harm =
         "When that node fails or is drained, every replica goes with it. The scheduler spreads replicas only as a "
         "preference, which a preferred node or a lack of room elsewhere outweighs. The rule is quiet in a cluster of "

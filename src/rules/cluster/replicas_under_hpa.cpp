@@ -2,8 +2,8 @@
 
 #include "base/text.hpp"
 #include "model/kinds.hpp"
-#include "rules/cluster/neighbours.hpp"
 #include "rules/cluster/table.hpp"
+#include "rules/neighbours.hpp"
 
 namespace podfit::rules {
 namespace {
@@ -27,7 +27,7 @@ std::vector<Advice> check(const Subject& subject) {
 const Rule k_replicas_under_hpa{
     .id = "replicas-under-hpa",
     .severity = Severity::Warning,
-    .summary = "Fixed replicas under an autoscaler",
+    .summary = "fixed replicas under an autoscaler",
     .harm =
         "Every apply sets the workload back to the written number, whatever the load, until the autoscaler corrects "
         "it. A deploy at a busy hour then removes most of the pods. A HorizontalPodAutoscaler or KEDA ScaledObject in "

@@ -5,8 +5,8 @@
 
 #include "base/text.hpp"
 #include "model/kinds.hpp"
-#include "rules/cluster/neighbours.hpp"
 #include "rules/cluster/table.hpp"
+#include "rules/neighbours.hpp"
 #include "workload/controller.hpp"
 
 namespace podfit::rules {
@@ -150,7 +150,7 @@ std::vector<Advice> check(const Subject& subject) {
 const Rule k_selects_nothing{
     .id = "selects-nothing",
     .severity = Severity::Warning,
-    .summary = "A Service, budget or autoscaler that selects nothing",
+    .summary = "a Service, budget or autoscaler that selects nothing",
     .harm =
         "Kubernetes accepts a selector that matches no pod and a target that does not exist. The Service then has no "
         "endpoints, the budget protects nothing, and the autoscaler scales nothing. A workload that is scaled to zero "

@@ -31,7 +31,7 @@ std::vector<Advice> check(const Subject& subject) {
 const Rule k_cronjob_without_deadline{
     .id = "cronjob-without-deadline",
     .severity = Severity::Note,
-    .summary = "A CronJob may start at any time after its schedule",
+    .summary = "a CronJob may start at any time after its schedule",
     .harm =
         "A run that was missed, because the CronJob was suspended, the run before it was still going or the control "
         "plane was down, starts as soon as it can. A job meant for the night then runs at noon. The rule is quiet for"

@@ -31,7 +31,7 @@ std::vector<Advice> check(const Subject& subject) {
 const Rule k_default_account_token{
     .id = "default-account-token",
     .severity = Severity::Note,
-    .summary = "A pod carries the token of the default ServiceAccount",
+    .summary = "a pod carries the token of the default ServiceAccount",
     .harm =
         "Every pod that names no account shares this one. Its token lets an intruder talk to the API server, with any"
         " rights that were ever given to the account for another pod's sake. The rule is quiet for a pod with an "

@@ -88,7 +88,7 @@ std::vector<Advice> check(const Subject& subject) {
 const Rule k_host_path_mount{
     .id = "host-path-mount",
     .severity = Severity::Warning,
-    .summary = "A pod can write to its node, or read the node's secrets",
+    .summary = "a pod can write to its node, or read the node's secrets",
     .harm =
         "A writable `hostPath` lets a container fill or alter the node's disk. Some paths give the node away even "
         "when read-only: the container runtime's socket, and folders with credentials or other processes' memory. "

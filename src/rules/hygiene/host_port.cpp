@@ -40,7 +40,7 @@ std::vector<Advice> check(const Subject& subject) {
 const Rule k_host_port{
     .id = "host-port",
     .severity = Severity::Warning,
-    .summary = "A pod takes a port of its node",
+    .summary = "a pod takes a port of its node",
     .harm =
         "Only one pod on each node can have the port, so replicas and rollouts need spare nodes, and whatever reaches"
         " the node reaches the pod. The rule is quiet for a DaemonSet, which has one pod on each node anyway, and for"

@@ -22,7 +22,7 @@ std::vector<Advice> check(const Subject& subject) {
 const Rule k_hpa_cannot_scale{
     .id = "hpa-cannot-scale",
     .severity = Severity::Note,
-    .summary = "An autoscaler's minimum equals its maximum",
+    .summary = "an autoscaler's minimum equals its maximum",
     .harm =
         "The autoscaler holds the count fixed whatever the load, while it looks as if the workload scaled. It also "
         "undoes `kubectl scale` during an incident.",

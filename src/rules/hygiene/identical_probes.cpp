@@ -44,7 +44,7 @@ std::vector<Advice> check(const Subject& subject) {
 const Rule k_identical_probes{
     .id = "identical-probes",
     .severity = Severity::Warning,
-    .summary = "A liveness probe repeats the readiness probe",
+    .summary = "a liveness probe repeats the readiness probe",
     .harm =
         "When both probes make the same check with the same patience, a busy container is killed at the moment when "
         "it should only be given a rest. Its load moves to the other replicas, which then fail too. The rule is quiet"

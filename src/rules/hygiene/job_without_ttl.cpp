@@ -21,7 +21,7 @@ std::vector<Advice> check(const Subject& subject) {
 const Rule k_job_without_ttl{
     .id = "job-without-ttl",
     .severity = Severity::Note,
-    .summary = "A finished Job is never deleted",
+    .summary = "a finished Job is never deleted",
     .harm =
         "The Job and its pods stay in the API server for good, and the next version cannot be applied under the same "
         "name. The rule is quiet for a Job with an owner, and for one that Helm or Argo CD runs as a hook, since "

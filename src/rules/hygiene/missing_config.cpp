@@ -118,7 +118,7 @@ std::vector<Advice> check(const Subject& subject) {
 const Rule k_missing_config{
     .id = "missing-config",
     .severity = Severity::Warning,
-    .summary = "A pod needs a ConfigMap, Secret or key that is not there",
+    .summary = "a pod needs a ConfigMap, Secret or key that is not there",
     .harm =
         "The pod is scheduled, and then waits in `ContainerCreating` or `CreateContainerConfigError`. An object "
         "counts as missing only if the snapshot holds objects of its kind, and no Job or custom resource of the "

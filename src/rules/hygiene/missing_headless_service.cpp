@@ -51,7 +51,7 @@ std::vector<Advice> check(const Subject& subject) {
 const Rule k_missing_headless_service{
     .id = "missing-headless-service",
     .severity = Severity::Warning,
-    .summary = "A StatefulSet's serviceName is not its headless Service",
+    .summary = "a StatefulSet's serviceName is not its headless Service",
     .harm =
         "The pods of a StatefulSet find each other by DNS names under the Service that `serviceName` names. "
         "Kubernetes promises those names only if that Service exists, is headless and selects the pods, and it checks"

@@ -32,7 +32,7 @@ std::vector<Advice> check(const Subject& subject) {
 const Rule k_missing_liveness_probe{
     .id = "missing-liveness-probe",
     .severity = Severity::Note,
-    .summary = "A server has no liveness probe",
+    .summary = "a server has no liveness probe",
     .harm =
         "A server that hangs without exiting stays that way until someone deletes its pod. Only containers that a "
         "Service leads to are judged. Those of a StatefulSet, or on a database's usual port, are not, since a restart"

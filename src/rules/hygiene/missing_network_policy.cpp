@@ -50,7 +50,7 @@ std::vector<Advice> check(const Subject& subject) {
 const Rule k_missing_network_policy{
     .id = "missing-network-policy",
     .severity = Severity::Note,
-    .summary = "Any pod in the cluster can connect to a pod",
+    .summary = "any pod in the cluster can connect to a pod",
     .harm =
         "Until a NetworkPolicy for ingress selects a pod, it accepts connections from every namespace. The rule "
         "speaks only if the snapshot holds NetworkPolicies. It is quiet for a pod with no ports and no Service, for "

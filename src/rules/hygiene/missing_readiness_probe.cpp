@@ -34,7 +34,7 @@ std::vector<Advice> check(const Subject& subject) {
 const Rule k_missing_readiness_probe{
     .id = "missing-readiness-probe",
     .severity = Severity::Warning,
-    .summary = "A pod behind a Service has no readiness probe",
+    .summary = "a pod behind a Service has no readiness probe",
     .harm =
         "The pod counts as ready as soon as its process starts. It gets requests before it listens, and a rollout "
         "replaces working pods with ones that never will. The rule is quiet for pods that no Service leads to, for "

@@ -22,7 +22,7 @@ std::vector<Advice> check(const Subject& subject) {
 const Rule k_pdb_keeps_unhealthy_pods{
     .id = "pdb-keeps-unhealthy-pods",
     .severity = Severity::Note,
-    .summary = "A budget lets broken pods hold up a drain",
+    .summary = "a budget lets broken pods hold up a drain",
     .harm =
         "By default, a pod that is not ready can be evicted only while its budget is met. So an application that is "
         "crashing everywhere blocks every node upgrade, though evicting it would lose nothing. The rule is quiet once"

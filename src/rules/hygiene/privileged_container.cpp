@@ -87,7 +87,7 @@ std::vector<Advice> check(const Subject& subject) {
 const Rule k_privileged_container{
     .id = "privileged-container",
     .severity = Severity::Warning,
-    .summary = "A container has the run of its node",
+    .summary = "a container has the run of its node",
     .harm =
         "Whoever breaks into a privileged container, a Windows host process, or a container with a capability such as"
         " `SYS_ADMIN` can reach the node and the other pods on it. For a DaemonSet this is a note, since node agents "

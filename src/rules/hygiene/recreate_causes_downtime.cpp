@@ -31,7 +31,7 @@ std::vector<Advice> check(const Subject& subject) {
 const Rule k_recreate_causes_downtime{
     .id = "recreate-causes-downtime",
     .severity = Severity::Warning,
-    .summary = "Every update takes a Service down",
+    .summary = "every update takes a Service down",
     .harm =
         "The `Recreate` strategy stops all old pods before it starts a new one, so the Service has no endpoints until"
         " the new version is ready, and none at all if it is broken. The rule is quiet where two versions may be "

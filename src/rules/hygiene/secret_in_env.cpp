@@ -93,7 +93,7 @@ std::vector<Advice> check(const Subject& subject) {
 const Rule k_secret_in_env{
     .id = "secret-in-env",
     .severity = Severity::Warning,
-    .summary = "A credential is written into a manifest",
+    .summary = "a credential is written into a manifest",
     .harm =
         "Everyone who can read the repository, the workload or its pods can read the value. The rule looks for "
         "variables named like a password, token or key, for private keys, and for URLs with a password. It is quiet "

@@ -54,7 +54,7 @@ std::vector<Advice> check(const Subject& subject) {
 const Rule k_too_few_replicas{
     .id = "too-few-replicas",
     .severity = Severity::Note,
-    .summary = "A Service depends on too few replicas",
+    .summary = "a Service depends on too few replicas",
     .harm =
         "With one replica, every crash, eviction and node upgrade is an outage. The rule judges a Deployment behind a"
         " Service, or the minimum of its autoscaler. It is quiet for one that is scaled to zero, and for one that "

@@ -52,7 +52,7 @@ std::vector<Advice> check(const Subject& subject) {
 const Rule k_unbounded_empty_dir{
     .id = "unbounded-empty-dir",
     .severity = Severity::Note,
-    .summary = "A scratch volume may fill the node's disk",
+    .summary = "a scratch volume may fill the node's disk",
     .harm =
         "An `emptyDir` shares the node's disk with every other pod. When it fills that disk, the node takes no new "
         "pods and starts to evict. The rule is quiet for a volume with a `sizeLimit`, one in memory, one named for "

@@ -35,7 +35,7 @@ std::vector<Advice> check(const Subject& subject) {
 const Rule k_unpinned_image{
     .id = "unpinned-image",
     .severity = Severity::Warning,
-    .summary = "An image has no fixed version",
+    .summary = "an image has no fixed version",
     .harm =
         "With `latest`, or with no tag, each pod runs whatever was pushed last when it starts. Replicas drift apart, "
         "a restart becomes an upgrade, and a rollback brings back nothing. An image with a digest is pinned whatever "

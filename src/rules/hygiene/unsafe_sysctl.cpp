@@ -46,7 +46,7 @@ std::vector<Advice> check(const Subject& subject) {
 const Rule k_unsafe_sysctl{
     .id = "unsafe-sysctl",
     .severity = Severity::Warning,
-    .summary = "A pod sets a sysctl that kubelets refuse by default",
+    .summary = "a pod sets a sysctl that kubelets refuse by default",
     .harm =
         "Only a few kernel settings are known not to affect the other pods of a node. The scheduler places a pod that"
         " sets any other, and the kubelet then fails it with `SysctlForbidden`, unless its `allowedUnsafeSysctls` "

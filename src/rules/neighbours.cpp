@@ -1,7 +1,8 @@
-#include "rules/cluster/neighbours.hpp"
+#include "rules/neighbours.hpp"
 
 #include <algorithm>
 
+#include "analysis/placement_edits.hpp"
 #include "workload/controller.hpp"
 
 namespace podfit::rules {
@@ -60,6 +61,8 @@ KindAndName workload_of(const PodShape& shape) {
 }
 
 Selector selector_of(const Value& object) {
+  if (object["kind"].text() == "NetworkPolicy")
+    return object["spec"]["podSelector"] ? Selector::decode(object["spec"]["podSelector"]) : Selector();
   const auto& written = object["spec"]["selector"];
   if (object["kind"].text() != "Service") return Selector::decode(written);
   if (written.empty() || object["spec"]["type"].text() == "ExternalName") return {.matches_nothing = true};
@@ -185,7 +188,7 @@ std::int64_t Neighbours::fewest_replicas(const Value& workload) const {
   return std::max<std::int64_t>(spec["minReplicas"].integer_or(spec["minReplicaCount"].integer_or(1)), 1);
 }
 
-const Neighbours& neighbours_of(const Subject& subject) { return shared_by_subjects<Namespaces>(subject).of(subject); }
+const Neighbours& neighbours_of(const Subject& subject) { return subject.around.shared<Namespaces>().of(subject); }
 
 bool is_replicated(std::string_view kind) {
   return kind == "Deployment" || kind == "StatefulSet" || kind == "ReplicaSet" || kind == "ReplicationController";
@@ -218,28 +221,8 @@ const Value& written_anti_affinity(const Subject& subject) {
 }
 
 Cure prefer_anti_affinity(const Subject& subject, std::optional<std::size_t> only) {
-  constexpr auto k_preferred = "preferredDuringSchedulingIgnoredDuringExecution";
-  const auto parent = subject.pod_spec_path / Path{"affinity", "podAntiAffinity"};
-  const auto& written = written_anti_affinity(subject);
-  const auto terms = written[k_required_terms].items();
-  const auto weighted = [&](std::size_t index) {
-    return Value::object({{"weight", Value::integer(100)}, {"podAffinityTerm", terms[index]}});
-  };
-  Cure cure{"make the anti-affinity preferred", "when room is short, those pods may run together, and fail together"};
-  auto& edits = cure.edits;
-  if (only && terms.size() > 1) {
-    edits = {{Edit::Kind::Append, parent / Path{k_preferred}, weighted(*only)},
-             {Edit::Kind::Remove, parent / Path{k_required_terms, *only}}};
-  } else if (written[k_preferred].is_missing()) {
-    edits.push_back({Edit::Kind::Rename, parent / Path{k_required_terms}, Value::string(k_preferred)});
-    for (std::size_t index = 0; index < terms.size(); ++index)
-      edits.push_back({Edit::Kind::Set, parent / Path{k_preferred, index}, weighted(index)});
-  } else {
-    for (std::size_t index = 0; index < terms.size(); ++index)
-      edits.push_back({Edit::Kind::Append, parent / Path{k_preferred}, weighted(index)});
-    edits.push_back({Edit::Kind::Remove, parent / Path{k_required_terms}});
-  }
-  return cure;
+  return {"make the anti-affinity preferred", "when room is short, those pods may run together, and fail together",
+          prefer_terms(subject.manifest(), subject.pod_spec_path / Path{"affinity", "podAntiAffinity"}, only)};
 }
 
 }  // namespace podfit::rules

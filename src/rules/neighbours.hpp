@@ -1,7 +1,6 @@
 #pragma once
 
 #include <map>
-#include <memory>
 #include <set>
 #include <string>
 #include <vector>
@@ -10,32 +9,13 @@
 
 namespace podfit::rules {
 
-/// A `T` that is made from the surroundings once, and then serves every subject of the same simulated change.
-template <class T>
-T& shared_by_subjects(const Subject& subject) {
-  struct Kept {
-    const ObjectOutcome* outcomes = nullptr;
-    std::vector<Value> stored;  ///< Holding these keeps a later change from having nodes at the same addresses.
-    std::unique_ptr<T> made;
-  };
-  thread_local Kept kept;
-  const auto all = subject.around.outcomes;
-  const auto slot = static_cast<std::size_t>(&subject.outcome - all.data());
-  if (kept.outcomes != all.data() || kept.stored.size() != all.size() ||
-      !kept.stored[slot].same_node(subject.stored())) {
-    kept = {all.data(), {}, std::make_unique<T>(subject.around)};
-    for (const auto& each : all) kept.stored.push_back(each.applied.stored);
-  }
-  return *kept.made;
-}
-
 /// A kind and a name, within one namespace.
 using KindAndName = std::pair<std::string, std::string>;
 
 /// The workload that pods belong to: for those of a Deployment's ReplicaSet, the Deployment. Empty for a bare pod.
 KindAndName workload_of(const PodShape& shape);
 
-/// Of a Service or a PodDisruptionBudget.
+/// Of a Service, a PodDisruptionBudget or a NetworkPolicy.
 Selector selector_of(const Value& object);
 
 /// Objects, by the pods that they select.
