@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 
 #include "base/text.hpp"
 #include "report/terminal.hpp"
@@ -36,9 +37,18 @@ std::vector<std::string> objects_of(const Group& group) {
   return names;
 }
 
-/// The first finding in full stands for the others, which take a row each.
-std::string block_of(const Group& group, bool colour) {
+/// The first finding in full stands for the others, which take a row each. A cure whose diff is among `diffs`, those
+/// that were printed before, is not printed again.
+std::string block_of(const Group& group, std::set<std::string>& diffs, bool colour) {
   auto shown = *group.front();
+  if (group.size() == 1 && shown.cure && !shown.fixes.empty() && diffs.contains(shown.fixes.front().diff)) {
+    shown.help = "a fix above cures this too: " + shown.fixes.front().title;
+    shown.fixes.clear();
+  }
+  for (const auto& fix : shown.fixes) {
+    if (!fix.diff.empty()) diffs.insert(fix.diff);
+  }
+
   if (group.size() == 1) return finding_text(shown, colour);
   shown.message = fmt::format("{} ({} times)", find_rule(shown.rule)->rule->summary, group.size());
   Detail rows;
@@ -82,11 +92,13 @@ std::string findings_text(const std::vector<Finding>& findings, const ReportOpti
   }
   std::string out;
   std::string notes;
+  std::set<std::string> diffs;
+
   for (const auto& group : groups) {
     if (group.front()->severity == Severity::Note && !options.verbose) {
       notes += line_of(group, options.colour);
     } else {
-      out += block_of(group, options.colour) + '\n';
+      out += block_of(group, diffs, options.colour) + '\n';
     }
   }
   return notes.empty() ? out : out + notes + '\n';
