@@ -77,7 +77,7 @@ const std::string_view k_snapshot_command =
     "kubectl get namespaces,nodes,pods,serviceaccounts,services,limitranges,resourcequotas,priorityclasses,"
     "runtimeclasses,storageclasses,persistentvolumes,persistentvolumeclaims,csinodes,csidrivers,csistoragecapacities,"
     "volumeattachments,deployments,replicasets,replicationcontrollers,statefulsets,daemonsets,controllerrevisions,jobs,"
-    "cronjobs,poddisruptionbudgets -A -o json > snapshot.json";
+    "cronjobs,poddisruptionbudgets,horizontalpodautoscalers,networkpolicies -A -o json > snapshot.json";
 
 std::vector<Finding> predictions(const std::vector<ObjectOutcome>& outcomes, const Cluster& cluster) {
   std::vector<Finding> findings;
