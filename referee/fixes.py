@@ -19,6 +19,7 @@ from comparison.results import command
 from record import record_all
 
 CLUSTER_FILES = ["cluster.yaml", "snapshot.json", "scheduler.yaml", "admission-plugins.txt"]
+FAILURE_RULES = ["pod-pending", "pod-rejected", "invalid-object"]
 
 
 def failing_changes(folders: list[Path]) -> list[Path]:
@@ -40,7 +41,8 @@ def fixed_copy(podfit: str, change: Path, scratch: Path) -> Path | None:
             shutil.copyfile(change.with_name(name), case / name)
     copy = Path(shutil.copyfile(change, case / "change.yaml"))
     _, _, *arguments = command(podfit, copy)
-    run = subprocess.run([podfit, "fix", *arguments, "--write", "--unsafe"], capture_output=True, check=False)
+    rules = [word for rule in FAILURE_RULES for word in ("--rule", rule)]
+    run = subprocess.run([podfit, "fix", *arguments, *rules, "--write", "--unsafe"], capture_output=True, check=False)
     fixes = json.loads(run.stdout)["repair"]["fixes"]
     return case if fixes and not any(fix["commands"] for fix in fixes) else None
 
