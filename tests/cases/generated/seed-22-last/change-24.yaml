@@ -1,0 +1,35 @@
+apiVersion: apps/v1
+kind: StatefulSet
+metadata:
+  name: subject
+  namespace: apps
+spec:
+  template:
+    metadata:
+      labels:
+        app: subject
+    spec:
+      terminationGracePeriodSeconds: 3600
+      containers:
+      - name: main
+        image: app:1
+        resources:
+          requests:
+            cpu: 100m
+            memory: 128Mi
+  selector:
+    matchLabels:
+      app: subject
+  replicas: 2
+  serviceName: subject
+  volumeClaimTemplates:
+  - metadata:
+      name: data
+    spec:
+      accessModes:
+      - ReadWriteOnce
+      resources:
+        requests:
+          storage: 5Gi
+      storageClassName: fast
+  podManagementPolicy: OrderedReady

@@ -1,0 +1,33 @@
+apiVersion: v1
+kind: PersistentVolumeClaim
+metadata:
+  name: first
+  namespace: apps
+spec:
+  accessModes:
+  - ReadWriteOnce
+  resources:
+    requests:
+      storage: 10Gi
+  storageClassName: fast
+---
+apiVersion: v1
+kind: Pod
+metadata:
+  name: subject
+  namespace: apps
+  labels:
+    app: subject
+spec:
+  terminationGracePeriodSeconds: 3600
+  containers:
+  - name: main
+    image: app:1
+    resources:
+      requests:
+        cpu: 100m
+        memory: 128Mi
+  volumes:
+  - name: first
+    persistentVolumeClaim:
+      claimName: first

@@ -1,0 +1,9 @@
+apiVersion: v1
+kind: Node
+metadata:
+  name: node-a
+status:
+  capacity:
+    cpu: '4'
+    memory: 8Gi
+    pods: '110'
