@@ -1,3 +1,4 @@
+import json
 import shutil
 from pathlib import Path
 
@@ -13,10 +14,11 @@ class Example(CommandTest):
         shutil.copytree(EXAMPLE, self.folder, dirs_exist_ok=True)
 
     def test_two_findings_with_one_cure_print_its_diff_once(self):
-        report = self.report(*ARGUMENTS)
-        diffs = [report.finding(rule)["fixes"][0]["diff"] for rule in ("pod-pending", "limitrange-max-becomes-default")]
-        self.assertEqual(diffs[0], diffs[1])
-        self.assertEqual(report.text.count("+kind: ResourceQuota"), 1)
+        text = self.podfit("check", *ARGUMENTS, "-o", "text", "-o", "json=report.json").stdout
+        findings = json.loads((self.folder / "report.json").read_bytes())["findings"]
+        diffs = {each["rule"]: each["fixes"][0]["diff"] for each in findings}
+        self.assertEqual(diffs["pod-pending"], diffs["limitrange-max-becomes-default"])
+        self.assertEqual(text.count("+kind: ResourceQuota"), 1)
 
     def test_fix_makes_it_run(self):
         self.assertEqual(self.report(*ARGUMENTS).verdicts, {"classifier": "pending"})
