@@ -195,7 +195,14 @@ TEST(SpliceProperty, ManyEditsReadBackAsTheEditedTree) {
           wanted.push_back(change.added.emplace_back(Value::object().with("added", author.value(2))));
         }
         const SourceFile result("f.yaml", spliced(file, changes));
-        RC_ASSERT(documents_of(result) == wanted);
+        auto found = documents_of(result);
+        // A lone JSON object cannot have a second document beside it, so the two become a List.
+        if (changes.size() == 1 && wanted.size() == 2 && found.size() == 1) {
+          const auto list = found.front();
+          RC_ASSERT(list["kind"].text() == "List");
+          found.assign(list["items"].items().begin(), list["items"].items().end());
+        }
+        RC_ASSERT(found == wanted);
       },
       300);
 }
