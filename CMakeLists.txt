@@ -23,6 +23,8 @@ pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -ffp-contract=off)
 # GCC 12 reports overlaps that cannot happen in optimised string concatenation (GCC bug 105329).
 add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
+# Relocating the sanitizers' tables would take longer than most tests do.
+add_link_options($<$<CONFIG:Debug>:-no-pie>)
 
 include(cmake/time_zones.cmake)
 

@@ -15,5 +15,13 @@ add_test(NAME unit COMMAND podfit_tests)
 set(PODFIT_PYTHON /usr/bin/python3 CACHE FILEPATH "A Python 3.11 with PyYAML")
 add_test(NAME recorded-cases
          COMMAND ${PODFIT_PYTHON} ${PROJECT_SOURCE_DIR}/referee/compare.py $<TARGET_FILE:podfit> ${CMAKE_CURRENT_SOURCE_DIR}/cases)
-add_test(NAME commands COMMAND ${PODFIT_PYTHON} -m unittest discover -s ${CMAKE_CURRENT_SOURCE_DIR}/commands)
-set_tests_properties(recorded-cases commands PROPERTIES ENVIRONMENT "PODFIT=$<TARGET_FILE:podfit>;PYTHONDONTWRITEBYTECODE=1")
+set(program_tests recorded-cases)
+# One test for each file, so that they run side by side.
+file(GLOB command_files CONFIGURE_DEPENDS commands/test_*.py)
+foreach(file ${command_files})
+  cmake_path(GET file STEM module)
+  add_test(NAME ${module} COMMAND ${PODFIT_PYTHON} -m unittest ${module}
+           WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/commands)
+  list(APPEND program_tests ${module})
+endforeach()
+set_tests_properties(${program_tests} PROPERTIES ENVIRONMENT "PODFIT=$<TARGET_FILE:podfit>;PYTHONDONTWRITEBYTECODE=1")
