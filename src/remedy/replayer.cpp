@@ -1,6 +1,7 @@
 #include "remedy/replayer.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 #include "model/kinds.hpp"
 #include "simulation/change.hpp"
@@ -79,9 +80,9 @@ Replayer::Replayer(Cluster& cluster, const SimulationSettings& settings, std::sp
   if (m_is_reordered) {
     const auto stage = [&](std::size_t slot) { return is_target(slot) ? (holds_nothing(unedited[slot]) ? 2 : 1) : 0; };
     int lowest_later_stage = INT32_MAX;
-    for (auto slot = m_order.rbegin(); slot != m_order.rend(); ++slot) {
-      m_is_moved[*slot] = lowest_later_stage < stage(*slot);
-      lowest_later_stage = std::min(lowest_later_stage, stage(*slot));
+    for (const auto slot : std::views::reverse(m_order)) {
+      m_is_moved[slot] = lowest_later_stage < stage(slot);
+      lowest_later_stage = std::min(lowest_later_stage, stage(slot));
     }
     std::ranges::stable_sort(m_order, {}, stage);
     std::ranges::stable_sort(m_targets, {}, stage);

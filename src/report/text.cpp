@@ -53,7 +53,9 @@ std::string blocker_grid(const ObjectOutcome& outcome) {
     std::vector<std::string> row(rows[0].size(), "ok");
     for (const auto& cause : blocker.causes) {
       auto& cell = row[std::ranges::find(rows[0], cause.plugin) - rows[0].begin()];
-      cell = cause.resource.empty() ? "fails" : (cell == "ok" ? "short of " : cell + ", ") + cause.resource.str();
+      cell = cause.resource.empty()
+                 ? "fails"
+                 : fmt::format("{} {}", cell == "ok" ? "short of" : cell + ',', cause.resource.text());
     }
     for (const auto node : blocker.nodes) {
       row[0] = node.str();

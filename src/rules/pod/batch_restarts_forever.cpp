@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <ranges>
 #include <utility>
 
 #include "analysis/proposal.hpp"
@@ -63,8 +64,8 @@ bool is_brief(const Command& command) {
 
 /// The command that shows the script to end: a task with only brief ones after it, or the last of all brief ones.
 const Command* ending(const std::vector<Command>& commands, bool names_program) {
-  for (auto command = commands.rbegin(); command != commands.rend(); ++command) {
-    if (!names_program || !is_brief(*command)) return is_task(*command) ? &*command : nullptr;
+  for (const auto& command : std::views::reverse(commands)) {
+    if (!names_program || !is_brief(command)) return is_task(command) ? &command : nullptr;
   }
   return commands.empty() ? nullptr : &commands.back();
 }
