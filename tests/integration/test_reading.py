@@ -8,7 +8,7 @@ import tempfile
 import unittest
 from pathlib import Path
 
-PODFIT = os.environ.get("PODFIT", "")
+PODFIT = os.environ["PODFIT"]
 KUBECTL = shutil.which("kubectl")
 LABEL = ("label", "seen=true")
 SET_IMAGE = ("set", "image", "main=other")
@@ -54,7 +54,6 @@ def container_of(one_pod):
     return one_pod["spec"]["containers"][0]
 
 
-@unittest.skipUnless(PODFIT and KUBECTL, "needs kubectl on PATH and the program in PODFIT")
 class Reading(unittest.TestCase):
     def setUp(self):
         folder = tempfile.TemporaryDirectory()

@@ -4,7 +4,6 @@ import copy
 import json
 import os
 import re
-import shutil
 import subprocess
 import tempfile
 import unittest
@@ -15,7 +14,7 @@ import yaml
 from recorder.api import ApiError
 from recorder.controlplane import ControlPlane
 
-PODFIT = os.environ.get("PODFIT", "")
+PODFIT = os.environ["PODFIT"]
 VALID = list(yaml.safe_load_all(Path(__file__).with_name("valid_objects.yaml").read_text()))
 KINDS = {one["kind"] for one in VALID} | {"Namespace", "PersistentVolume", "Service", "ServiceAccount"}
 REMOVED = object()
@@ -82,7 +81,6 @@ def with_every_field(schema, definitions):
     return {"string": "a", "integer": 1, "boolean": True, "object": {}}[schema["type"]]
 
 
-@unittest.skipUnless(PODFIT and shutil.which("kube-apiserver"), "needs a control plane on PATH, and PODFIT")
 class Validation(unittest.TestCase):
     @classmethod
     def setUpClass(cls):
