@@ -141,7 +141,9 @@ void Cluster::account(PodId id, int delta) {
   const auto& spec = spec_of(id);
   for (const auto& [resource, amount] : spec.amounts) column(m_requested, resource)[node] += delta * amount;
   for (const auto& [resource, amount] : spec.scored_as_bound) column(m_scored, resource)[node] += delta * amount;
-  if ((m_bound_by_priority[spec.priority] += delta) == 0) m_bound_by_priority.erase(spec.priority);
+  auto& bound = m_bound_by_priority[spec.priority];
+  bound += delta;
+  if (bound == 0) m_bound_by_priority.erase(spec.priority);
   if (delta > 0) {
     m_pods_on[node].push_back(id);
   } else {

@@ -53,9 +53,13 @@ std::string blocker_grid(const ObjectOutcome& outcome) {
     std::vector<std::string> row(rows[0].size(), "ok");
     for (const auto& cause : blocker.causes) {
       auto& cell = row[std::ranges::find(rows[0], cause.plugin) - rows[0].begin()];
-      cell = cause.resource.empty()
-                 ? "fails"
-                 : fmt::format("{} {}", cell == "ok" ? "short of" : cell + ',', cause.resource.text());
+      if (cause.resource.empty()) {
+        cell = "fails";
+      } else if (cell == "ok") {
+        cell.assign("short of ").append(cause.resource.text());
+      } else {
+        cell.append(", ").append(cause.resource.text());
+      }
     }
     for (const auto node : blocker.nodes) {
       row[0] = node.str();
