@@ -56,7 +56,7 @@ def observe_and_undo(plane: ControlPlane, change: Path) -> Object:
         api.call("POST", f"{api.collection(subject)}?fieldValidation=Strict", change.read_text())
     except ApiError as error:
         seen.error = str(error)
-        if error.code not in (400, 422) and not ADMISSION_REFUSAL.search(seen.error):
+        if error.code not in (400, 404, 422) and not ADMISSION_REFUSAL.search(seen.error):
             raise
         return describe(seen)
     if subject["kind"] != "Pod":
