@@ -13,9 +13,12 @@ endif()
 
 find_package(PkgConfig REQUIRED)
 find_package(CLI11 REQUIRED)
+find_package(CURL REQUIRED)
 find_package(fmt REQUIRED)
+find_package(OpenSSL REQUIRED COMPONENTS Crypto)
 find_package(simdjson REQUIRED)
 find_package(tl-expected REQUIRED)
+find_package(ZLIB REQUIRED)
 pkg_check_modules(yaml REQUIRED IMPORTED_TARGET yaml-0.1)
 pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
 
@@ -33,7 +36,7 @@ list(FILTER sources EXCLUDE REGEX "src/cli/main\\.cpp$")
 add_library(podfit_core STATIC ${sources})
 target_include_directories(podfit_core PUBLIC src PRIVATE ${PROJECT_BINARY_DIR}/generated)
 target_link_libraries(podfit_core PUBLIC fmt::fmt simdjson::simdjson tl::expected
-                      PRIVATE PkgConfig::yaml PkgConfig::utf8proc)
+                      PRIVATE CURL::libcurl OpenSSL::Crypto PkgConfig::yaml PkgConfig::utf8proc ZLIB::ZLIB)
 
 add_executable(podfit src/cli/main.cpp)
 target_compile_definitions(podfit PRIVATE PODFIT_VERSION="${PROJECT_VERSION}")

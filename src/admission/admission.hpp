@@ -41,6 +41,12 @@ struct Refusal {
   static Refusal from(const Invalidity& invalidity);
 };
 
+/// What came of sending a pod through a real server's admission. All is empty if none was asked, or if it agrees.
+struct DryRun {
+  std::vector<Detail::Row> differences = {};  ///< From podfit's own result, which the server's has replaced.
+  std::string skipped = {};                   ///< Why podfit's own result was kept.
+};
+
 struct Admitted {
   Value object;
   /// The first is the one that Kubernetes reports. The others are what it would report next.
@@ -48,6 +54,7 @@ struct Admitted {
   std::vector<Refusal> warnings = {};      ///< Of Pod Security's warn mode.
   std::vector<std::string> unknowns = {};  ///< What the result hangs on, and the snapshot does not show.
   bool priority_is_assumed = false;
+  DryRun dry_run = {};
 };
 
 /// The plugins that are off by default and that podfit knows.

@@ -17,14 +17,31 @@ struct RepairSummary {
   bool includes_unsafe = false;
 };
 
-/// The answer to "what happens if I apply this?".
+/// Stuck pods that have one cause.
+struct RootCause {
+  std::string summary;  ///< "4 pods of 2 workloads, all from LimitRange ml/ml-limits".
+  std::string cause;
+  std::int64_t pods = 0;
+  std::vector<ObjectName> workloads = {};
+  std::vector<std::size_t> findings = {};  ///< Their places among the result's.
+};
+
+/// The answer to a question about workloads, as every report is fed it.
 struct CheckResult {
+  enum class Question { Check, Why, Drift };
+
+  Question question = Question::Check;
   std::vector<ObjectOutcome> outcomes;  ///< In input order.
   std::vector<Finding> findings;
   std::vector<Candidate> cures;  ///< The edits that rules offer.
   std::int64_t ignored = 0;
   std::int64_t baselined = 0;
   std::optional<RepairSummary> repair;
+  std::vector<RootCause> causes;  ///< Of `Why`, the one with the most pods first.
+  std::string conclusion;         ///< Of `Why` and `Drift`: the start of the last line.
+  Coverage coverage;
+  std::optional<std::int64_t> snapshot_age;  ///< In seconds.
+  std::vector<Span> withheld;                ///< The parts of the user's files that no report may quote.
 };
 
 /// What the outcomes predict: failures, preemptions, and what could not be evaluated. `cluster` is as they left it.

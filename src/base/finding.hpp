@@ -67,6 +67,7 @@ struct Finding {
   std::optional<std::size_t> slot = {};  ///< Its object's place in the change.
   std::string key = {};                  ///< Tells apart one rule's findings on one object.
   std::optional<std::size_t> cure = {};  ///< The place of its edit among the result's cures.
+  std::string target = {};               ///< Empty unless the run has several.
 };
 
 }  // namespace podfit

@@ -46,9 +46,8 @@ bool is_to_be_fixed(const Finding& finding, const Options& options) {
 Result<> read_again(Inputs& inputs, const Options& options) {
   return read_manifests(options.paths).and_then([&](Manifests manifests) {
     inputs.manifests = std::move(manifests);
-    return prepare_change(inputs.manifests.objects, options.namespace_name).map([&](Change change) {
-      inputs.change = std::move(change);
-    });
+    return prepare_change(inputs.manifests.objects, options.namespace_name, inputs.source.namespace_name())
+        .map([&](Change change) { inputs.change = std::move(change); });
   });
 }
 

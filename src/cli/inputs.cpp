@@ -74,7 +74,7 @@ TieBreaks decode_tie_breaks(const Value& recorded) {
   return decoded;
 }
 
-Result<> read_settings(const Options& options, SimulationSettings& settings) {
+Result<> read_simulation_settings(const Options& options, SimulationSettings& settings) {
   settings.keeps_scores = options.explain;
   auto plugins = parse_plugins(options.admission_plugins.value_or(""));
   if (!plugins) return fail(plugins.error());
@@ -106,26 +106,33 @@ Result<> read_policy(const Options& options, Inputs& inputs) {
 
 }  // namespace
 
-Result<> Inputs::read(const Options& options) {
-  if (options.paths.empty()) return fail("name the manifests to check: files, folders, or - for standard input");
+Result<> Inputs::read_settings(const Options& options, bool is_live) {
   if (std::ranges::count(options.paths, "-") + std::ranges::count(options.clusters, "-") > 1)
     return fail("standard input can be read only once");
-  if (auto read = read_settings(options, settings); !read) return read;
+  return read_simulation_settings(options, settings)
+      .and_then([&] { return read_policy(options, *this); })
+      .and_then([&] { return source.open(options, is_live); });
+}
 
-  if (auto read = read_policy(options, *this); !read) return read;
+Result<> Inputs::read_cluster(const Options& options, const Wanted& wanted) {
+  if (auto loaded = source.load(wanted, cluster); !loaded) return loaded;
+  assumptions = coverage_findings(cluster, options);
+  if (!options.admission_plugins && wanted.purpose != Wanted::Purpose::Drift) assume_plugins(*this);
+  return {};
+}
+
+Result<> Inputs::read(const Options& options, Wanted::Purpose purpose) {
+  if (options.paths.empty()) return fail("name the manifests to check: files, folders, or - for standard input");
+  const bool is_live = purpose == Wanted::Purpose::Check ? options.live : options.clusters.empty();
+  if (auto read = read_settings(options, is_live); !read) return read;
 
   auto files = read_manifests(options.paths);
   if (!files) return fail(files.error());
   manifests = std::move(*files);
-  auto prepared = prepare_change(manifests.objects, options.namespace_name);
+  auto prepared = prepare_change(manifests.objects, options.namespace_name, source.namespace_name());
   if (!prepared) return fail(prepared.error());
   change = std::move(*prepared);
-
-  if (auto loaded = load_snapshot(options.clusters, change.objects, cluster); !loaded) return loaded;
-  if (auto note = partial_snapshot_note(cluster); note && !options.clusters.empty())
-    assumptions.push_back(std::move(*note));
-  if (!options.admission_plugins) assume_plugins(*this);
-  return {};
+  return read_cluster(options, {purpose, change.objects});
 }
 
 }  // namespace podfit::cli

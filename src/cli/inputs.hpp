@@ -1,6 +1,6 @@
 #pragma once
 
-#include "cli/options.hpp"
+#include "cli/cluster_source.hpp"
 #include "rules/baseline.hpp"
 #include "rules/config.hpp"
 #include "simulation/change.hpp"
@@ -13,6 +13,7 @@ namespace podfit::cli {
 struct Inputs {
   Manifests manifests;
   Change change;
+  ClusterSource source;
   Cluster cluster;
   SimulationSettings settings;
   std::vector<Finding> assumptions;
@@ -20,7 +21,12 @@ struct Inputs {
   Config config;
   Baseline baseline;
 
-  Result<> read(const Options& options);
+  /// The settings, the change and then the cluster.
+  Result<> read(const Options& options, Wanted::Purpose purpose = Wanted::Purpose::Check);
+
+  /// The two halves of `read`, for a command that has no manifests. The first opens `source`.
+  Result<> read_settings(const Options& options, bool is_live);
+  Result<> read_cluster(const Options& options, const Wanted& wanted);
 };
 
 }  // namespace podfit::cli

@@ -8,15 +8,38 @@
 namespace podfit::cli {
 namespace {
 
-void add_simulation_flags(CLI::App& command, Options& options) {
-  command.add_option("paths", options.paths, "Manifests: files, folders, or - for standard input")->type_name("PATH");
-  command
-      .add_option("--cluster", options.clusters,
-                  "A snapshot, such as `kubectl get ... -A -o json` output; may be repeated")
+void add_connection_flags(CLI::App& command, Options& options) {
+  auto& client = options.client;
+  const std::string group = "Connection, as for kubectl";
+  command.add_option("--kubeconfig", client.kubeconfig, "The kubeconfig to use")->type_name("FILE")->group(group);
+  command.add_option("--context", client.context, "The context to use")->type_name("NAME")->group(group);
+  command.add_option("--as", client.as_user, "A user to impersonate")->type_name("USER")->group(group);
+  command.add_option("--as-group", client.as_groups, "A group to impersonate; may be repeated")
+      ->type_name("GROUP")
+      ->allow_extra_args(false)
+      ->group(group);
+  command.add_option("--request-timeout", client.request_timeout, "How long one request may take, such as 30s")
+      ->type_name("DURATION")
+      ->group(group);
+}
+
+void add_cluster_flags(CLI::App& command, Options& options) {
+  command.add_option("--cluster", options.clusters, "A snapshot: podfit's own, or kubectl's output; may be repeated")
       ->type_name("FILE")
       ->allow_extra_args(false);
+  command
+      .add_option("--max-snapshot-age", options.max_snapshot_age, "Fail if the snapshot is older, such as 24h or 7d")
+      ->type_name("DURATION");
+  add_connection_flags(command, options);
+}
+
+void add_manifest_flags(CLI::App& command, Options& options) {
+  command.add_option("paths", options.paths, "Manifests: files, folders, or - for standard input")->type_name("PATH");
   command.add_option("-n,--namespace", options.namespace_name, "The namespace of manifests that name none")
       ->type_name("NAME");
+}
+
+void add_simulation_flags(CLI::App& command, Options& options) {
   command.add_option("--scheduler-config", options.scheduler_config, "The cluster's KubeSchedulerConfiguration")
       ->type_name("FILE");
   command
@@ -48,6 +71,53 @@ void add_report_flags(CLI::App& command, Options& options) {
   command.add_flag("--fail-on-unknown", options.fail_on_unknown, "Exit with 1 if any verdict is unknown");
 }
 
+void add_change_flags(CLI::App& command, Options& options) {
+  add_manifest_flags(command, options);
+  command.add_flag("--live", options.live, "Read the cluster of the kubeconfig's context");
+  add_cluster_flags(command, options);
+  add_simulation_flags(command, options);
+  add_report_flags(command, options);
+}
+
+CLI::App& add_check(CLI::App& app, Options& options) {
+  auto& command = *app.add_subcommand("check", "What happens if I apply this?");
+  add_change_flags(command, options);
+  command.add_flag("--no-fixes", options.no_fixes, "Do not search for fixes");
+  command.add_option("--write-baseline", options.write_baseline, "Accept the present findings, and save them")
+      ->type_name("FILE");
+  return command;
+}
+
+CLI::App& add_fix(CLI::App& app, Options& options) {
+  auto& command = *app.add_subcommand("fix", "Which edits make it run? Prints them as a diff for git apply");
+  add_change_flags(command, options);
+  command.add_flag("--write", options.write, "Make the edits in the files");
+  command.add_flag("--unsafe", options.unsafe, "Also take fixes that change how the application behaves");
+  command.add_option("--rule", options.rules, "Fix only this rule's findings, notes too; may be repeated")
+      ->type_name("ID")
+      ->allow_extra_args(false);
+  return command;
+}
+
+CLI::App& add_rules(CLI::App& app, Options& options) {
+  auto& command = *app.add_subcommand("rules", "List the rules, or explain one");
+  command.add_option("id", options.subject, "The rule to explain")->type_name("ID");
+  command.add_option("-o,--output", options.outputs, "text, json or markdown")->type_name("FORMAT[=FILE]")->expected(1);
+  return command;
+}
+
+struct Command {
+  CLI::App& (*add)(CLI::App&, Options&);
+  Result<int> (*run)(const Options&);
+};
+
+/// In the order that `--help` lists them.
+constexpr Command k_commands[] = {
+    {add_check, check},
+    {add_fix, fix},
+    {add_rules, rules},
+};
+
 int complain(std::string_view message) {
   std::fputs(("podfit: " + printable(message) + '\n').c_str(), stderr);
   return k_failed;
@@ -57,37 +127,19 @@ int run(int argc, char** argv) {
   CLI::App app("Predicts what Kubernetes will do with a change, before you apply it.", "podfit");
   app.set_version_flag("--version", "podfit " PODFIT_VERSION ", for Kubernetes 1.34");
   Options options;
-  auto& check_command = *app.add_subcommand("check", "What happens if I apply this?");
-  add_simulation_flags(check_command, options);
-  add_report_flags(check_command, options);
-  check_command.add_flag("--no-fixes", options.no_fixes, "Do not search for fixes");
-  check_command.add_option("--write-baseline", options.write_baseline, "Accept the present findings, and save them")
-      ->type_name("FILE");
-  auto& fix_command = *app.add_subcommand("fix", "Which edits make it run? Prints them as a diff for git apply");
-  add_simulation_flags(fix_command, options);
-  add_report_flags(fix_command, options);
-  fix_command.add_flag("--write", options.write, "Make the edits in the files");
-  fix_command.add_flag("--unsafe", options.unsafe, "Also take fixes that change how the application behaves");
-  fix_command.add_option("--rule", options.rules, "Fix only this rule's findings, notes too; may be repeated")
-      ->type_name("ID")
-      ->allow_extra_args(false);
-  std::string rule_id;
-  std::string rules_output = "text";
-  auto& rules_command = *app.add_subcommand("rules", "List the rules, or explain one");
-  rules_command.add_option("id", rule_id, "The rule to explain")->type_name("ID");
-  rules_command.add_option("-o,--output", rules_output, "text, json or markdown")->type_name("FORMAT[=FILE]");
+  Result<int> (*chosen)(const Options&) = nullptr;
+  for (const auto& command : k_commands) command.add(app, options).callback([&] { chosen = command.run; });
   app.require_subcommand(0, 1);
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {
     return error.get_exit_code() == 0 ? app.exit(error) : complain(std::string(error.what()) + "; see podfit --help");
   }
-  if (app.get_subcommands().empty()) {
+  if (chosen == nullptr) {
     std::fputs(app.help().c_str(), stderr);
     return k_failed;
   }
-  const auto status =
-      rules_command.parsed() ? rules(rule_id, rules_output) : (fix_command.parsed() ? fix(options) : check(options));
+  const auto status = chosen(options);
   return status ? *status : complain(status.error().message);
 }
 

@@ -6,6 +6,7 @@
 
 #include "base/finding.hpp"
 #include "base/result.hpp"
+#include "source/api/client.hpp"
 
 namespace podfit::cli {
 
@@ -13,11 +14,17 @@ inline constexpr int k_passed = 0;
 inline constexpr int k_findings = 1;
 inline constexpr int k_failed = 2;
 
-/// The flags of the commands that simulate a change.
+/// The flags of every command.
 struct Options {
   std::vector<std::string> paths;
   std::vector<std::string> clusters;
+  api::ClientOptions client;
+  bool live = false;
+  bool server_dry_run = false;
+  std::string max_snapshot_age;
   std::string namespace_name;
+  bool all_namespaces = false;
+  std::string subject;  ///< The NAME of `why`, the FILE of `snapshot`, or the ID of `rules`.
   std::string scheduler_config;
   std::optional<std::string> admission_plugins;  ///< Separated by commas. Without it, they are inferred.
   std::string tie_breaks;
@@ -39,7 +46,6 @@ struct Options {
 /// Each returns the exit status.
 Result<int> check(const Options& options);
 Result<int> fix(const Options& options);
-/// Lists them all if `id` is empty.
-Result<int> rules(const std::string& id, const std::string& output);
+Result<int> rules(const Options& options);
 
 }  // namespace podfit::cli

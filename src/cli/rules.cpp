@@ -7,7 +7,9 @@
 
 namespace podfit::cli {
 
-Result<int> rules(const std::string& id, const std::string& output) {
+Result<int> rules(const Options& options) {
+  const auto& id = options.subject;
+  const auto output = options.outputs.empty() ? "text" : options.outputs.front();
   std::span<const CatalogueEntry> entries = catalogue();
   if (!id.empty()) {
     if (find_rule(id) == nullptr) return fail(unknown_rule_message(id));

@@ -7,6 +7,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "model/coverage.hpp"
 #include "model/nodes.hpp"
 #include "model/objects.hpp"
 #include "model/pod.hpp"
@@ -46,16 +47,19 @@ class Cluster {
   const Nodes& nodes() const { return m_nodes; }
   const Objects& objects() const { return m_objects; }
   const Storage& storage() const { return m_storage; }
+  const Coverage& coverage() const { return m_coverage; }
   Labels namespace_labels(Symbol name) const;
 
-  /// Whether the snapshot held any object of this qualified kind.
+  /// Whether the snapshot held any object of this qualified kind, or says that there is none.
   bool saw(std::string_view kind) const { return m_seen_kinds.contains(kind); }
   bool has_snapshot() const { return !m_seen_kinds.empty(); }
   const std::set<std::string, std::less<>>& seen_kinds() const { return m_seen_kinds; }
   /// Kinds that every real cluster has, and that the snapshot lacks. If there are any, it is partial.
   std::vector<std::string> missing_kinds() const;
   /// Whether an object of this kind may exist although the snapshot does not show it.
-  bool may_hide(std::string_view kind) const { return !saw(kind) && !missing_kinds().empty(); }
+  bool may_hide(std::string_view kind) const {
+    return m_coverage.hides(kind) || (!saw(kind) && !missing_kinds().empty());
+  }
 
   std::size_t pod_count() const { return m_pods.size(); }
   const Pod& pod(PodId id) const { return m_pods[id]; }
@@ -95,10 +99,13 @@ class Cluster {
 
   /// For reading a snapshot; none of these can be rolled back.
   void note_kind(std::string_view kind);
+  void set_coverage(Coverage coverage) { m_coverage = std::move(coverage); }
   bool load_object(const std::string& kind, std::string_view namespace_name, std::string_view name, std::string json);
 
   /// Adds or replaces an object, which has its defaults, and its typed record. Pods are added with `add_pod`.
   void put_object(const Value& object);
+  /// Takes an object and its typed record out. Its pods, if it has any, stay.
+  void delete_object(const Value& object);
   void put_node(Node node);
   /// Binds the two to each other, adding the volume if it is new.
   void bind_claim(Claim claim, Volume volume);
@@ -130,6 +137,7 @@ class Cluster {
   Nodes m_nodes;
   Objects m_objects;
   Storage m_storage;
+  Coverage m_coverage;
   std::set<std::string, std::less<>> m_seen_kinds;
   std::map<NamespacedName, ResourceList> m_quota_usage;
 

@@ -15,7 +15,7 @@ namespace {
 
 std::string kind_of(const Value& object) { return qualified_kind(object["apiVersion"].text(), object["kind"].text()); }
 
-Result<Value> with_namespace(const Value& object, const std::string& namespace_name) {
+Result<Value> with_namespace(const Value& object, const std::string& namespace_name, const std::string& fallback) {
   const auto& written = object["metadata"]["namespace"];
   if ((object["metadata"] && !object["metadata"].is_object()) || (written && !written.is_string())) return object;
   const auto* builtin = find_builtin_kind(api_group(object["apiVersion"].text()), object["kind"].text());
@@ -27,7 +27,8 @@ Result<Value> with_namespace(const Value& object, const std::string& namespace_n
   // A custom resource's scope is not known, but one that makes pods needs a namespace for them.
   const bool needs_one = builtin != nullptr || may_make_pods(object["apiVersion"].text(), object["kind"].text());
   if (!written.empty() || !needs_one) return object;
-  return object.with({"metadata", "namespace"}, Value::string(namespace_name.empty() ? "default" : namespace_name));
+  const auto& chosen = namespace_name.empty() ? fallback : namespace_name;
+  return object.with({"metadata", "namespace"}, Value::string(chosen.empty() ? "default" : chosen));
 }
 
 Finding given_twice(const Value& earlier, const Value& later) {
@@ -69,11 +70,12 @@ std::map<std::string, std::int64_t, std::less<>> priorities(std::span<const Valu
 
 }  // namespace
 
-Result<Change> prepare_change(std::span<const Value> manifests, const std::string& namespace_name) {
+Result<Change> prepare_change(std::span<const Value> manifests, const std::string& namespace_name,
+                              const std::string& fallback) {
   Change change;
   std::map<std::tuple<std::string, std::string, std::string>, std::size_t> places;
   for (const auto& manifest : manifests) {
-    auto object = with_namespace(manifest, namespace_name);
+    auto object = with_namespace(manifest, namespace_name, fallback);
     if (!object) return fail(object.error());
     const auto metadata = (*object)["metadata"];
     if (const auto& prefix = metadata["generateName"];

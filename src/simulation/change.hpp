@@ -16,9 +16,10 @@ struct Change {
   std::vector<Finding> findings;
 };
 
-/// Fills in namespaces as kubectl does; `namespace_name` is that of `-n`, or empty. Of an object that is given twice,
-/// only the later is kept, since applying it undoes the earlier.
-Result<Change> prepare_change(std::span<const Value> manifests, const std::string& namespace_name);
+/// Fills in namespaces as kubectl does; `namespace_name` is that of `-n` and `fallback` that of the context, and
+/// either may be empty. Of an object that is given twice, only the later is kept, since applying it undoes the earlier.
+Result<Change> prepare_change(std::span<const Value> manifests, const std::string& namespace_name,
+                              const std::string& fallback = {});
 
 /// Indexes into `objects`: what pods depend on first, then workloads by priority and input order, and CronJobs last.
 std::vector<std::size_t> apply_order(std::span<const Value> objects, const Cluster& cluster);

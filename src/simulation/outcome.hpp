@@ -51,6 +51,7 @@ struct WorkloadOutcome {
   Diagnosis diagnosis;
   std::vector<Refusal> refusals;  ///< Of its pods, or of their claims.
   std::vector<Refusal> warnings;
+  DryRun dry_run;
   std::vector<std::string> unknowns;  ///< Apart from there being no nodes.
 };
 

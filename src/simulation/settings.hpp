@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -28,6 +29,8 @@ struct SimulationSettings {
   SchedulerConfig scheduler = SchedulerConfig::standard();
   TieBreaks tie_breaks;
   bool keeps_scores = false;
+  /// If set, it is shown each pod as submitted with podfit's own result, and may put a real server's in its place.
+  std::function<void(const Value& submitted, const Cluster&, Admitted&)> dry_run;
 };
 
 /// The most pods that one workload is simulated with: as many as the largest supported cluster holds.

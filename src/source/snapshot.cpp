@@ -60,6 +60,15 @@ Pod::Phase phase_of(const Value& pod) {
   return !ready || ready["status"].text() == "True" ? Pod::Phase::Ready : Pod::Phase::Unready;
 }
 
+bool is_troubled(const Value& pod) {
+  const auto& status = pod["status"];
+  const auto has_restarted = [](const Value& container) { return container["restartCount"].integer_or(0) > 0; };
+  return status["phase"].text() != "Succeeded" &&
+         (phase_of(pod) != Pod::Phase::Ready || pod["metadata"]["deletionTimestamp"] ||
+          std::ranges::any_of(status["containerStatuses"].items(), has_restarted) ||
+          std::ranges::any_of(status["initContainerStatuses"].items(), has_restarted));
+}
+
 std::string_view namespace_or_default(const Value& object) {
   const auto written = object["metadata"]["namespace"].text();
   return written.empty() ? "default" : written;
@@ -67,8 +76,9 @@ std::string_view namespace_or_default(const Value& object) {
 
 class Loader {
  public:
-  Loader(std::span<const Value> change, Cluster& cluster) : m_cluster(cluster) {
-    for (const auto& object : change) m_named.insert(object["metadata"]["name"].str());
+  Loader(const Wanted& wanted, Cluster& cluster)
+      : m_cluster(cluster), m_keeps_troubled(wanted.purpose == Wanted::Purpose::Why) {
+    for (const auto& object : wanted.change) m_named.insert(object["metadata"]["name"].str());
   }
 
   Result<> read(const StreamedObject& object) {
@@ -150,7 +160,8 @@ class Loader {
     const auto shape_id = shape_of(object, namespace_name, of_daemon_set);
     if (!shape_id) return fail(shape_id.error());
     const auto& shape = m_cluster.shape(*shape_id);
-    if (shape.owner_name.empty() || m_named.contains(name) || (*shape_id >= known_shapes && is_new_revision(shape))) {
+    if (shape.owner_name.empty() || m_named.contains(name) || (*shape_id >= known_shapes && is_new_revision(shape)) ||
+        (m_keeps_troubled && is_troubled(head))) {
       keep(object, "Pod", namespace_name, head);
     }
 
@@ -234,9 +245,11 @@ class Loader {
       "apiVersion kind metadata{name namespace creationTimestamp deletionTimestamp ownerReferences{kind controller} "
       "annotations{controller.kubernetes.io/pod-deletion-cost}} spec{nodeName} "
       "status{phase startTime nominatedNodeName conditions{type status reason message} "
-      "containerStatuses{state{waiting{reason}}} initContainerStatuses{state{waiting{reason}}}}");
+      "containerStatuses{restartCount state{waiting{reason}}} initContainerStatuses{restartCount "
+      "state{waiting{reason}}}}");
 
   Cluster& m_cluster;
+  bool m_keeps_troubled;
   std::set<std::string, std::less<>> m_named;
   std::unordered_set<std::string> m_pod_names;
   std::set<std::tuple<Symbol, Symbol, Symbol>> m_revisions;
@@ -249,8 +262,8 @@ class Loader {
 
 }  // namespace
 
-Result<> load_snapshot(std::span<const std::string> paths, std::span<const Value> change, Cluster& cluster) {
-  Loader loader(change, cluster);
+Result<> load_snapshot(std::span<const std::string> paths, const Wanted& wanted, Cluster& cluster) {
+  Loader loader(wanted, cluster);
   for (const auto& path : paths) {
     if (auto read = stream_objects(path, [&](const StreamedObject& object) { return loader.read(object); }); !read)
       return read;

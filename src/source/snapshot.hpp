@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <span>
 #include <string>
 #include <vector>
@@ -10,10 +11,25 @@
 
 namespace podfit {
 
+/// What a command needs of a cluster. A live one is asked for no more, and the answer is the same as from all of it.
+struct Wanted {
+  enum class Purpose {
+    Check,  ///< All that a simulation reads.
+    Why,    ///< That, with Events and the text of each pod that is in trouble.
+    Drift,  ///< The objects that `change` names, and the rest of their namespaces.
+  };
+
+  Purpose purpose = Purpose::Check;
+  std::span<const Value> change = {};
+  std::string namespace_name = {};  ///< The one that `Why` is about; empty for all.
+  /// If it is set, a live read calls it with `namespace_name` alone, before it starts any cluster-wide list.
+  std::function<void(const Cluster&)> on_namespace = {};
+};
+
 /// Streams snapshot files into an empty cluster. Where they overlap, the first copy of an object counts.
 ///
-/// Nodes and pods become records. Their text is kept only for those that `change` names, for ownerless pods, and for
+/// Nodes and pods become records. Their text is kept only for those that the change names, for ownerless pods, and for
 /// one pod of each owner and revision.
-Result<> load_snapshot(std::span<const std::string> paths, std::span<const Value> change, Cluster& cluster);
+Result<> load_snapshot(std::span<const std::string> paths, const Wanted& wanted, Cluster& cluster);
 
 }  // namespace podfit
