@@ -41,6 +41,7 @@ struct CheckResult {
   std::string conclusion;         ///< Of `Why` and `Drift`: the start of the last line.
   Coverage coverage;
   std::optional<std::int64_t> snapshot_age;  ///< In seconds.
+  Value extra;                               ///< More members for the JSON report, which only one question has.
   std::vector<Span> withheld;                ///< The parts of the user's files that no report may quote.
 };
 

@@ -107,6 +107,27 @@ Value workload_json(const ObjectOutcome& outcome, bool explain) {
   return Value::object(std::move(members));
 }
 
+Value cause_json(const RootCause& cause) {
+  const auto name_json = [](const ObjectName& name) { return Value::object(identity(name)); };
+  return Value::object({{"summary", Value::string(cause.summary)},
+                        {"cause", Value::string(cause.cause)},
+                        {"pods", Value::integer(cause.pods)},
+                        {"workloads", array_of(cause.workloads, name_json)},
+                        {"findings", array_of(cause.findings, count)}});
+}
+
+/// Missing unless podfit itself read the cluster, now or for a snapshot.
+Value snapshot_json(const CheckResult& result) {
+  const auto& coverage = result.coverage;
+  if (coverage.server_version.empty() && !coverage.taken_at) return {};
+  const auto kind_json = [](const auto& entry) { return Value::string(entry.first); };
+  return Value::object({{"live", Value::boolean(!coverage.taken_at)},
+                        {"context", text_or_null(coverage.context)},
+                        {"serverVersion", text_or_null(coverage.server_version)},
+                        {"ageSeconds", result.snapshot_age ? Value::integer(*result.snapshot_age) : Value::null()},
+                        {"forbiddenKinds", array_of(coverage.forbidden, kind_json)}});
+}
+
 }  // namespace
 
 std::string json_report(const CheckResult& result, const ReportOptions& options) {
@@ -114,12 +135,17 @@ std::string json_report(const CheckResult& result, const ReportOptions& options)
   for (const auto& outcome : result.outcomes) {
     if (outcome.workload) workloads.push_back(workload_json(outcome, options.explain));
   }
-  return to_indented_json(Value::object({{"schemaVersion", Value::integer(1)},
-                                         {"findings", array_of(result.findings, finding_json)},
-                                         {"ignored", Value::integer(result.ignored)},
-                                         {"baselined", Value::integer(result.baselined)},
-                                         {"workloads", Value::array(std::move(workloads))}})
-                              .with("repair", result.repair ? repair_json(*result.repair) : Value()));
+  auto report = Value::object({{"schemaVersion", Value::integer(1)},
+                               {"findings", array_of(result.findings, finding_json)},
+                               {"ignored", Value::integer(result.ignored)},
+                               {"baselined", Value::integer(result.baselined)}});
+  if (result.question != CheckResult::Question::Drift)
+    report = report.with("workloads", Value::array(std::move(workloads)));
+  if (result.question == CheckResult::Question::Why)
+    report = report.with("causes", array_of(result.causes, cause_json));
+  for (const auto& [key, value] : result.extra.members()) report = report.with(key, value);
+  return to_indented_json(report.with("repair", result.repair ? repair_json(*result.repair) : Value())
+                              .with("snapshot", snapshot_json(result)));
 }
 
 }  // namespace podfit

@@ -103,6 +103,21 @@ std::string progress(const WorkloadOutcome& workload) {
   return join(parts, ", ");
 }
 
+/// In its largest unit, rounded down.
+std::string age_text(std::int64_t seconds) {
+  constexpr std::pair<std::int64_t, std::string_view> k_units[] = {{86'400, "day"}, {3'600, "hour"}, {60, "minute"}};
+  for (const auto& [length, unit] : k_units) {
+    if (seconds >= (length == 60 ? 1 : 2) * length) return counted(seconds / length, unit);
+  }
+  return "less than a minute";
+}
+
+std::string causes_text(const CheckResult& result, bool colour) {
+  std::string out;
+  for (const auto& cause : result.causes) out += styled(printable(cause.summary), Style::Bold, colour) + '\n';
+  return out.empty() ? out : out + '\n';
+}
+
 std::string summary(const CheckResult& result, const ReportOptions& options) {
   Rows rows;
   std::map<Verdict, std::int64_t> verdicts;
@@ -120,6 +135,8 @@ std::string summary(const CheckResult& result, const ReportOptions& options) {
   }
   auto line = rows.empty() ? "no workloads in " + counted(std::ssize(result.outcomes), "object")
                            : fmt::format("{}, of {}", join(parts, ", "), counted(std::ssize(rows), "workload"));
+  const bool is_check = result.question == CheckResult::Question::Check;
+  if (!is_check) line = printable(result.conclusion);
   parts.clear();
   for (const auto severity : {Severity::Error, Severity::Warning, Severity::Note}) {
     const auto count = std::ranges::count(result.findings, severity, &Finding::severity);
@@ -128,7 +145,8 @@ std::string summary(const CheckResult& result, const ReportOptions& options) {
   if (result.ignored > 0) parts.push_back(fmt::format("{} ignored", result.ignored));
   if (result.baselined > 0) parts.push_back(fmt::format("{} in the baseline", result.baselined));
   if (!parts.empty()) line += "; " + join(parts, ", ");
-  const bool lists = !rows.empty() && (options.verbose || rows.size() <= k_most_listed);
+  if (result.snapshot_age) line += fmt::format("; the snapshot is {} old", age_text(*result.snapshot_age));
+  const bool lists = !rows.empty() && (options.verbose || (is_check && rows.size() <= k_most_listed));
   return (lists ? table(rows, 0) + '\n' : "") + styled(line, Style::Bold, options.colour) + '\n';
 }
 
@@ -141,7 +159,8 @@ std::string text_report(const CheckResult& result, const ReportOptions& options)
     if (options.verbose && !outcome.workload->diagnosis.blockers.empty()) out += blocker_grid(outcome);
     if (options.explain && outcome.workload->pod) out += explanation(outcome, options.colour);
   }
-  return out + (result.repair ? repair_text(result, options.colour) : "") + summary(result, options);
+  if (result.repair) out += repair_text(result, options.colour);
+  return out + causes_text(result, options.colour) + summary(result, options);
 }
 
 }  // namespace podfit
