@@ -11,6 +11,8 @@ import socket
 import subprocess
 import tempfile
 import time
+from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 from objects import Object
@@ -44,10 +46,41 @@ def has_runnable_thread(pid: int) -> bool:
     return False
 
 
-class ControlPlane:
-    """etcd, kube-apiserver, kube-controller-manager and kube-scheduler, found on PATH."""
+def openssl(*args: str | Path) -> None:
+    subprocess.run(["openssl", *args], capture_output=True, check=True)
 
-    def __init__(self, scheduler_config: Object | None = None, admission_plugins: str = "") -> None:
+
+def new_certificate(certificate: Path, key: Path, subject: str, *args: str | Path) -> None:
+    new_key = ["-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:prime256v1", "-nodes"]
+    openssl("req", "-x509", *new_key, "-keyout", key, "-out", certificate, "-subj", subject, *args)
+
+
+@dataclass(frozen=True)
+class Audited:
+    """One request, as the API server logged it on arrival."""
+
+    verb: str  # get, list, watch, create, update, patch, delete or deletecollection
+    uri: str
+    user: str  # who logged in, even if the request impersonates another
+    user_agent: str
+
+
+class ControlPlane:
+    """etcd, kube-apiserver, kube-controller-manager and kube-scheduler, found on PATH.
+
+    Each of `users` has a token, and no rights until `grant` gives some. `audit` logs the requests of all but the
+    admin and the control plane itself. `client_certificates` makes the server accept those of `issue_certificate`.
+    """
+
+    def __init__(
+        self,
+        scheduler_config: Object | None = None,
+        admission_plugins: str = "",
+        *,
+        users: Sequence[str] = (),
+        audit: bool = False,
+        client_certificates: bool = False,
+    ) -> None:
         self.folder = Path(tempfile.mkdtemp(prefix="controlplane-"))
         self.kubeconfig = self.folder / "kubeconfig"
         self.scheduler_log = SchedulerLog(self.folder / "kube-scheduler.log")
@@ -55,6 +88,9 @@ class ControlPlane:
         self._scheduler_config = scheduler_config or {}
         self._admission_plugins = admission_plugins
         self._port, self._token = free_port(), secrets.token_hex(16)
+        self.server = f"https://127.0.0.1:{self._port}"
+        self.tokens = {"admin": self._token} | {user: secrets.token_hex(16) for user in users}
+        self._audit, self._client_certificates = audit, client_certificates
         self._processes: dict[str, subprocess.Popen[bytes]] = {}
         self.api = Api(self._port, self._token, self.folder / "apiserver.crt")
 
@@ -116,6 +152,55 @@ class ControlPlane:
         command = ["kubectl", f"--kubeconfig={self.kubeconfig}", f"--cache-dir={self.folder / 'cache'}", *args]
         return subprocess.run(command, input=stdin, capture_output=True, text=True, check=False)
 
+    def write_kubeconfig(self, user: str, login: Object | None = None, namespace: str = "") -> Path:
+        """`login` is the kubeconfig's `user` entry; by default, the token of `user`."""
+        cluster = {"server": self.server, "certificate-authority": str(self.folder / "apiserver.crt")}
+        context = {"cluster": "local", "user": user} | ({"namespace": namespace} if namespace else {})
+        config = {
+            "apiVersion": "v1",
+            "kind": "Config",
+            "current-context": "local",
+            "clusters": [{"name": "local", "cluster": cluster}],
+            "users": [{"name": user, "user": {"token": self.tokens[user]} if login is None else login}],
+            "contexts": [{"name": "local", "context": context}],
+        }
+        path = self.folder / f"kubeconfig-{user}-{secrets.token_hex(4)}"
+        path.write_text(json.dumps(config))
+        return path
+
+    def issue_certificate(self, user: str, groups: Sequence[str] = ()) -> tuple[Path, Path]:
+        """A client certificate and its key."""
+        certificate, key = self.folder / f"user-{user}.crt", self.folder / f"user-{user}.key"
+        subject = "".join(f"/O={group}" for group in groups) + f"/CN={user}"
+        issuer: list[str | Path] = ["-CA", self.folder / "clients.crt", "-CAkey", self.folder / "clients.key"]
+        usage = ["-addext", "extendedKeyUsage=clientAuth", "-addext", "basicConstraints=CA:FALSE"]
+        new_certificate(certificate, key, subject, *issuer, *usage)
+        return certificate, key
+
+    def grant(self, user: str, role: str, namespace: str = "") -> None:
+        """Binds a ClusterRole, everywhere or in one namespace, and returns once its first rule is in force."""
+        group = "rbac.authorization.k8s.io"
+        self.api.create(
+            {
+                "apiVersion": f"{group}/v1",
+                "kind": "RoleBinding" if namespace else "ClusterRoleBinding",
+                "metadata": {"name": f"{user}-{role}"} | ({"namespace": namespace} if namespace else {}),
+                "roleRef": {"apiGroup": group, "kind": "ClusterRole", "name": role},
+                "subjects": [{"apiGroup": group, "kind": "User", "name": user}],
+            }
+        )
+        rule = self.api.call("GET", f"/apis/{group}/v1/clusterroles/{role}")["rules"][0]
+        asked = {"namespace": namespace, "verb": rule["verbs"][0], "group": rule["apiGroups"][0]}
+        asked |= {"resource": rule["resources"][0], "name": rule.get("resourceNames", [""])[0]}
+        review: Object = {"spec": {"user": user, "resourceAttributes": asked}}
+        reviews = "/apis/authorization.k8s.io/v1/subjectaccessreviews"
+        wait_until(f"the rights of {user}", lambda: self.api.call("POST", reviews, review)["status"]["allowed"])
+
+    def audited(self) -> list[Audited]:
+        """In order of arrival. A request is logged before it is answered."""
+        events = map(json.loads, (self.folder / "audit.log").read_text().splitlines())
+        return [Audited(e["verb"], e["requestURI"], e["user"]["username"], e.get("userAgent", "")) for e in events]
+
     def _progress(self) -> tuple[str, int]:
         return self.api.revision(), self.scheduler_log.read().attempts
 
@@ -165,9 +250,9 @@ class ControlPlane:
             "--unsafe-no-fsync",
         )
         key = self.folder / "accounts.key"
-        new_key = ["openssl", "ecparam", "-name", "prime256v1", "-genkey", "-noout", "-out", str(key)]
-        subprocess.run(new_key, capture_output=True, check=True)
-        (self.folder / "tokens.csv").write_text(f"{self._token},admin,admin,system:masters\n")
+        openssl("ecparam", "-name", "prime256v1", "-genkey", "-noout", "-out", key)
+        others = "".join(f"{token},{user},{user}\n" for user, token in self.tokens.items() if user != "admin")
+        (self.folder / "tokens.csv").write_text(f"{self._token},admin,admin,system:masters\n{others}")
         self._spawn(
             "kube-apiserver",
             f"--etcd-servers={store}",
@@ -185,18 +270,21 @@ class ControlPlane:
             "--service-cluster-ip-range=127.96.0.0/16",
             "--disable-admission-plugins=TaintNodesByCondition",
             *([f"--enable-admission-plugins={self._admission_plugins}"] if self._admission_plugins else []),
+            *(self._prepare_audit() if self._audit else []),
+            *(self._prepare_client_authority() if self._client_certificates else []),
         )
-        cluster = {
-            "server": f"https://127.0.0.1:{self._port}",
-            "certificate-authority": str(self.folder / "apiserver.crt"),
-        }
-        config = {
-            "apiVersion": "v1",
-            "kind": "Config",
-            "current-context": "local",
-            "clusters": [{"name": "local", "cluster": cluster}],
-            "users": [{"name": "admin", "user": {"token": self._token}}],
-            "contexts": [{"name": "local", "context": {"cluster": "local", "user": "admin"}}],
-        }
-        self.kubeconfig.write_text(json.dumps(config))
+        self.write_kubeconfig("admin").rename(self.kubeconfig)
         wait_until("the API server", lambda: self._check_alive() and self.api.call("GET", "/readyz") == "ok")
+
+    def _prepare_audit(self) -> list[str]:
+        rules = [{"level": "None", "users": ["admin", "system:apiserver"]}, {"level": "Metadata"}]
+        later = ["ResponseStarted", "ResponseComplete", "Panic"]
+        policy = self.folder / "audit-policy.json"
+        policy.write_text(
+            json.dumps({"apiVersion": "audit.k8s.io/v1", "kind": "Policy", "omitStages": later, "rules": rules})
+        )
+        return [f"--audit-policy-file={policy}", f"--audit-log-path={self.folder / 'audit.log'}"]
+
+    def _prepare_client_authority(self) -> list[str]:
+        new_certificate(self.folder / "clients.crt", self.folder / "clients.key", "/CN=clients")
+        return [f"--client-ca-file={self.folder / 'clients.crt'}"]
