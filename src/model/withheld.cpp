@@ -1,0 +1,234 @@
+#include "model/withheld.hpp"
+
+#include <openssl/hmac.h>
+
+#include <algorithm>
+#include <array>
+#include <stdexcept>
+
+#include "document/json.hpp"
+#include "model/app_armor.hpp"
+
+namespace podfit {
+namespace {
+
+constexpr std::string_view k_last_applied = "kubectl.kubernetes.io/last-applied-configuration";
+constexpr std::string_view k_digest_prefix = "withheld:";
+constexpr std::string_view k_hex_digits = "0123456789abcdef";
+constexpr std::size_t k_digest_bytes = 16;
+constexpr std::size_t k_digest_size = k_digest_prefix.size() + (2 * k_digest_bytes);
+
+constexpr std::string_view k_modelled_annotations[] = {
+    "argocd.argoproj.io/hook",
+    "controller.kubernetes.io/pod-deletion-cost",
+    "deployment.kubernetes.io/desired-replicas",
+    "deployment.kubernetes.io/max-replicas",
+    "deployment.kubernetes.io/revision",
+    "deployment.kubernetes.io/revision-history",
+    "deprecated.daemonset.template.generation",
+    "helm.sh/hook",
+    "kubernetes.io/limit-ranger",
+    "podfit/anti-affinity-reason",
+    "podfit/drain-seconds",
+    "pv.kubernetes.io/bind-completed",
+    "scheduler.alpha.kubernetes.io/defaultTolerations",
+    "scheduler.alpha.kubernetes.io/node-selector",
+    "scheduler.alpha.kubernetes.io/tolerationsWhitelist",
+    "seccomp.security.alpha.kubernetes.io/pod",
+    "storageclass.beta.kubernetes.io/is-default-class",
+    "storageclass.kubernetes.io/is-default-class",
+    "volume.beta.kubernetes.io/storage-class",
+    "volume.kubernetes.io/selected-node",
+};
+
+constexpr std::string_view k_modelled_prefixes[] = {
+    k_app_armor_annotation, "container.seccomp.security.alpha.kubernetes.io/", "ignore.podfit/"};
+
+bool is_among(std::string_view text, std::initializer_list<std::string_view> choices) {
+  return std::ranges::find(choices, text) != choices.end();
+}
+
+/// Each of these gives back the very same node where `change` changes nothing.
+template <class Change>
+Value with_each_item(const Value& array, const Change& change) {
+  const auto items = array.items();
+  std::vector<Value> changed;
+  for (std::size_t index = 0; index < items.size(); ++index) {
+    auto item = change(items[index]);
+    if (item.same_node(items[index])) continue;
+    if (changed.empty()) changed.assign(items.begin(), items.end());
+    changed[index] = std::move(item);
+  }
+  return changed.empty() ? array : array.with_items(std::move(changed));
+}
+
+template <class Change>
+Value with_each_member(const Value& object, const Change& change) {
+  const auto members = object.members();
+  std::vector<Member> changed;
+  for (std::size_t index = 0; index < members.size(); ++index) {
+    auto value = change(members[index].key, members[index].value);
+    if (value.same_node(members[index].value)) continue;
+    if (changed.empty()) changed.assign(members.begin(), members.end());
+    changed[index].value = std::move(value);
+  }
+  return changed.empty() ? object : object.with_members(std::move(changed));
+}
+
+/// Finds the values by the names of their keys, at any depth. So it needs no schema, and also covers the templates in
+/// ControllerRevisions and custom resources, which say `extraArgs` or `podAnnotations` too.
+struct Walk {
+  std::function<Value(const Value&)> replace;
+  std::function<void(const Value&)> on_last_applied = {};
+  Value scrubs_for = {};  ///< The whole object, if its messages are to be scrubbed.
+
+  Value tree(const Value& value, std::string_view its_key = {}) const {
+    if (value.is_array()) return with_each_item(value, [&](const Value& item) { return tree(item, its_key); });
+    return with_each_member(value,
+                            [&](std::string_view key, const Value& each) { return member(value, its_key, key, each); });
+  }
+
+  Value member(const Value& holder, std::string_view holder_key, std::string_view key, const Value& value) const {
+    // The keys of these are the user's own, and may be `env` or `command`.
+    if (is_among(key, {"labels", "matchLabels", "nodeSelector", "selector", "managedFields"})) return value;
+    if (value.is_object() && (key == "annotations" || key.ends_with("Annotations"))) return annotations(value);
+    if (is_among(key, {"env", "envs", "envVars", "httpHeaders"}) || key.ends_with("Env") || key.ends_with("EnvVars"))
+      return named_values(value);
+    if (is_secret_throughout(holder, holder_key, key)) return leaves(value);
+    if (key != "message" || !value.is_string()) return tree(value, key);
+    // A container that ran wrote its own message, which may be the end of its log.
+    if (holder_key == "terminated" && !is_among(holder["reason"].text(), {"StartError", "ContainerCannotRun"}))
+      return leaves(value);
+    if (!scrubs_for || !is_among(holder_key, {"conditions", "status", "terminated", "waiting"})) return value;
+    auto text = scrubbed(value.text(), scrubs_for);
+    return text == value.text() ? value : value.with_scalar(Value::Type::String, std::move(text));
+  }
+
+  static bool is_secret_throughout(const Value& holder, std::string_view holder_key, std::string_view key) {
+    if (is_among(key, {"args", "caBundle", "command", "mountOptions", "volumeAttributes"})) return true;
+    if (is_among(key, {"binaryData", "data", "stringData"}))
+      return is_among(holder["kind"].text(), {"ConfigMap", "Secret"});
+    if (key == "parameters") return is_among(holder["kind"].text(), {"StorageClass", "VolumeAttributesClass"});
+    return key.ends_with("Args") || key.ends_with("Command") || (key == "options" && holder_key == "flexVolume") ||
+           (key == "url" && holder_key == "clientConfig");
+  }
+
+  Value leaves(const Value& value) const {
+    if (value.is_array()) return with_each_item(value, [&](const Value& item) { return leaves(item); });
+    if (value.is_object())
+      return with_each_member(value, [&](std::string_view, const Value& each) { return leaves(each); });
+    return value.text().empty() || value.type() == Value::Type::Boolean ? value : replace(value);
+  }
+
+  /// A list of names and values. Custom resources also have maps, and lists of `NAME=value`.
+  Value named_values(const Value& list) const {
+    if (!list.is_array()) return leaves(list);
+    return with_each_item(list, [&](const Value& item) {
+      if (!item.is_object()) return leaves(item);
+      return with_each_member(item, [&](std::string_view key, const Value& each) {
+        return key == "name" || key == "valueFrom" ? each : leaves(each);
+      });
+    });
+  }
+
+  Value annotations(const Value& map) const {
+    return with_each_member(map, [&](std::string_view key, const Value& each) {
+      if (key == k_last_applied) return last_applied(each);
+      return is_modelled_annotation(key) ? each : leaves(each);
+    });
+  }
+
+  Value last_applied(const Value& annotation) const {
+    const auto applied = parse_json(annotation.text()).value_or(Value());
+    if (!applied.is_object()) return leaves(annotation);
+    if (on_last_applied) on_last_applied(annotation);
+    const auto changed = tree(applied);
+    return changed.same_node(applied) ? annotation
+                                      : annotation.with_scalar(Value::Type::String, to_json(changed) + '\n');
+  }
+};
+
+std::size_t find_digest(std::string_view text, std::size_t from) {
+  auto at = text.find(k_digest_prefix, from);
+  while (at != std::string_view::npos && !is_withheld(text.substr(at, k_digest_size)))
+    at = text.find(k_digest_prefix, at + 1);
+  return at;
+}
+
+}  // namespace
+
+Value withhold(const Value& object, const std::function<std::string(const Value&)>& stand_in) {
+  const auto replace = [&](const Value& value) { return value.with_scalar(Value::Type::String, stand_in(value)); };
+  return Walk{.replace = replace, .scrubs_for = object}.tree(object);
+}
+
+Value masked(const Value& object) {
+  return withhold(object, [](const Value&) { return std::string(k_mask); });
+}
+
+std::vector<Value> secret_values(const Value& object) {
+  std::vector<Value> values;
+  const auto note = [&](const Value& value) { return values.emplace_back(value); };
+  Walk{.replace = note, .on_last_applied = note}.tree(object);
+  return values;
+}
+
+bool is_withheld(std::string_view text) {
+  return text.size() == k_digest_size && text.starts_with(k_digest_prefix) &&
+         text.find_first_not_of(k_hex_digits, k_digest_prefix.size()) == std::string_view::npos;
+}
+
+bool holds_withheld(const Value& value) {
+  return is_withheld(value.text()) || std::ranges::any_of(value.items(), holds_withheld) ||
+         std::ranges::any_of(value.members(), holds_withheld, &Member::value);
+}
+
+std::string without_digests(std::string_view text) {
+  std::string result;
+  for (auto at = find_digest(text, 0); at != std::string_view::npos; at = find_digest(text, 0)) {
+    result.append(text.substr(0, at)).append(k_mask);
+    text.remove_prefix(at + k_digest_size);
+  }
+  return result.append(text);
+}
+
+bool is_modelled_annotation(std::string_view key) {
+  return std::ranges::count(k_modelled_annotations, key) > 0 ||
+         std::ranges::any_of(k_modelled_prefixes, [&](std::string_view prefix) { return key.starts_with(prefix); });
+}
+
+std::string digest_of(const Value& value, std::string_view salt) {
+  // The first byte tells the number 1 from the string "1".
+  std::vector<unsigned char> bytes{static_cast<unsigned char>(value.is_string() ? 's' : 'n')};
+  bytes.insert(bytes.end(), value.text().begin(), value.text().end());
+  std::array<unsigned char, EVP_MAX_MD_SIZE> mac{};
+  if (HMAC(EVP_sha256(), salt.data(), static_cast<int>(salt.size()), bytes.data(), bytes.size(), mac.data(), nullptr) ==
+      nullptr) {
+    throw std::runtime_error("OpenSSL cannot compute HMAC-SHA256");
+  }
+  std::string digest(k_digest_prefix);
+  for (const auto byte : std::span(mac).first(k_digest_bytes))
+    digest += {k_hex_digits[byte / 16], k_hex_digits[byte % 16]};
+  return digest;
+}
+
+void KnownValues::learn(const Value& object, std::string_view salt) {
+  for (const auto& value : secret_values(object))
+    m_by_digest.try_emplace(digest_of(value, salt), Value::scalar(value.type(), value.str()));
+}
+
+std::string KnownValues::restore(std::string json) const {
+  if (m_by_digest.empty()) return json;
+  auto at = find_digest(json, 0);
+  while (at != std::string::npos && !m_by_digest.contains(std::string_view(json).substr(at, k_digest_size)))
+    at = find_digest(json, at + k_digest_size);
+  if (at == std::string::npos) return json;
+  const auto known = [&](const Value& value) {
+    const auto found = m_by_digest.find(value.text());
+    return found != m_by_digest.end() ? found->second : value;
+  };
+  const auto object = parse_json(json);
+  return object ? to_json(Walk{.replace = known}.tree(*object)) : json;
+}
+
+}  // namespace podfit
