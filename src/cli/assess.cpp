@@ -9,6 +9,19 @@
 
 namespace podfit::cli {
 
+void apply_policy(const Inputs& inputs, CheckResult& result) {
+  for (const auto* part : {&inputs.manifests.findings, &inputs.change.findings, &inputs.assumptions}) {
+    result.findings.insert(result.findings.end(), part->begin(), part->end());
+  }
+  silence(
+      result, inputs.config, [&](const SourceFile& file) { return path_from_config(inputs.config_path, file); },
+      inputs.cluster.nodes().size() > 0);
+  inputs.baseline.subtract_from(result);
+  std::ranges::stable_sort(result.findings, std::greater(), [](const Finding& each) {
+    return std::pair(each.severity, is_predicted_failure(each.rule));
+  });
+}
+
 CheckResult assess(Inputs& inputs, std::span<const Value> objects) {
   auto& cluster = inputs.cluster;
   CheckResult result;
@@ -19,16 +32,7 @@ CheckResult assess(Inputs& inputs, std::span<const Value> objects) {
     advise(result, cluster, inputs.settings, inputs.config, false);
   }
   advise(result, cluster, inputs.settings, inputs.config, true);
-  for (const auto* part : {&inputs.manifests.findings, &inputs.change.findings, &inputs.assumptions}) {
-    result.findings.insert(result.findings.end(), part->begin(), part->end());
-  }
-  silence(
-      result, inputs.config, [&](const SourceFile& file) { return path_from_config(inputs.config_path, file); },
-      cluster.nodes().size() > 0);
-  inputs.baseline.subtract_from(result);
-  std::ranges::stable_sort(result.findings, std::greater(), [](const Finding& each) {
-    return std::pair(each.severity, is_predicted_failure(each.rule));
-  });
+  apply_policy(inputs, result);
   return result;
 }
 

@@ -5,6 +5,10 @@
 
 namespace podfit::cli {
 
+/// Adds what was found while reading, leaves what the settings and the baseline let through, and puts the gravest
+/// first.
+void apply_policy(const Inputs& inputs, CheckResult& result);
+
 /// Simulates `objects` and gathers the findings that the settings and the baseline leave, the gravest first.
 /// The cluster is left as it was.
 CheckResult assess(Inputs& inputs, std::span<const Value> objects);

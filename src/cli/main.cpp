@@ -99,6 +99,19 @@ CLI::App& add_fix(CLI::App& app, Options& options) {
   return command;
 }
 
+CLI::App& add_drift(CLI::App& app, Options& options) {
+  auto& command = *app.add_subcommand("drift", "Where does the cluster differ from Git, and who wrote the difference?");
+  add_manifest_flags(command, options);
+  add_cluster_flags(command, options);
+  add_report_flags(command, options);
+  command.remove_option(command.get_option("--explain"));
+  command.get_option("--verbose")->description("Also list the harmless differences");
+  command.get_option("--fail-on-unknown")->description("Exit with 1 if any object could not be compared");
+  command.add_option("--write-baseline", options.write_baseline, "Accept the present findings, and save them")
+      ->type_name("FILE");
+  return command;
+}
+
 CLI::App& add_rules(CLI::App& app, Options& options) {
   auto& command = *app.add_subcommand("rules", "List the rules, or explain one");
   command.add_option("id", options.subject, "The rule to explain")->type_name("ID");
@@ -115,6 +128,7 @@ struct Command {
 constexpr Command k_commands[] = {
     {add_check, check},
     {add_fix, fix},
+    {add_drift, drift},
     {add_rules, rules},
 };
 

@@ -45,6 +45,7 @@ struct Options {
 
 /// Each returns the exit status.
 Result<int> check(const Options& options);
+Result<int> drift(const Options& options);
 Result<int> fix(const Options& options);
 Result<int> rules(const Options& options);
 

@@ -98,6 +98,30 @@ spec:
   - {name: main, image: app:1.0}
 )"};
 
+const Rule k_live_drift{
+    "live-drift", Severity::Error, "a live object differs from its manifest",
+    "Reported by podfit drift. Somebody changed, added or removed a field, or the manifest is not applied yet. It is "
+    "an error where an apply would change the object, as for kubectl diff. It is a warning for additions that an apply "
+    "would leave, which GitOps tools do not show.",
+    "Apply the manifest, or copy the live value into it."};
+
+const Rule k_consequential_default{
+    "consequential-default", Severity::Warning, "pods get a value that nobody wrote",
+    "Reported by podfit drift. The API server or admission fills in a value that changes pods, such as a GPU from a "
+    "LimitRange's max. GitOps shows Synced, and the value comes back when the object is made again. It is an error if "
+    "it keeps a pod Pending.",
+    "Edit the line that is pointed at, and then make the pods again."};
+
+const Rule k_missing_object{"missing-object", Severity::Error, "the cluster lacks an object of the manifests",
+                            "Reported by podfit drift. The object was deleted, or was never applied. Hooks, Jobs that "
+                            "delete themselves and objects with a generated name are not missed.",
+                            "Apply the manifest, or take it out of Git."};
+
+const Rule k_harmless_difference{"harmless-difference", Severity::Note, "a live object differs in ways that do no harm",
+                                 "Reported by podfit drift --verbose: defaults, other spellings of an amount, and "
+                                 "what Kubernetes and deployment tools keep on an object.",
+                                 "None is needed."};
+
 const Rule k_not_evaluated{
     "not-evaluated", Severity::Note, "podfit cannot tell whether the pods run",
     "The verdict is unknown, because it depends on something that is not modelled or not in the snapshot.",
@@ -158,6 +182,10 @@ std::span<const Rule* const> core_rules() {
                                         &k_injected_extended_resource,
                                         &k_limitrange_max_becomes_default,
                                         &k_pod_security_warning,
+                                        &k_live_drift,
+                                        &k_consequential_default,
+                                        &k_missing_object,
+                                        &k_harmless_difference,
                                         &k_not_evaluated,
                                         &k_partial_snapshot,
                                         &k_assumed_admission_plugins,
