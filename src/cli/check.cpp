@@ -35,7 +35,7 @@ Result<int> check(const Options& options) {
     if (auto written = write_baseline(options.write_baseline, result); !written) return fail(written.error());
   }
   if (!options.no_fixes) add_fixes(inputs, inputs.change.objects, result);
-  return write_reports(result, options).map([&] { return exit_status(result, options); });
+  return write_reports(result, inputs, options).map([&] { return exit_status(result, options); });
 }
 
 }  // namespace podfit::cli

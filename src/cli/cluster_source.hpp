@@ -39,5 +39,10 @@ class ClusterSource {
 
 /// What the user must know of how the cluster was read: its gaps, its version and its age.
 std::vector<Finding> coverage_findings(const Cluster& cluster, const Options& options);
+/// Only its gaps and its version.
+std::vector<Finding> coverage_findings(const Coverage& coverage);
+
+/// For an account that was refused every request.
+Error nothing_readable(std::string_view namespace_name);
 
 }  // namespace podfit::cli

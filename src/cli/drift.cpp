@@ -27,7 +27,7 @@ Result<int> drift(const Options& options) {
     if (auto written = write_baseline(options.write_baseline, result); !written) return fail(written.error());
   }
   attach_fixes({}, manifests, inputs.cluster, result);
-  return write_reports(result, options).map([&] {
+  return write_reports(result, inputs, options).map([&] {
     return options.fail_on_unknown && found.has_unknowns ? k_findings : exit_status(result, options);
   });
 }

@@ -83,7 +83,7 @@ Result<int> fix(const Options& options) {
   result.repair = {std::move(repaired.taken), {}, {}, options.write, options.unsafe};
   for (const auto& rewrite : *rewrites) result.repair->diff += rewrite.diff;
   for (auto& error : repaired.refused) result.repair->refusals.push_back(std::move(error.message));
-  return write_reports(result, options).map([&] { return exit_status(result, options); });
+  return write_reports(result, inputs, options).map([&] { return exit_status(result, options); });
 }
 
 }  // namespace podfit::cli

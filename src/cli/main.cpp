@@ -112,6 +112,17 @@ CLI::App& add_drift(CLI::App& app, Options& options) {
   return command;
 }
 
+CLI::App& add_snapshot(CLI::App& app, Options& options) {
+  auto& command = *app.add_subcommand("snapshot", "Save the cluster to a file for --cluster, with no secret in it");
+  command.add_option("file", options.subject, "Where to: a name that ends in .gz is packed, and - is standard output")
+      ->type_name("FILE");
+  command
+      .add_option("-n,--namespace", options.namespace_name, "Where to read the kinds that are forbidden cluster-wide")
+      ->type_name("NAME");
+  add_connection_flags(command, options);
+  return command;
+}
+
 CLI::App& add_rules(CLI::App& app, Options& options) {
   auto& command = *app.add_subcommand("rules", "List the rules, or explain one");
   command.add_option("id", options.subject, "The rule to explain")->type_name("ID");
@@ -129,6 +140,7 @@ constexpr Command k_commands[] = {
     {add_check, check},
     {add_fix, fix},
     {add_drift, drift},
+    {add_snapshot, snapshot},
     {add_rules, rules},
 };
 

@@ -47,6 +47,7 @@ struct Options {
 Result<int> check(const Options& options);
 Result<int> drift(const Options& options);
 Result<int> fix(const Options& options);
+Result<int> snapshot(const Options& options);
 Result<int> rules(const Options& options);
 
 }  // namespace podfit::cli

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <ctime>
 #include <filesystem>
 #include <set>
 
@@ -72,7 +73,10 @@ Result<> check_outputs(const Options& options, const Inputs& read) {
   return {};
 }
 
-Result<> write_reports(const CheckResult& result, const Options& options) {
+Result<> write_reports(CheckResult result, const Inputs& inputs, const Options& options) {
+  result.coverage = inputs.cluster.coverage();
+  if (const auto taken_at = result.coverage.taken_at)
+    result.snapshot_age = std::max<std::int64_t>(std::time(nullptr) - *taken_at, 0);
   bool prints_diff = result.repair.has_value();
   for (const auto& [format, file] : parse_outputs(options).value_or(std::vector<Output>())) {
     // The diff is the result of fix, and must be alone on standard output. So its text report goes to standard error.

@@ -8,7 +8,8 @@ namespace podfit::cli {
 
 /// Refuses an unknown format, two reports to one place, and a report over an input.
 Result<> check_outputs(const Options& options, const Inputs& inputs);
-Result<> write_reports(const CheckResult& result, const Options& options);
+/// Also says how the cluster of `inputs` was read, and takes out what a snapshot withholds.
+Result<> write_reports(CheckResult result, const Inputs& inputs, const Options& options);
 int exit_status(const CheckResult& result, const Options& options);
 
 }  // namespace podfit::cli

@@ -183,6 +183,8 @@ bool holds_withheld(const Value& value) {
          std::ranges::any_of(value.members(), holds_withheld, &Member::value);
 }
 
+bool holds_digest(std::string_view text) { return find_digest(text, 0) != std::string_view::npos; }
+
 std::string without_digests(std::string_view text) {
   std::string result;
   for (auto at = find_digest(text, 0); at != std::string_view::npos; at = find_digest(text, 0)) {

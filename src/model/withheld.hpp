@@ -34,6 +34,8 @@ bool is_denial(std::string_view message);
 bool is_withheld(std::string_view text);
 /// The same for a value and all that is in it.
 bool holds_withheld(const Value& value);
+/// Whether any part of the text is one.
+bool holds_digest(std::string_view text);
 /// With `<withheld>` for each digest in the text.
 std::string without_digests(std::string_view text);
 

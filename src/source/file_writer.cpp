@@ -11,7 +11,9 @@
 #include <cstring>
 #include <filesystem>
 #include <fstream>
+#include <functional>
 #include <iterator>
+#include <vector>
 
 namespace podfit {
 namespace {
@@ -34,18 +36,38 @@ bool holds(const std::string& path, std::string_view content) {
   return file && std::string(std::istreambuf_iterator<char>(file), {}) == content;
 }
 
-Result<> write_in_place(const std::string& path, std::string_view content) {
+/// Writes the content to a descriptor. If it fails, `errno` says why.
+using Content = std::function<bool(int)>;
+
+/// Puts off Ctrl-C and the like for as long as there is a scratch file that they would leave behind.
+class HeldSignals {
+ public:
+  HeldSignals() {
+    sigset_t held{};
+    sigemptyset(&held);
+    for (const int signal : {SIGHUP, SIGINT, SIGTERM}) sigaddset(&held, signal);
+    ::pthread_sigmask(SIG_BLOCK, &held, &m_before);
+  }
+  HeldSignals(const HeldSignals&) = delete;
+  HeldSignals& operator=(const HeldSignals&) = delete;
+  ~HeldSignals() { ::pthread_sigmask(SIG_SETMASK, &m_before, nullptr); }
+
+ private:
+  sigset_t m_before{};
+};
+
+Result<> write_in_place(const std::string& path, const Content& content) {
   const int descriptor = ::open(path.c_str(), O_WRONLY | O_CLOEXEC);
   if (descriptor < 0) return write_error(path);
-  auto result = write_all(descriptor, content) ? Result<>() : write_error(path);
+  auto result = content(descriptor) ? Result<>() : write_error(path);
   ::close(descriptor);
   return result;
 }
 
 /// By default the file size limit ends the process, which would leave the scratch file behind.
-bool write_within_limit(int descriptor, std::string_view content) {
+bool write_within_limit(int descriptor, const Content& content) {
   const auto handler = std::signal(SIGXFSZ, SIG_IGN);
-  const bool is_written = write_all(descriptor, content);
+  const bool is_written = content(descriptor);
   const int cause = errno;
   std::signal(SIGXFSZ, handler);
   errno = cause;
@@ -66,9 +88,11 @@ mode_t new_file_mode() {
   return 0666 & ~mask;
 }
 
-}  // namespace
+Content text_content(std::string_view text) {
+  return [text](int descriptor) { return write_all(descriptor, text); };
+}
 
-Result<> write_file(const std::string& path, std::string_view content, std::optional<std::string_view> expected) {
+Result<> replace_file(const std::string& path, const Content& content, std::optional<std::string_view> expected) {
   struct stat old{};
   const bool exists = ::stat(path.c_str(), &old) == 0;
   if (!exists && errno != ENOENT) return write_error(path);
@@ -76,6 +100,7 @@ Result<> write_file(const std::string& path, std::string_view content, std::opti
   if (exists && ::access(path.c_str(), W_OK) != 0) return write_error(path);
   const auto target = link_target(path);
 
+  const HeldSignals held;
   auto scratch = target + ".podfit-XXXXXX";
   const int descriptor = ::mkstemp(scratch.data());
   if (descriptor < 0) return write_error(path);
@@ -91,6 +116,46 @@ Result<> write_file(const std::string& path, std::string_view content, std::opti
   if (result && ::rename(scratch.c_str(), target.c_str()) != 0) result = write_error(path);
   if (!result) ::unlink(scratch.c_str());
   return result;
+}
+
+}  // namespace
+
+Result<> write_file(const std::string& path, std::string_view content, std::optional<std::string_view> expected) {
+  return replace_file(path, text_content(content), expected);
+}
+
+Result<Spool> Spool::open(const std::string& path) {
+  // Beside the file there is room for it, and a path that cannot be written fails before any work is done.
+  std::error_code error;
+  const bool is_stream = path == "-" || std::filesystem::is_other(path, error);
+  const auto place = is_stream ? (std::filesystem::temp_directory_path(error) / "spool").string() : link_target(path);
+  auto scratch = place + ".podfit-XXXXXX";
+  const HeldSignals held;
+  const int descriptor = ::mkostemp(scratch.data(), O_CLOEXEC);
+  if (descriptor < 0) return write_error(is_stream ? place : path);
+  ::unlink(scratch.c_str());
+  auto* file = ::fdopen(descriptor, "r+b");
+  if (file == nullptr) return write_error(path);
+  return Spool(path, file);
+}
+
+Result<> Spool::append(std::string_view content) {
+  return write_within_limit(::fileno(m_file.get()), text_content(content)) ? Result<>() : write_error(m_path);
+}
+
+Result<> Spool::commit(std::string_view head) {
+  const auto copy = [&](int descriptor) {
+    const int source = ::fileno(m_file.get());
+    std::vector<char> piece(std::size_t{1} << 20);
+    if (!write_all(descriptor, head) || ::lseek(source, 0, SEEK_SET) != 0) return false;
+    while (true) {
+      const auto size = ::read(source, piece.data(), piece.size());
+      if (size <= 0) return size == 0;
+      if (!write_all(descriptor, {piece.data(), static_cast<std::size_t>(size)})) return false;
+    }
+  };
+  if (m_path != "-") return replace_file(m_path, copy, {});
+  return copy(STDOUT_FILENO) ? Result<>() : write_error("standard output");
 }
 
 Result<> write_stream(int stream, std::string_view content) {

@@ -2,6 +2,7 @@
 
 #include <cerrno>
 #include <system_error>
+#include <utility>
 
 #include "document/limits.hpp"
 
@@ -26,7 +27,7 @@ Result<InputFile> InputFile::open(const std::string& path) {
   return InputFile(path, file);
 }
 
-Result<bool> InputFile::read(std::string& text) {
+Result<std::string_view> InputFile::read_stored() {
   // Most manifests fit the first piece. The later ones still fit the processor's cache.
   constexpr std::size_t k_first_piece = std::size_t{8} << 10;
   constexpr std::size_t k_later_piece = std::size_t{128} << 10;
@@ -34,10 +35,35 @@ Result<bool> InputFile::read(std::string& text) {
   if (!at_end) m_bytes.resize(m_bytes.empty() ? k_first_piece : k_later_piece);
   const auto size = at_end ? 0 : std::fread(m_bytes.data(), 1, m_bytes.size(), m_file.get());
   if (std::ferror(m_file.get()) != 0) return system_failure(m_name);
-  if (const auto decoded = m_decoder.decode({m_bytes.data(), size}, text); !decoded) {
+  return std::string_view(m_bytes.data(), size);
+}
+
+Result<std::string_view> InputFile::read_unpacked() {
+  if (!m_gzip) {
+    const auto stored = read_stored();
+    if (!std::exchange(m_allows_gzip, false) || !stored || !is_gzip(*stored)) return stored;
+    m_gzip.emplace().feed(*stored);
+  }
+  auto& gzip = *m_gzip;
+  for (m_unpacked.clear(); m_unpacked.empty();) {
+    if (gzip.needs_input()) {
+      const auto stored = read_stored();
+      if (!stored || (stored->empty() && gzip.is_whole())) return stored;
+      if (stored->empty()) return fail(m_name + ": the gzip stream ends too soon; the file seems to be cut off");
+      gzip.feed(*stored);
+    }
+    if (const auto unpacked = gzip.unpack(m_unpacked); !unpacked) return fail(m_name + ": " + unpacked.error().message);
+  }
+  return m_unpacked;
+}
+
+Result<bool> InputFile::read(std::string& text) {
+  const auto bytes = read_unpacked();
+  if (!bytes) return fail(bytes.error());
+  if (const auto decoded = m_decoder.decode(*bytes, text); !decoded) {
     return fail(m_name + ":1:1: " + decoded.error().message);
   }
-  return size != 0;
+  return !bytes->empty();
 }
 
 Result<std::shared_ptr<const SourceFile>> read_source_file(const std::string& path) {

@@ -100,6 +100,7 @@ class ObjectFeeder final : public ListVisitor {
 Result<> stream_objects(const std::string& path, const ObjectVisitor& visit) {
   auto file = InputFile::open(path);
   if (!file) return fail(file.error());
+  file->allow_gzip();
   Result<bool> has_more = true;
   TextWindow text(file->name(), [&](std::string& buffer) { return (has_more = file->read(buffer)).value_or(false); });
   ObjectFeeder feeder(text, visit);

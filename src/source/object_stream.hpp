@@ -31,7 +31,8 @@ class StreamedObject {
 
 using ObjectVisitor = std::function<Result<>(const StreamedObject&)>;
 
-/// Visits each object in a file (or `-`) of JSON or YAML, Lists flattened, in memory that does not grow with the file.
+/// Visits each object in a file (or `-`) of JSON or YAML, gzipped or not, with Lists flattened, in memory that does not
+/// grow with the file.
 /// Only items that take their kind from below them are held until the end of their List.
 /// It stops at the visitor's first error. A file that is cut off or empty is an error; an empty List is not.
 Result<> stream_objects(const std::string& path, const ObjectVisitor& visit);

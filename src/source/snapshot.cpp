@@ -10,7 +10,9 @@
 #include "document/json.hpp"
 #include "model/defaults.hpp"
 #include "model/kinds.hpp"
-#include "source/object_stream.hpp"
+#include "model/withheld.hpp"
+#include "source/live.hpp"
+#include "source/parsed_object.hpp"
 
 namespace podfit {
 namespace {
@@ -77,31 +79,36 @@ std::string_view namespace_or_default(const Value& object) {
 class Loader {
  public:
   Loader(const Wanted& wanted, Cluster& cluster)
-      : m_cluster(cluster), m_keeps_troubled(wanted.purpose == Wanted::Purpose::Why) {
+      : m_wanted(wanted), m_needs(wanted), m_cluster(cluster), m_keeps_troubled(wanted.purpose == Wanted::Purpose::Why) {
     for (const auto& object : wanted.change) m_named.insert(object["metadata"]["name"].str());
   }
 
-  Result<> read(const StreamedObject& object) {
-    const auto kind = qualified_kind(object.api_version(), object.kind());
-    m_cluster.note_kind(kind);
-    const auto head = object.project(kind == "Pod" ? m_pod_state : m_identity);
-    const auto name = head["metadata"]["name"].text();
-    if (name.empty()) return fail(fmt::format("{}: this {} has no metadata.name", object.where(), object.kind()));
-    if (kind == "Pod") return read_pod(object, head);
-    if (kind == "Node") return read_node(object, name);
+  Result<> read_file(const std::string& path) {
+    m_withholds = false;
+    return stream_objects(path, [&](const StreamedObject& object) -> Result<> {
+      if (!SnapshotRecord::has_type(object.api_version(), object.kind())) return read(object);
+      const auto record = SnapshotRecord::decode(object.project({}));
+      if (!record) return fail(object.where() + ": " + record.error().message);
+      expect_digests(record->salt);
+      note(*record);
+      return {};
+    });
+  }
 
-    const auto* builtin = find_builtin_kind(api_group(object.api_version()), object.kind());
-    auto namespace_name = head["metadata"]["namespace"].text();
-    if (builtin != nullptr) namespace_name = builtin->namespaced ? namespace_or_default(head) : "";
-    if (kind == "LimitRange" || kind == "ResourceQuota") {
-      if (auto checked = check_quantities(object.project(m_body), object); !checked) return checked;
-    }
-    keep(object, kind, namespace_name, head);
-    return {};
+  /// `fetch` passes each object to the sink that it is given.
+  Result<> read_live(const std::string& salt,
+                     const std::function<Result<SnapshotRecord>(const LiveReader::Sink&)>& fetch) {
+    expect_digests(salt);
+    const auto object = ParsedObject::create("<server>");
+    return fetch([&](const std::string& json) {
+             return object->parse(json, {}).and_then([&] { return read(*object); });
+           })
+        .map([&](const SnapshotRecord& record) { note(record); });
   }
 
   /// Pods are added last, because a pod may come before its node.
   void finish() {
+ finish_coverage();
     for (const auto& spec : m_lacking_priority) {
       spec->priority =
           static_cast<std::int32_t>(find_priority_class(m_cluster, spec->priority_class.text())["value"].integer_or(0));
@@ -126,7 +133,58 @@ class Loader {
     Symbol pinned_to;
   };
 
-  void keep(const StreamedObject& object, const std::string& kind, std::string_view namespace_name, const Value& head) {
+  /// The change's own values are put back for their digests, so that what it leaves as it is compares equal.
+  void expect_digests(const std::string& salt) {
+    m_withholds = true;
+    for (const auto& object : m_wanted.change) m_known.learn(object, salt);
+  }
+
+  /// One snapshot fills the gaps of another.
+  void note(const SnapshotRecord& record) {
+    const auto& added = record.coverage;
+    if (!m_coverage.withholds) m_coverage = added;
+    m_coverage.taken_at = std::min(m_coverage.taken_at, added.taken_at);
+    for (const auto& [kind, namespaces] : added.forbidden)
+      m_coverage.forbidden[kind].insert(namespaces.begin(), namespaces.end());
+    for (const auto& kind : record.covered) {
+      m_cluster.note_kind(kind);
+      if (!added.forbidden.contains(kind)) m_whole_kinds.insert(kind);
+    }
+  }
+
+  /// A dump is taken to be whole wherever it shows an object of a kind.
+  void finish_coverage() {
+    auto& forbidden = m_coverage.forbidden;
+    for (const auto& [kind, namespace_name] : m_dumped) {
+      if (namespace_name.empty()) m_whole_kinds.insert(kind);
+      if (forbidden.contains(kind)) forbidden[kind].insert(namespace_name);
+    }
+    for (const auto& kind : m_whole_kinds) forbidden.erase(kind);
+    m_needs.narrow(m_coverage);
+    m_cluster.set_coverage(m_coverage);
+  }
+
+  Result<> read(const StreamedObject& object) {
+    const auto kind = qualified_kind(object.api_version(), object.kind());
+    m_cluster.note_kind(kind);
+    if (kind == "Event" && !m_keeps_troubled) return {};
+    const auto head = object.project(kind == "Pod" ? m_pod_state : m_identity);
+    const auto name = head["metadata"]["name"].text();
+    if (name.empty()) return fail(fmt::format("{}: this {} has no metadata.name", object.where(), object.kind()));
+    if (!m_withholds) m_dumped.emplace(kind, kind == "Namespace" ? name : head["metadata"]["namespace"].text());
+    if (kind == "Pod") return read_pod(object, head);
+    if (kind == "Node") return read_node(object, name);
+
+    const auto* builtin = find_builtin_kind(api_group(object.api_version()), object.kind());
+    auto namespace_name = head["metadata"]["namespace"].text();
+    if (builtin != nullptr) namespace_name = builtin->namespaced ? namespace_or_default(head) : "";
+    if (kind == "LimitRange" || kind == "ResourceQuota") {
+      if (auto checked = check_quantities(object.project(m_body), object); !checked) return checked;
+    }
+    return keep(object, kind, namespace_name, head);
+  }
+
+  Result<> keep(const StreamedObject& object, const std::string& kind, std::string_view namespace_name, const Value& head) {
     auto json = object.json();
     if (!head["kind"] || !head["apiVersion"] || head["metadata"]["namespace"].text() != namespace_name) {
       json = to_json(
@@ -136,7 +194,14 @@ class Loader {
               .with("kind", Value::string(object.kind()))
               .with({"metadata", "namespace"}, namespace_name.empty() ? Value() : Value::string(namespace_name)));
     }
+    if (m_withholds && (namespace_name.empty() || m_needs.namespaces().contains(namespace_name)))
+      json = m_known.restore(std::move(json));
+    if (!m_withholds && holds_digest(json)) {
+      return fail(fmt::format("{}: this {} has withheld values, but the Snapshot record that belongs above it is gone",
+                              object.where(), object.kind()));
+    }
     m_cluster.load_object(kind, namespace_name, head["metadata"]["name"].text(), std::move(json));
+    return {};
   }
 
   Result<> read_node(const StreamedObject& object, std::string_view name) {
@@ -144,8 +209,7 @@ class Loader {
     const auto tree = object.project(m_node);
     if (auto checked = check_quantities(tree["status"], object); !checked) return checked;
     m_cluster.put_node(Node::decode(tree));
-    if (m_named.contains(name)) keep(object, "Node", {}, tree);
-    return {};
+    return m_named.contains(name) ? keep(object, "Node", {}, tree) : Result<>();
   }
 
   Result<> read_pod(const StreamedObject& object, const Value& head) {
@@ -162,7 +226,7 @@ class Loader {
     const auto& shape = m_cluster.shape(*shape_id);
     if (shape.owner_name.empty() || m_named.contains(name) || (*shape_id >= known_shapes && is_new_revision(shape)) ||
         (m_keeps_troubled && is_troubled(head))) {
-      keep(object, "Pod", namespace_name, head);
+      if (auto kept = keep(object, "Pod", namespace_name, head); !kept) return kept;
     }
 
     const auto cost = parse_integer(metadata["annotations"]["controller.kubernetes.io/pod-deletion-cost"].text());
@@ -248,8 +312,15 @@ class Loader {
       "containerStatuses{restartCount state{waiting{reason}}} initContainerStatuses{restartCount "
       "state{waiting{reason}}}}");
 
+  const Wanted& m_wanted;
+  Needs m_needs;
   Cluster& m_cluster;
   bool m_keeps_troubled;
+  bool m_withholds = false;  ///< Of what is being read.
+  KnownValues m_known;
+  Coverage m_coverage;
+  Coverage::Names m_whole_kinds;
+  std::set<std::pair<std::string, std::string>> m_dumped;  ///< Kinds and namespaces, in files that have no record.
   std::set<std::string, std::less<>> m_named;
   std::unordered_set<std::string> m_pod_names;
   std::set<std::tuple<Symbol, Symbol, Symbol>> m_revisions;
@@ -265,11 +336,28 @@ class Loader {
 Result<> load_snapshot(std::span<const std::string> paths, const Wanted& wanted, Cluster& cluster) {
   Loader loader(wanted, cluster);
   for (const auto& path : paths) {
-    if (auto read = stream_objects(path, [&](const StreamedObject& object) { return loader.read(object); }); !read)
+    if (auto read = loader.read_file(path); !read)
       return read;
   }
   loader.finish();
   return {};
+}
+
+Result<> load_live(api::Client& client, const std::string& home, const Wanted& wanted, Cluster& cluster) {
+  const auto reader = LiveReader::open(client);
+  if (!reader) return fail(reader.error());
+  const Needs needs(wanted);
+  if (wanted.on_namespace && !wanted.namespace_name.empty()) {
+    Cluster nearby;
+    Loader loader(wanted, nearby);
+    const auto fetch = [&](const LiveReader::Sink& sink) { return reader->read_namespaces(needs, sink); };
+    if (auto read = loader.read_live(reader->salt(), fetch); !read) return read;
+    loader.finish();
+    wanted.on_namespace(nearby);
+  }
+  Loader loader(wanted, cluster);
+  const auto fetch = [&](const LiveReader::Sink& sink) { return reader->read(needs, home, sink); };
+  return loader.read_live(reader->salt(), fetch).map([&] { loader.finish(); });
 }
 
 }  // namespace podfit

@@ -11,6 +11,10 @@
 
 namespace podfit {
 
+namespace api {
+class Client;
+}
+
 /// What a command needs of a cluster. A live one is asked for no more, and the answer is the same as from all of it.
 struct Wanted {
   enum class Purpose {
@@ -31,5 +35,8 @@ struct Wanted {
 /// Nodes and pods become records. Their text is kept only for those that the change names, for ownerless pods, and for
 /// one pod of each owner and revision.
 Result<> load_snapshot(std::span<const std::string> paths, const Wanted& wanted, Cluster& cluster);
+
+/// The same from a server. What may not be listed everywhere is read in the wanted namespaces, and in `home`.
+Result<> load_live(api::Client& client, const std::string& home, const Wanted& wanted, Cluster& cluster);
 
 }  // namespace podfit

@@ -132,6 +132,22 @@ const Rule k_partial_snapshot{"partial-snapshot", Severity::Note, "the snapshot 
                               "quotas and LimitRanges may be missing too.",
                               "Take a whole snapshot with the command that the finding gives."};
 
+const Rule k_forbidden_kinds{"forbidden-kinds", Severity::Note, "the account may not read some kinds",
+                             "What depends on those kinds is unknown. A kind that is forbidden cluster-wide is still "
+                             "read in the namespaces that matter.",
+                             "Bind the ClusterRole in deploy/rbac/read-only.yaml to the account."};
+
+const Rule k_server_version{
+    "server-version", Severity::Warning, "the server's minor version is not the one modelled",
+    "podfit models Kubernetes 1.34. Another version may have other fields, defaults and messages.",
+    "Confirm with check --live --server-dry-run, and turn this rule off in .podfit.yaml once the difference is "
+    "accepted."};
+
+const Rule k_stale_snapshot{
+    "stale-snapshot", Severity::Error, "the snapshot is older than --max-snapshot-age",
+    "The cluster may have changed since. kubectl's output does not say when it was taken, so it never passes.",
+    "Take a new one with podfit snapshot."};
+
 const Rule k_assumed_admission_plugins{
     "assumed-admission-plugins", Severity::Note, "optional admission plugins are taken to be on",
     "The API does not say which plugins run, so podfit goes by the provider and by what live pods have gained.",
@@ -188,6 +204,9 @@ std::span<const Rule* const> core_rules() {
                                         &k_harmless_difference,
                                         &k_not_evaluated,
                                         &k_partial_snapshot,
+                                        &k_forbidden_kinds,
+                                        &k_server_version,
+                                        &k_stale_snapshot,
                                         &k_assumed_admission_plugins,
                                         &k_duplicate_object,
                                         &k_duplicate_key,

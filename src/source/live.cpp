@@ -1,0 +1,259 @@
+#include "source/live.hpp"
+
+#include <fmt/core.h>
+#include <openssl/rand.h>
+
+#include <algorithm>
+#include <array>
+
+#include "base/text.hpp"
+#include "document/json.hpp"
+#include "model/kinds.hpp"
+#include "model/withheld.hpp"
+
+namespace podfit {
+namespace {
+
+using Reach = Needs::Reach;
+
+/// The reasons that tell why a pod does not run. Other Events are noise, or free text from any controller.
+constexpr std::string_view k_event_reasons[] = {
+    "BackOff",
+    "BackoffLimitExceeded",
+    "DeadlineExceeded",
+    "ErrImageNeverPull",
+    "Evicted",
+    "ExternalProvisioning",
+    "Failed",
+    "FailedAttachVolume",
+    "FailedBinding",
+    "FailedCreate",
+    "FailedCreatePodContainer",
+    "FailedCreatePodSandBox",
+    "FailedDaemonPod",
+    "FailedMapVolume",
+    "FailedMount",
+    "FailedPostStartHook",
+    "FailedScheduling",
+    "FailedToRetrieveImagePullSecret",
+    "InspectFailed",
+    "NetworkNotReady",
+    "NodeAffinity",
+    "NodeNotReady",
+    "NodePorts",
+    "NotTriggerScaleUp",
+    "Preempted",
+    "Preempting",
+    "ProvisioningFailed",
+    "ReplicaSetCreateError",
+    "TopologyAffinityError",
+    "TriggeredScaleUp",
+    "UnexpectedAdmissionError",
+    "Unhealthy",
+};
+
+constexpr std::string_view k_event_subjects[] = {
+    "CronJob", "DaemonSet", "Deployment", "Job", "PersistentVolumeClaim", "Pod", "ReplicaSet", "ReplicationController",
+    "StatefulSet"};
+
+bool explains_a_pod(const Value& event) {
+  const auto reason = event["reason"].text();
+  return std::ranges::count(k_event_subjects, event["involvedObject"]["kind"].text()) > 0 &&
+         (std::ranges::count(k_event_reasons, reason) > 0 || reason.starts_with("OutOf"));
+}
+
+/// One reading of the cluster.
+class Pass {
+ public:
+  Pass(api::Client& client, SnapshotRecord blank, const LiveReader::Sink& sink)
+      : m_client(client), m_record(std::move(blank)), m_sink(sink) {}
+
+  SnapshotRecord& record() { return m_record; }
+
+  Result<> read_everywhere(const SnapshotKind& kind, const Coverage::Names& fallback) {
+    return with_resource(kind.api_version, kind.kind, [&](const api::Resource& resource) -> Result<> {
+      const auto is_read = list(resource, {});
+      if (!is_read) return fail(is_read.error());
+      return *is_read ? Result<>() : read_in(resource, fallback, true);
+    });
+  }
+
+  /// With `hides_rest`, the kind is recorded as unknown elsewhere, even if all these namespaces can be read.
+  Result<> read_in(const SnapshotKind& kind, const Coverage::Names& namespaces, bool hides_rest) {
+    return with_resource(kind.api_version, kind.kind,
+                         [&](const api::Resource& resource) { return read_in(resource, namespaces, hides_rest); });
+  }
+
+  Result<> read_named(const ObjectName& name) {
+    return with_resource(name.api_version, name.kind, [&](const api::Resource& resource) {
+      const auto& written = name.namespace_name.empty() ? m_client.default_namespace() : name.namespace_name;
+      const auto namespace_name = resource.namespaced ? written : std::string();
+      return get(resource, namespace_name, name.name).map([&](bool is_read) {
+        auto& tried = m_tried_singly[kind_of(resource)];
+        (is_read ? tried.allowed : tried.refused).insert(namespace_name);
+      });
+    });
+  }
+
+  /// A namespace counts as readable only if each object that was asked for there is.
+  void note_refused_objects() {
+    for (const auto& [kind, tried] : m_tried_singly) {
+      if (tried.refused.empty()) continue;
+      auto& readable = m_record.coverage.forbidden[kind];
+      std::ranges::set_difference(tried.allowed, tried.refused, std::inserter(readable, readable.end()));
+      readable.erase("");
+    }
+  }
+
+ private:
+  struct Tried {
+    Coverage::Names allowed;
+    Coverage::Names refused;
+  };
+
+  static std::string kind_of(const api::Resource& resource) {
+    return qualified_kind(resource.api_version, resource.kind);
+  }
+
+  /// A kind that is not served has no objects, and so is covered.
+  Result<> with_resource(std::string_view api_version, std::string_view kind,
+                         const std::function<Result<>(const api::Resource&)>& read) {
+    if (const auto* builtin = find_builtin_kind(api_group(api_version), kind))
+      return read({std::string(api_version), std::string(kind), std::string(builtin->plural), builtin->namespaced});
+    const auto found = m_client.discover(api_version, kind);
+    if (!found) return fail(found.error());
+    if (const auto& resource = *found) return read(*resource);
+    m_record.covered.insert(qualified_kind(api_version, kind));
+    return {};
+  }
+
+  Result<> read_in(const api::Resource& resource, const Coverage::Names& namespaces, bool hides_rest) {
+    Coverage::Names readable;
+    for (const auto& name : namespaces) {
+      if (!resource.namespaced && kind_of(resource) != "Namespace") break;
+      const auto is_read = resource.namespaced ? list(resource, name) : get(resource, {}, name);
+      if (!is_read) return fail(is_read.error());
+      if (*is_read) readable.insert(name);
+    }
+    if (hides_rest || readable != namespaces) m_record.coverage.forbidden[kind_of(resource)] = std::move(readable);
+    return {};
+  }
+
+  /// False if it is forbidden.
+  Result<bool> list(const api::Resource& resource, const std::string& namespace_name) {
+    const auto listed = m_client.list({resource, namespace_name}, [&](std::string_view json) -> Result<> {
+      const auto page = parse_json(json);
+      if (!page) return fail(fmt::format("the server's list of {}: {}", resource.plural, page.error().message));
+      for (const auto& item : (*page)["items"].items()) {
+        if (auto passed = pass_on(resource, item); !passed) return passed;
+      }
+      return {};
+    });
+    if (!listed) return fail(listed.error());
+    if (*listed != api::Listed::Forbidden) m_record.covered.insert(kind_of(resource));
+    return *listed != api::Listed::Forbidden;
+  }
+
+  /// False if it is forbidden.
+  Result<bool> get(const api::Resource& resource, std::string_view namespace_name, std::string_view name) {
+    const auto reply = m_client.get(resource, namespace_name, name);
+    if (!reply) return fail(reply.error());
+    if (reply->status == 403) return false;
+    if (!reply->is_ok() && reply->status != 404) {
+      return fail(fmt::format("cannot read {} {}: the server answers {}: {}", resource.kind, quote(name), reply->status,
+                              reply->body["message"].text()));
+    }
+    m_record.covered.insert(kind_of(resource));
+    return (reply->is_ok() ? pass_on(resource, reply->body) : Result<>()).map([] { return true; });
+  }
+
+  Result<> pass_on(const api::Resource& resource, const Value& item) {
+    std::vector<Member> members = {{"apiVersion", Value::string(resource.api_version)},
+                                   {"kind", Value::string(resource.kind)}};
+    std::ranges::copy_if(item.members(), std::back_inserter(members),
+                         [](const Member& each) { return each.key != "apiVersion" && each.key != "kind"; });
+    auto object = Value::object(std::move(members));
+    if (kind_of(resource) == "Event") {
+      if (!explains_a_pod(object)) return {};
+      const auto message = object["message"].str();
+      const auto subject = is_denial(message) ? subject_of(object) : Value();
+      object = object.with("message", Value::string(scrubbed(message, subject)));
+    }
+    return m_sink(to_json(withhold(object, [&](const Value& value) { return digest_of(value, m_record.salt); })));
+  }
+
+  /// The object that an Event is about; missing if it cannot be read, or is another of the same name by now.
+  Value subject_of(const Value& event) {
+    const auto& about = event["involvedObject"];
+    const auto* builtin = find_builtin_kind(api_group(about["apiVersion"].text()), about["kind"].text());
+    if (builtin == nullptr || about["name"].empty() || about["namespace"].empty()) return {};
+    const auto key = to_json(about.without("resourceVersion"));
+    if (key != m_last_subject.first) {
+      const auto reply =
+          m_client.get({about["apiVersion"].str(), about["kind"].str(), std::string(builtin->plural), true},
+                       about["namespace"].text(), about["name"].text());
+      const bool is_it = reply && reply->is_ok() && reply->body["metadata"]["uid"] == about["uid"];
+      m_last_subject = {key, is_it ? reply->body : Value()};
+    }
+    return m_last_subject.second;
+  }
+
+  api::Client& m_client;
+  SnapshotRecord m_record;
+  const LiveReader::Sink& m_sink;
+  std::map<std::string, Tried> m_tried_singly;
+  std::pair<std::string, Value> m_last_subject;  ///< An object's Events are listed together.
+};
+
+/// Whether an object of the change has to be asked for by its name.
+bool is_read_singly(const Value& object, const Needs& needs) {
+  const auto name = name_of(object);
+  const auto kind = qualified_kind(name.api_version, name.kind);
+  if (kind == "Secret" || name.name.empty() || check_served(object)) return false;
+  const auto kinds = snapshot_kinds();
+  const auto found = std::ranges::find(
+      kinds, kind, [](const SnapshotKind& each) { return qualified_kind(each.api_version, each.kind); });
+  return found == kinds.end() || needs.reach(*found) == Reach::NamedObjects;
+}
+
+}  // namespace
+
+Result<LiveReader> LiveReader::open(api::Client& client) {
+  const auto version = client.server_version();
+  if (!version) return fail(version.error());
+  std::array<unsigned char, 16> random{};
+  if (RAND_bytes(random.data(), random.size()) != 1) return fail("the system gives no random numbers for a salt");
+  SnapshotRecord blank{{client.context(), *version, {}, true, {}}, {}, {}};
+  for (const auto byte : random) blank.salt += fmt::format("{:02x}", byte);
+  return LiveReader(client, std::move(blank));
+}
+
+Result<SnapshotRecord> LiveReader::read(const Needs& needs, const std::string& home, const Sink& sink) const {
+  Pass pass(*m_client, m_blank, sink);
+  auto fallback = needs.namespaces();
+  if (!home.empty()) fallback.insert(home);
+  for (const auto& kind : snapshot_kinds()) {
+    const auto reach = needs.reach(kind);
+    if (reach != Reach::Everywhere && reach != Reach::Namespaces) continue;
+    const auto read =
+        reach == Reach::Everywhere ? pass.read_everywhere(kind, fallback) : pass.read_in(kind, needs.namespaces(), false);
+    if (!read) return fail(read.error());
+  }
+  for (const auto& object : needs.named_objects()) {
+    if (!is_read_singly(object, needs)) continue;
+    if (const auto read = pass.read_named(name_of(object)); !read) return fail(read.error());
+  }
+  pass.note_refused_objects();
+  return std::move(pass.record());
+}
+
+Result<SnapshotRecord> LiveReader::read_namespaces(const Needs& needs, const Sink& sink) const {
+  Pass pass(*m_client, m_blank, sink);
+  for (const auto& kind : snapshot_kinds()) {
+    if (needs.reach(kind) == Reach::Nothing) continue;
+    if (const auto read = pass.read_in(kind, needs.namespaces(), true); !read) return fail(read.error());
+  }
+  return std::move(pass.record());
+}
+
+}  // namespace podfit

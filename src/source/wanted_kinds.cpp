@@ -1,0 +1,104 @@
+#include "source/wanted_kinds.hpp"
+
+#include <algorithm>
+
+#include "model/kinds.hpp"
+
+namespace podfit {
+namespace {
+
+using Use = SnapshotKind::Use;
+
+
+constexpr SnapshotKind k_kinds[] = {
+    {"v1", "Namespace"},
+    {"v1", "Node"},
+    {"scheduling.k8s.io/v1", "PriorityClass"},
+    {"node.k8s.io/v1", "RuntimeClass"},
+    {"storage.k8s.io/v1", "StorageClass"},
+    {"storage.k8s.io/v1", "CSIDriver"},
+    {"storage.k8s.io/v1", "CSINode"},
+    {"storage.k8s.io/v1", "CSIStorageCapacity"},
+    {"storage.k8s.io/v1", "VolumeAttachment"},
+    {"v1", "PersistentVolume"},
+    {"v1", "PersistentVolumeClaim"},
+    {"admissionregistration.k8s.io/v1", "MutatingWebhookConfiguration"},
+    {"admissionregistration.k8s.io/v1", "ValidatingWebhookConfiguration"},
+    {"admissionregistration.k8s.io/v1", "ValidatingAdmissionPolicy"},
+    {"admissionregistration.k8s.io/v1", "ValidatingAdmissionPolicyBinding"},
+    {"v1", "LimitRange"},
+    {"v1", "ResourceQuota"},
+    {"v1", "ServiceAccount"},
+    {"v1", "Service"},
+    {"v1", "ConfigMap", Use::Nearby},
+    {"networking.k8s.io/v1", "NetworkPolicy"},
+    {"networking.k8s.io/v1", "Ingress", Use::Manifests},
+    {"networking.k8s.io/v1", "IngressClass", Use::Manifests},
+    {"rbac.authorization.k8s.io/v1", "ClusterRole", Use::Manifests},
+    {"rbac.authorization.k8s.io/v1", "ClusterRoleBinding"},
+    {"rbac.authorization.k8s.io/v1", "Role", Use::Manifests},
+    {"rbac.authorization.k8s.io/v1", "RoleBinding"},
+    {"policy/v1", "PodDisruptionBudget"},
+    {"autoscaling/v2", "HorizontalPodAutoscaler"},
+    {"batch/v1", "CronJob"},
+    {"batch/v1", "Job"},
+    {"apps/v1", "DaemonSet"},
+    {"apps/v1", "StatefulSet"},
+    {"apps/v1", "ControllerRevision"},
+    {"apps/v1", "Deployment"},
+    {"apps/v1", "ReplicaSet"},
+    {"v1", "ReplicationController"},
+    {"v1", "Pod"},
+    {"v1", "Event", Use::Evidence},
+};
+
+bool is_cluster_scoped(const SnapshotKind& kind) {
+  const auto* builtin = find_builtin_kind(api_group(kind.api_version), kind.kind);
+  return builtin != nullptr && !builtin->namespaced;
+}
+
+}  // namespace
+
+std::span<const SnapshotKind> snapshot_kinds() { return k_kinds; }
+
+Needs::Needs(const Wanted& wanted) : m_wanted(&wanted) {
+  m_namespaces.insert(wanted.namespace_name);
+  for (const auto& object : wanted.change) {
+    const auto name = name_of(object);
+    const auto kind = qualified_kind(name.api_version, name.kind);
+    m_namespaces.insert(kind == "Namespace" ? name.name : name.namespace_name);
+    m_changed_kinds.insert(kind);
+  }
+  m_namespaces.erase("");
+}
+
+Needs::Reach Needs::reach(const SnapshotKind& kind) const {
+  if (m_wanted == nullptr) return Reach::Everywhere;
+  const auto purpose = m_wanted->purpose;
+  const bool is_changed = m_changed_kinds.contains(qualified_kind(kind.api_version, kind.kind));
+  if (kind.use == Use::Evidence && purpose != Wanted::Purpose::Why) return Reach::Nothing;
+  if (kind.use == Use::Manifests && !is_changed) return Reach::Nothing;
+  if (purpose == Wanted::Purpose::Drift) {
+    if (kind.kind == "Namespace" || !is_cluster_scoped(kind)) return Reach::Namespaces;
+    return is_changed ? Reach::NamedObjects : Reach::Nothing;
+  }
+  const bool is_about_all = purpose == Wanted::Purpose::Why && m_namespaces.empty();
+  return kind.use == Use::Model || is_about_all || is_cluster_scoped(kind) ? Reach::Everywhere : Reach::Namespaces;
+}
+
+std::span<const Value> Needs::named_objects() const {
+  return m_wanted != nullptr && m_wanted->purpose == Wanted::Purpose::Drift ? m_wanted->change
+                                                                            : std::span<const Value>();
+}
+
+void Needs::narrow(Coverage& coverage) const {
+  for (const auto& each : k_kinds) {
+    const auto kind = qualified_kind(each.api_version, each.kind);
+    const auto hides = [&](const std::string& name) { return coverage.hides(kind, name); };
+    const auto needed = reach(each);
+    if (needed == Reach::Nothing || (needed == Reach::Namespaces && std::ranges::none_of(m_namespaces, hides)))
+      coverage.forbidden.erase(kind);
+  }
+}
+
+}  // namespace podfit
