@@ -10,6 +10,7 @@
 #include <set>
 
 #include "base/text.hpp"
+#include "cli/redaction.hpp"
 #include "report/report.hpp"
 #include "report/text_finding.hpp"
 #include "source/file_writer.hpp"
@@ -77,6 +78,8 @@ Result<> write_reports(CheckResult result, const Inputs& inputs, const Options& 
   result.coverage = inputs.cluster.coverage();
   if (const auto taken_at = result.coverage.taken_at)
     result.snapshot_age = std::max<std::int64_t>(std::time(nullptr) - *taken_at, 0);
+  const bool withholds = result.coverage.withholds || !result.withheld.empty();
+  const auto redacted_files = withholds ? redact(result, inputs.manifests.objects) : std::deque<SourceFile>();
   bool prints_diff = result.repair.has_value();
   for (const auto& [format, file] : parse_outputs(options).value_or(std::vector<Output>())) {
     // The diff is the result of fix, and must be alone on standard output. So its text report goes to standard error.

@@ -79,13 +79,15 @@ std::size_t denial_start(std::string_view message) {
   return std::min(after(message, "denied the request: "), after(message, "denied request: "));
 }
 
-void scrub_denial(std::string& text, const Value& subject) {
+}  // namespace
+
+bool is_denial(std::string_view message) { return denial_start(message) != k_none; }
+
+std::string without_values(std::string_view denial, std::vector<Value> values) {
   // Shorter values, such as `true` and `-c`, are parts of too many words.
   constexpr std::size_t k_shortest = 6;
+  std::string text(denial);
   const auto start = denial_start(text);
-  if (start == k_none) return;
-  if (!subject) return mask(text, start, k_none);
-  auto values = secret_values(subject);
   std::ranges::sort(values, std::greater(), [](const Value& value) { return value.text().size(); });
   for (const auto& value : values) {
     const auto secret = value.text();
@@ -93,18 +95,16 @@ void scrub_denial(std::string& text, const Value& subject) {
     for (auto at = text.find(secret, start); at != k_none; at = text.find(secret, at + k_mask.size()))
       mask(text, at, at + secret.size());
   }
+  return text;
 }
-
-}  // namespace
-
-bool is_denial(std::string_view message) { return denial_start(message) != k_none; }
 
 std::string scrubbed(std::string_view message, const Value& subject) {
   std::string text(message);
   scrub_probe_output(text);
   scrub_field_errors(text);
   scrub_programs(text);
-  scrub_denial(text, subject);
+  if (is_denial(text) && subject) return without_values(text, secret_values(subject));
+  mask(text, denial_start(text), k_none);
   return text;
 }
 

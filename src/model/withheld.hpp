@@ -27,6 +27,8 @@ std::vector<Value> secret_values(const Value& object);
 /// A message of Kubernetes without the parts that quote a value, a command or a program's output. The reason that a
 /// webhook or a policy gives for a denial is free text, so there it is searched for the values of `subject`.
 std::string scrubbed(std::string_view message, const Value& subject);
+/// Only that search: a denial with `<withheld>` for each of the values that its reason holds.
+std::string without_values(std::string_view denial, std::vector<Value> values);
 /// Whether `scrubbed` needs its `subject` for this message.
 bool is_denial(std::string_view message);
 

@@ -23,6 +23,7 @@ Value budget_for(const Subject& subject) {
 
 std::vector<Advice> check(const Subject& subject) {
   if (!is_replicated(subject.kind()) || controller_of(subject.stored())) return {};
+  if (subject.around.cluster.coverage().hides("PodDisruptionBudget", subject.namespace_name())) return {};
   const auto& neighbours = neighbours_of(subject);
   const auto replicas = neighbours.fewest_replicas(subject.stored());
   if (replicas < 2 || static_cast<double>(replicas) < subject.threshold("replicas")) return {};

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/text.hpp"
+#include "model/withheld.hpp"
 #include "rules/cluster/table.hpp"
 #include "rules/neighbours.hpp"
 
@@ -39,6 +40,7 @@ bool delays_shutdown(const Value& container) {
   if (const auto& hook = container["lifecycle"]["preStop"]; !hook.empty())
     return !hook["sleep"] || hook["sleep"]["seconds"].integer_or(0) > 0;
   const auto names_delay = [](const Value& word) {
+    if (is_withheld(word.text())) return true;
     auto text = lowercase(word.is_object() ? word["name"].text() : word.text());
     std::erase_if(text, [](char each) { return each == '-' || each == '_' || each == '.'; });
     return std::ranges::any_of(k_delay_words,

@@ -48,7 +48,9 @@ Covered covered_by(const Value& budget, const Subject& subject, const Neighbours
       covered.autoscaler = name_of(autoscaler).str();
     } else if (written != neighbours.in_change.end() && !written->second["spec"]["replicas"]) {
       // Replicas are left out where something else sets them.
-      covered.is_certain = covered.is_certain && subject.around.has_snapshot();
+      covered.is_certain =
+          covered.is_certain && subject.around.has_snapshot() &&
+          !subject.around.cluster.coverage().hides("HorizontalPodAutoscaler", subject.namespace_name());
     }
   }
   for (const auto* group : covered.groups) {

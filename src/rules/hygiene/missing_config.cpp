@@ -31,7 +31,9 @@ class References {
     const auto what = fmt::format("{} {}", kind, name.text());
     if (!object) {
       // A controller gives every namespace the first of these.
-      if (name.text() == "kube-root-ca.crt" || !cluster.saw(kind) || hygiene::may_generate_config(m_subject)) return;
+      if (name.text() == "kube-root-ca.crt" || !cluster.saw(kind) ||
+          cluster.coverage().hides(kind, m_subject.namespace_name()) || hygiene::may_generate_config(m_subject))
+        return;
       report({.message = fmt::format("{} does not exist, so its pods cannot start", what),
               .labels = {{name.span()}},
               .key = what,

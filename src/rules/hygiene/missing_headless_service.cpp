@@ -26,7 +26,7 @@ std::vector<Advice> check(const Subject& subject) {
   const auto name = written.text();
   const auto service = cluster.objects().find("Service", subject.namespace_name(), name);
   if (!service) {
-    if (!cluster.saw("Service")) return {};
+    if (!cluster.saw("Service") || cluster.coverage().hides("Service", subject.namespace_name())) return {};
     return {{.message = fmt::format("Service {} does not exist, so its pods have no DNS names", name),
              .labels = {{written.span()}},
              .cure = adding_service(subject, name)}};

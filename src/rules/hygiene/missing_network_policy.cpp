@@ -33,8 +33,9 @@ std::optional<Cure> adding_policy(const Subject& subject) {
 }
 
 std::vector<Advice> check(const Subject& subject) {
-  if (!subject.around.cluster.saw("NetworkPolicy") || subject.pod()["spec"]["hostNetwork"].is_true() ||
-      hygiene::may_be_isolated(subject))
+  const auto& cluster = subject.around.cluster;
+  if (!cluster.saw("NetworkPolicy") || cluster.coverage().hides("NetworkPolicy", subject.namespace_name()) ||
+      subject.pod()["spec"]["hostNetwork"].is_true() || hygiene::may_be_isolated(subject))
     return {};
   const auto has_ports = [](const WrittenContainer& each) { return !each.admitted["ports"].empty(); };
   if (std::ranges::none_of(subject.containers, has_ports) && hygiene::served_ports(subject, subject.pod()).empty())

@@ -25,7 +25,8 @@ std::vector<Advice> check(const Subject& subject) {
     const auto& target = spec["scaleTargetRef"];
     if (target["kind"].text() != "Deployment") return {};
     deployment = subject.around.cluster.objects().find("Deployment", subject.namespace_name(), target["name"].text());
-  } else if ((!written && !subject.around.has_snapshot()) || hygiene::is_autoscaled(subject)) {
+  } else if ((!written && !subject.around.has_snapshot()) || hygiene::is_autoscaled(subject) ||
+             subject.around.cluster.coverage().hides("HorizontalPodAutoscaler", subject.namespace_name())) {
     return {};
   }
   const auto& pod = deployment["spec"]["template"];

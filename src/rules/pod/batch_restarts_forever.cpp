@@ -97,10 +97,11 @@ std::optional<Advice> judge(const Subject& subject, const WrittenContainer& cont
   const auto commands = commands_of(written);
   const bool is_script = !commands.empty() && commands[0][0].text != commands[0][0].source->text();
   if (const auto* last = ending(commands, is_script || !written["command"].empty())) {
-    return Advice{
-        fmt::format("{} runs `{}`, which ends, and is then restarted for ever", named(container), shown(*last)),
-        {{last->front().source->span(), "runs again each time that it ends"}},
-        container.name};
+    const auto what = subject.around.cluster.coverage().withholds ? "a command that ends"
+                                                                  : fmt::format("`{}`, which ends", shown(*last));
+    return Advice{fmt::format("{} runs {}, and is then restarted for ever", named(container), what),
+                  {{last->front().source->span(), "runs again each time that it ends"}},
+                  container.name};
   }
   if (subject.pod()["spec"]["containers"].items().size() > 1 || subject.workload().desired > 1 || commands.size() > 1 ||
       std::ranges::any_of(commands, may_last) || !is_named_as_task(subject))

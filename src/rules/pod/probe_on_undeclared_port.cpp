@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/text.hpp"
+#include "model/withheld.hpp"
 #include "rules/pod/containers.hpp"
 #include "rules/pod/table.hpp"
 
@@ -29,7 +30,7 @@ bool may_listen(const Value& spec, std::string_view number) {
     }
     for (const auto* list : {"command", "args", "env"}) {
       for (const auto& item : container[list].items()) {
-        if (mentions(item.is_object() ? item["value"] : item, number)) return true;
+        if (holds_withheld(item) || mentions(item.is_object() ? item["value"] : item, number)) return true;
       }
     }
   }
