@@ -29,6 +29,9 @@ bool is_segment(std::string_view text) {
   return !text.empty() && text != "." && text != ".." && text.find_first_of("/%") == std::string_view::npos;
 }
 
+/// A 404 there is an error. Or else a server that is not Kubernetes would pass for an empty cluster.
+bool is_always_served(std::string_view api_version) { return api_version == "v1"; }
+
 std::optional<std::string> root_of(std::string_view api_version) {
   if (api_version == "v1") return "/api/v1";
   const auto parts = split(api_version, '/');
@@ -190,8 +193,7 @@ class HttpClient final : public Client {
     const auto action = fmt::format("discover {}", api_version);
     const auto response = m_session.send({.path = *root}, action);
     if (!response) return fail(response.error());
-    // Every cluster has v1. Without it, each kind would pass for one that is not served, and the cluster for empty.
-    if (response->status == 404 && api_version != "v1") return resources;
+    if (response->status == 404 && !is_always_served(api_version)) return resources;
     const auto body = object_of(*response, action);
     if (!body) return fail(body.error());
     if ((*body)["resources"].is_missing())
@@ -221,7 +223,8 @@ class HttpClient final : public Client {
       if (!response) return fail(response.error());
       const int status = response->status;
       if (status == 403) return Pages{.end = Pages::End::Forbidden};
-      if ((status == 404 || status == 405) && token.empty()) return Pages{.end = Pages::End::NotServed};
+      const bool is_absent = status == 405 || (status == 404 && !is_always_served(list.resource.api_version));
+      if (is_absent && token.empty()) return Pages{.end = Pages::End::NotServed};
       // A 410 offers a token that goes on from a newer state, which would give a list that never existed.
       if (status == 410 && !token.empty()) return Pages{.end = Pages::End::Expired};
       if (status != 200) return fail(m_session.error(action, *response));

@@ -1,7 +1,6 @@
 #include "source/api/kubeconfig.hpp"
 
 #include <fmt/core.h>
-#include <openssl/evp.h>
 
 #include <algorithm>
 #include <cstdlib>
@@ -17,13 +16,6 @@ namespace {
 
 constexpr std::string_view k_plugin_v1 = "client.authentication.k8s.io/v1";
 constexpr std::string_view k_plugin_v1beta1 = "client.authentication.k8s.io/v1beta1";
-
-std::string encode_base64(std::string_view bytes) {
-  std::string text((bytes.size() + 2) / 3 * 4, '\0');
-  EVP_EncodeBlock(reinterpret_cast<unsigned char*>(text.data()), reinterpret_cast<const unsigned char*>(bytes.data()),
-                  static_cast<int>(bytes.size()));
-  return text;
-}
 
 bool is_missing(const std::string& path) {
   std::error_code error;

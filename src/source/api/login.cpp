@@ -63,8 +63,9 @@ Result<Credential> Login::credential() {
       expire();
       return fail(renewed.error());
     }
-    m_user.credential.token = std::string(trim(m_user.credential.token));
-    for (const auto& secret : {m_user.credential.token, m_user.credential.password})
+    auto& fresh = m_user.credential;
+    fresh.token = std::string(trim(fresh.token));
+    for (const auto& secret : {fresh.token, encode_base64(fresh.username + ':' + fresh.password), fresh.password})
       if (!secret.empty() && std::ranges::find(m_secrets, secret) == m_secrets.end()) m_secrets.push_back(secret);
   }
   return m_user.credential;

@@ -3,6 +3,7 @@
 #include <arpa/inet.h>
 #include <curl/curl.h>
 #include <fmt/core.h>
+#include <openssl/evp.h>
 
 #include <algorithm>
 #include <array>
@@ -92,6 +93,13 @@ std::string escape(std::string_view text) {
     escaped += is_plain ? std::string(1, character) : fmt::format("%{:02X}", byte);
   }
   return escaped;
+}
+
+std::string encode_base64(std::string_view bytes) {
+  std::string text((bytes.size() + 2) / 3 * 4, '\0');
+  EVP_EncodeBlock(reinterpret_cast<unsigned char*>(text.data()), reinterpret_cast<const unsigned char*>(bytes.data()),
+                  static_cast<int>(bytes.size()));
+  return text;
 }
 
 bool bypasses_proxy(const Url& server, std::string_view no_proxy) {

@@ -22,6 +22,7 @@ struct Url {
 
 /// Percent-encodes all but letters, digits and `-._~`.
 std::string escape(std::string_view text);
+std::string encode_base64(std::string_view bytes);
 
 /// Whether Go's `ProxyFromEnvironment` goes straight to `server`, given the value of `NO_PROXY`.
 bool bypasses_proxy(const Url& server, std::string_view no_proxy);
