@@ -25,9 +25,4 @@ struct DriftResult {
 /// Compares each manifest with its live object.
 DriftResult find_drift(std::span<const Value> manifests, const Cluster& cluster, const DriftSettings& settings);
 
-/// Reports the defaults that pods get from LimitRanges and that the manifests never wrote. In `result.outcomes`, `old`
-/// is each manifest's live object. `differences` has an entry for each outcome, in which the defaults are sorted anew.
-void report_limit_range_defaults(const Cluster& cluster, std::span<std::vector<Difference>> differences,
-                                 CheckResult& result);
-
 }  // namespace podfit

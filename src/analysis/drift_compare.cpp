@@ -81,6 +81,11 @@ bool means_the_same(const Place& place) {
   return left && right && *left == *right;
 }
 
+bool is_filled_in(const Value& value) {
+  return value.origin() != nullptr ||
+         (!value.members().empty() && std::ranges::all_of(value.members(), is_filled_in, &Member::value));
+}
+
 /// Whether `whole` has all that `part` has, and at most some members more.
 bool includes(const Value& whole, const Value& part) {
   if (part.is_array()) return std::ranges::equal(whole.items(), part.items(), includes);
@@ -166,7 +171,7 @@ class Comparison {
     if (!place.wanted) return add(place, Change::Added);
     if (!means_the_same(place)) return add(place, Change::Changed);
     // The live object was given its defaults as it was read. One that it did not hold is no difference.
-    if (place.written == place.live || place.live.origin() != nullptr) return;
+    if (place.written == place.live || is_filled_in(place.live)) return;
     add(place, place.written ? Change::Changed : Change::Added);
     m_found.back().means_the_same = true;
   }

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <set>
 
-#include "analysis/drift.hpp"
+#include "analysis/drift_findings.hpp"
 #include "analysis/failures.hpp"
 #include "analysis/origins.hpp"
 #include "base/text.hpp"
@@ -74,6 +74,8 @@ class RangeReport {
                       !is_written(wanted["defaultRequest"][resource])};
       if ((!gift.gives_limit && !gift.gives_request) || quantity_of(gift.gives_limit ? limit : request).is_zero())
         continue;
+      // The request for such a resource must equal its limit, so whoever wrote the one meant the other.
+      if (!gift.gives_limit && limit && !may_overcommit(resource)) continue;
       const auto* field = gift.gives_limit ? "default" : "defaultRequest";
       const auto& expected = wanted[field][resource];
       const bool follows_manifest = expected && quantity_of(expected) == quantity_of(gift.live(field));

@@ -6,6 +6,7 @@
 #include "base/text.hpp"
 #include "document/json.hpp"
 #include "model/objects.hpp"
+#include "model/resources.hpp"
 #include "model/schema_table.hpp"
 #include "workload/controller.hpp"
 
@@ -51,6 +52,8 @@ constexpr Addition k_additions[] = {
      "spec.clusterIP spec.clusterIPs spec.ipFamilies spec.ipFamilyPolicy spec.healthCheckNodePort "
      "spec.ports[].nodePort",
      "allocated by Kubernetes"},
+    {"Service", "spec.externalTrafficPolicy spec.internalTrafficPolicy", k_default, R"("Cluster")"},
+    {"Service", "spec.allocateLoadBalancerNodePorts", k_default, "true"},
     {"PersistentVolume PersistentVolumeClaim",
      "spec.volumeName spec.claimRef spec.claimRef.* metadata.annotations.pv.kubernetes.io/* "
      "metadata.annotations.volume.kubernetes.io/* metadata.annotations.volume.beta.kubernetes.io/storage-provisioner",
@@ -234,9 +237,12 @@ class Sorter {
 
   void sort_removal(Difference& each) const {
     if (!each.written) return set(each, Class::Harmless, "a default that the live object has no use for");
-    const bool is_entry = matches("*labels.* *annotations.* *Labels.* *elector.* data.* *[]", each.pattern);
+    // An empty entry of a map or a list is kept, and an empty selector selects everything.
+    const bool counts_when_empty = each.wanted.is_string()
+                                       ? matches("*abels.* *nnotations.* *elector.* data.* *[]", each.pattern)
+                                       : matches("*[] *[].*Selector", each.pattern);
     const bool has_schema = schema::struct_of(m_object.written) != nullptr;
-    if (!each.wanted || (!has_schema && !is_entry && is_zero(each.wanted)))
+    if (!each.wanted || (!has_schema && !counts_when_empty && is_zero(each.wanted)))
       return set(each, Class::Harmless, "the server leaves it out");
     if (m_kind == "Pod" && each.pattern.starts_with("spec.schedulingGates"))
       return set(each, Class::Harmless, "the gate was lifted");
@@ -287,10 +293,11 @@ class Sorter {
       const bool is_stale = each.wanted.text() == "Always";
       return set(each, is_stale ? Class::ConsequentialDefault : Class::Harmless, "the default of an earlier image tag");
     }
-    if (m_kind == "Pod" && is_in_pod_spec(each) && (!is_edit || is_usual_toleration(each)) &&
-        !each.pattern.starts_with("spec.ephemeralContainers")) {
-      const bool is_sidecar = each.pattern.ends_with("ontainers[]");
-      return set(each, is_sidecar ? Class::ConsequentialDefault : Class::Harmless, k_by_admission);
+    // Little of a Pod's spec can change, so what nobody sent has been there since its admission.
+    const bool is_unsent = owner == nullptr || (by_applier && !owner->is_exact) || is_usual_toleration(each);
+    if (m_kind == "Pod" && is_in_pod_spec(each) && is_unsent && !each.pattern.starts_with("spec.ephemeralContainers")) {
+      const bool matters = each.pattern.ends_with("ontainers[]") || is_device_limit(each);
+      return set(each, matters ? Class::ConsequentialDefault : Class::Harmless, k_by_admission);
     }
     if (is_edit || each.pattern == "spec.replicas") return set(each, Class::LiveDrift, verb + by(each));
     if (owner == nullptr && !m_object.fields.empty()) {
@@ -302,8 +309,14 @@ class Sorter {
         !m_knows_defaults && !each.pattern.starts_with("metadata.") && !each.pattern.ends_with("[]");
     if (may_be_default && by_applier) return set(each, Class::Harmless, "taken for a default: it came with the apply");
     if (may_be_default) return set(each, Class::NotEvaluated, "without managedFields, a default looks like an edit");
-    if (by_applier && each.is_in_replaced && !m_object.applied) return set_unapplied(each, true);
+    if (by_applier && !m_object.applied) return set_unapplied(each, true);
     set(each, Class::LiveDrift, verb + by(each));
+  }
+
+  static bool is_device_limit(const Difference& each) {
+    const auto* name = std::get_if<std::string>(&each.live_path.back());
+    return name != nullptr && each.pattern.ends_with(".resources.limits." + *name) && is_extended_resource(*name) &&
+           !quantity_of(each.live).is_zero();
   }
 
   static bool is_usual_toleration(const Difference& each) {
