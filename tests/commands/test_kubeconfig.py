@@ -82,8 +82,8 @@ class FindingTest(LiveTest):
         for value, cause in [
             ("*s3cr3t", "this is not valid YAML or JSON"),
             ("!!int s3cr3t", "this is not valid YAML or JSON"),
-            ('"s3cr3t', ""),
-            ("s3cr3t: more", ""),
+            ('"s3cr3t', "this quote is never closed"),
+            ("s3cr3t: more", 'unexpected ":"'),
             ("[s3cr3t]", "token must be a string"),
         ]:
             with self.subTest(value):
@@ -93,6 +93,8 @@ class FindingTest(LiveTest):
                     "kubeconfig", f"current-context: test\n{head}users:\n- name: test\n  user:\n    token: {value}"
                 )
                 self.assert_refused("kubeconfig:7:", cause)
+        self.write("kubeconfig", '{"token": "a" s3cr3t"')
+        self.assert_refused("kubeconfig:1:15: expected")
         self.write("kubeconfig", "s3cr3t")
         self.assert_refused("kubeconfig:1:1: this is not a kubeconfig")
 
@@ -103,6 +105,7 @@ class FindingTest(LiveTest):
             ({"server": ""}, {}, "this cluster has no server"),
             ({"server": "ftp://ann:s3cr3t@127.0.0.1"}, {}, "server must be an https:// or http:// URL"),
             ({"proxy-url": "http://ann:s3cr3t@[bad"}, {}, "proxy-url must be"),
+            ({"proxy-url": "http://ann:x@s3cr3t.localhost/y@127.0.0.1"}, {}, "proxy-url must be"),
             ({"tls-server-name": "a/b"}, {}, "tls-server-name must be a host name"),
             ({"insecure-skip-tls-verify": True}, {}, "and a certificate authority cannot both be given"),
             ({"insecure-skip-tls-verify": "false"}, {}, "must be true or false"),
@@ -178,11 +181,11 @@ class RouteTest(LiveTest):
         self.api = self.serve(identity=("named", "DNS:api.localhost"))
         proxy = self.enterContext(MockProxy(self.api))
         self.environment["no_proxy"] = "*"
-        self.configure({"proxy-url": f"http://ann:s3cr3t%40@{proxy.address}", "tls-server-name": "api.localhost"})
+        self.configure({"proxy-url": f"http://ann:s3cr3t@%2F@{proxy.address}", "tls-server-name": "api.localhost"})
         self.assertEqual(self.saved(), ["n1"])
         ((target, headers),) = proxy.requests
         self.assertEqual(target, f"127.0.0.1:{self.api.port}")
-        self.assertEqual((headers["Proxy-Authorization"], headers["Authorization"]), (basic("ann:s3cr3t@"), None))
+        self.assertEqual((headers["Proxy-Authorization"], headers["Authorization"]), (basic("ann:s3cr3t@/"), None))
         self.assertEqual(self.api.seen("Proxy-Authorization"), [None])
         proxy.status = 407
         self.assert_refused(f"through http://{proxy.address}", "the proxy answered 407")

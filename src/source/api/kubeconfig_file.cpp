@@ -16,10 +16,16 @@ namespace {
 /// `InputFile` would take a lone dash for standard input.
 std::string as_file(const std::string& path) { return path == "-" ? "./-" : path; }
 
-/// The readers show a piece of their input in quotes, after `&`, or as a number. Here it could be a credential.
+/// The readers show a piece of their input in quotes, after `&`, or as a number. Here it could be a credential,
+/// unless it is one character.
 Error without_quotation(const Error& error, const SourceFile& file) {
   const auto cause = error.message.find(": ", file.name().size());
-  if (error.message.find_first_of("\"&0123456789", cause) == std::string::npos) return error;
+  const auto text = error.message.substr(0, error.message.find(", found \"", cause));
+  constexpr std::string_view k_marks = "\"&0123456789";
+  auto at = text.find_first_of(k_marks, cause);
+  while (at != std::string::npos && at + 2 < text.size() && text[at] == '"' && text[at + 2] == '"')
+    at = text.find_first_of(k_marks, at + 3);
+  if (at == std::string::npos) return {text};
   return {error.message.substr(0, cause) + ": this is not valid YAML or JSON"};
 }
 

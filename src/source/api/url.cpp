@@ -62,7 +62,13 @@ bool matches(const Url& server, const std::optional<Address>& address, std::stri
 
 std::optional<Url> Url::parse(const std::string& text) {
   const std::unique_ptr<CURLU, decltype(&curl_url_cleanup)> handle(curl_url(), curl_url_cleanup);
-  const auto whole = text.find("://") == std::string::npos ? "http://" + text : text;
+  auto whole = text.find("://") == std::string::npos ? "http://" + text : text;
+  if (const auto last = whole.rfind('@'); last != std::string::npos) {
+    // With a bare slash in a password, the start of the password would be taken for the host, and be shown.
+    if (whole.find_first_of("/?#", whole.find("://") + 3) < last) return std::nullopt;
+    // As in Go, the login ends at the last `@`.
+    for (auto at = whole.find('@'); at != whole.rfind('@'); at = whole.find('@')) whole.replace(at, 1, "%40");
+  }
   if (text.find('\0') != std::string::npos ||
       curl_url_set(handle.get(), CURLUPART_URL, whole.c_str(), CURLU_NON_SUPPORT_SCHEME) != CURLUE_OK)
     return std::nullopt;
