@@ -79,7 +79,7 @@ Result<> write_reports(CheckResult result, const Inputs& inputs, const Options& 
   if (const auto taken_at = result.coverage.taken_at)
     result.snapshot_age = std::max<std::int64_t>(std::time(nullptr) - *taken_at, 0);
   const bool withholds = result.coverage.withholds || !result.withheld.empty();
-  const auto redacted_files = withholds ? redact(result, inputs.manifests.objects) : std::deque<SourceFile>();
+  const auto redacted_files = withholds ? redact(result, inputs.manifests) : std::deque<SourceFile>();
   bool prints_diff = result.repair.has_value();
   for (const auto& [format, file] : parse_outputs(options).value_or(std::vector<Output>())) {
     // The diff is the result of fix, and must be alone on standard output. So its text report goes to standard error.

@@ -35,7 +35,8 @@ std::size_t value_start(std::string_view written) {
     colon = written.find_first_not_of(" \t\r\n", end_of_quoted(written, 0));
   } else if (written.find_first_of("&!|>[{") != 0) {
     colon = written.find(':');
-    while (colon != k_none && written.find_first_of(" \t\r\n", colon) != colon + 1) colon = written.find(':', colon + 1);
+    while (colon != k_none && written.find_first_of(" \t\r\n", colon) != colon + 1)
+      colon = written.find(':', colon + 1);
   }
   if (colon == k_none || written[colon] != ':') return 0;
   return std::min(written.find_first_not_of(" \t\r\n", colon + 1), written.size());
@@ -62,26 +63,45 @@ void add_texts(const Value& tree, Texts& texts) {
   }
 }
 
-/// A value that lost to a later one under the same key is in no object, and is as secret as the one that won.
-void add_overridden(const std::vector<Finding>& findings, std::vector<Span>& spans) {
-  for (const auto& finding : findings) {
-    const auto holds_secret = [&](const Label& label) {
-      return std::ranges::any_of(spans, [&](const Span& span) {
-        return span.file == label.span.file && span.begin < label.span.end && label.span.begin < span.end;
-      });
-    };
-    if (finding.rule != "duplicate-key" || std::ranges::none_of(finding.labels, holds_secret)) continue;
-    for (const auto& label : finding.labels) spans.push_back(label.span);
+/// From a key to the end of its line, and over the lines that are nested below it.
+Span with_its_block(Span key) {
+  const auto text = key.file->text();
+  const auto indent = key.begin - key.file->line_start(key.file->position(key.begin).line);
+  auto end = std::min(text.find('\n', key.begin), text.size());
+  while (end < text.size()) {
+    const auto content = text.find_first_not_of(" \r\n", end);
+    if (content == k_none) break;
+    const auto column = content - text.rfind('\n', content) - 1;
+    if (column < indent || (column == indent && !text.substr(content).starts_with("- "))) break;
+    end = std::min(text.find('\n', content), text.size());
   }
+  return {key.file, key.begin, static_cast<std::uint32_t>(end)};
+}
+
+/// What kubectl drops is in no object, so its paths are not known. Only a scalar that lost to an open one is shown.
+std::vector<Span> dropped_secrets(const std::vector<Finding>& findings, std::span<const Span> secrets) {
+  std::vector<Span> spans;
+  for (const auto& finding : findings) {
+    const auto& labels = finding.labels;
+    if (finding.rule == "content-dropped" && !labels.empty()) spans.push_back(labels[0].span);
+    if (finding.rule != "duplicate-key" || labels.size() != 2 || !labels[1].span) continue;
+    const auto dropped = with_its_block(labels[1].span);
+    const auto written = dropped.file->text().substr(dropped.begin, dropped.end - dropped.begin);
+    const auto is_winner = [&](const Span& span) {
+      return span.file == dropped.file && span.begin == labels[0].span.begin;
+    };
+    if (written.find_first_of("[{\n") != k_none || std::ranges::any_of(secrets, is_winner)) spans.push_back(dropped);
+  }
+  return spans;
 }
 
 class Redactor {
  public:
-  Redactor(const CheckResult& result, std::span<const Value> manifests) {
+  Redactor(const CheckResult& result, const Manifests& manifests) {
     // What the manifests also say in the open, such as a namespace that is passed as an argument, is no secret.
-    for (const auto& manifest : manifests) add_texts(masked(manifest), m_open);
+    for (const auto& manifest : manifests.objects) add_texts(masked(manifest), m_open);
     auto spans = result.withheld;
-    for (const auto& manifest : manifests) {
+    for (const auto& manifest : manifests.objects) {
       for (const auto& value : secret_values(manifest)) {
         spans.push_back(value.span());
         if (value.text().size() < k_shortest || m_open.contains(value.text())) continue;
@@ -89,7 +109,7 @@ class Redactor {
         m_spellings.insert({quote(value.text()), to_json(Value::string(value.text()))});
       }
     }
-    add_overridden(result.findings, spans);
+    std::ranges::copy(dropped_secrets(manifests.findings, spans), std::back_inserter(spans));
     std::map<const SourceFile*, std::string> texts;
     for (const auto& span : spans) {
       if (span) blot_span(span, texts.try_emplace(span.file, span.file->text()).first->second);
@@ -113,6 +133,7 @@ class Redactor {
 
   void redact(Fix& fix) const {
     for (auto* text : {&fix.title, &fix.result, &fix.risk, &fix.obstacle, &fix.manifest}) redact(*text);
+    for (auto& command : fix.commands) redact(command);
     std::string diff;
     for (const auto line : split_lines(fix.diff)) {
       const bool is_header = line.starts_with("--- ") || line.starts_with("+++ ") || line.starts_with('@');
@@ -186,7 +207,7 @@ class Redactor {
 
 }  // namespace
 
-std::deque<SourceFile> redact(CheckResult& result, std::span<const Value> manifests) {
+std::deque<SourceFile> redact(CheckResult& result, const Manifests& manifests) {
   Redactor redactor(result, manifests);
   for (auto& finding : result.findings) redactor.redact(finding);
   for (auto& outcome : result.outcomes) {

@@ -1,9 +1,9 @@
 #pragma once
 
 #include <deque>
-#include <span>
 
 #include "analysis/check.hpp"
+#include "source/manifests.hpp"
 
 namespace podfit::cli {
 
@@ -11,6 +11,6 @@ namespace podfit::cli {
 /// snapshot would withhold, and every digest. Only the diff that `fix` prints for `git apply` stays exact.
 ///
 /// The labels then point into the files that are returned, in which each line and column is where it was.
-[[nodiscard]] std::deque<SourceFile> redact(CheckResult& result, std::span<const Value> manifests);
+[[nodiscard]] std::deque<SourceFile> redact(CheckResult& result, const Manifests& manifests);
 
 }  // namespace podfit::cli

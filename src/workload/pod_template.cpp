@@ -2,6 +2,7 @@
 
 #include "document/json.hpp"
 #include "model/defaults.hpp"
+#include "model/withheld.hpp"
 #include "workload/kinds.hpp"
 
 namespace podfit {
@@ -41,7 +42,9 @@ Value pod_from_template(const Value& owner, const Value& pod_template, const std
 
 std::string template_hash(const Value& pod_template) {
   std::uint32_t hash = 2166136261;
-  for (const char byte : to_json(pod_template)) hash = (hash ^ static_cast<unsigned char>(byte)) * 16777619;
+  // A digest depends on its snapshot's salt, and a name must not.
+  for (const char byte : without_digests(to_json(pod_template)))
+    hash = (hash ^ static_cast<unsigned char>(byte)) * 16777619;
   auto digits = std::to_string(hash);
   for (char& digit : digits) digit = "456789bcdf"[digit - '0'];
   return digits;
