@@ -1,0 +1,232 @@
+"""Snapshots and live reads of a real control plane: what they withhold, what they ask for, and that they agree."""
+
+import gzip
+import json
+import os
+import pathlib
+import subprocess
+import tempfile
+import unittest
+
+import casefiles
+from recorder.api import wait_until
+from recorder.controlplane import ControlPlane
+from recorder.driver import Driver
+from recorder.loading import load_cluster
+
+ROOT = pathlib.Path(__file__).parents[2]
+PODFIT = os.path.abspath(os.environ["PODFIT"])
+CASE = ROOT / "tests/cases/basic/phantom-gpu"
+ACCOUNT = "system:serviceaccount:ci:podfit"
+
+# Each planted secret holds `pl4nted`. The StatefulSet adds a ControllerRevision, and a policy quotes an argument.
+SHOP = """\
+apiVersion: v1
+kind: ConfigMap
+metadata: {name: settings, namespace: shop}
+data: {url: "postgres://app:pl4nted-in-config@db"}
+---
+apiVersion: v1
+kind: Secret
+metadata: {name: login, namespace: shop}
+stringData: {password: pl4nted-in-secret}
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: web
+  namespace: shop
+  annotations: {example.com/hook: pl4nted-in-annotation}
+spec:
+  selector: {matchLabels: {app: web}}
+  template:
+    metadata:
+      labels: {app: web}
+      annotations: {example.com/key: pl4nted-in-template}
+    spec:
+      containers:
+        - name: app
+          image: web:1
+          args: [--token, pl4nted-in-argument]
+          resources: {requests: {cpu: 100m}}
+          env:
+            - {name: MODE, value: pl4nted-in-env}
+---
+apiVersion: apps/v1
+kind: StatefulSet
+metadata: {name: db, namespace: shop}
+spec:
+  selector: {matchLabels: {app: db}}
+  template:
+    metadata: {labels: {app: db}}
+    spec:
+      containers:
+        - {name: db, image: db:1, command: [db, pl4nted-in-command], resources: {requests: {cpu: 100m}}}
+"""
+DENIED = """\
+apiVersion: apps/v1
+kind: ReplicaSet
+metadata: {name: denied, namespace: shop}
+spec:
+  selector: {matchLabels: {app: denied}}
+  template:
+    metadata: {labels: {app: denied}}
+    spec:
+      containers:
+        - {name: denied, image: app:1, args: [pl4nted-in-denial]}
+"""
+POLICY = """\
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata: {name: quoting}
+spec:
+  matchConstraints:
+    resourceRules: [{apiGroups: [""], apiVersions: [v1], operations: [CREATE], resources: [pods]}]
+  validations:
+    - expression: object.spec.containers[0].name != 'denied'
+      messageExpression: "'the argument ' + object.spec.containers[0].args[0] + ' is not allowed'"
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata: {name: quoting}
+spec: {policyName: quoting, validationActions: [Deny]}
+"""
+
+
+class Snapshots(unittest.TestCase):
+    @classmethod
+    def setUpClass(cls):
+        cls.folder = pathlib.Path(cls.enterClassContext(tempfile.TemporaryDirectory()))
+        plane = cls.plane = cls.enterClassContext(ControlPlane(users=["reader", "tenant"], audit=True))
+        cls.kubectl("apply", "-f", "-", "-f", str(ROOT / "deploy/rbac"), stdin=POLICY)
+        shop = {"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": "shop"}}
+        objects = [shop, *casefiles.read(CASE / "cluster.yaml"), *casefiles.read(CASE / "change.yaml")]
+        driver = Driver(plane)
+        load_cluster(plane, driver, objects)
+        cls.kubectl("apply", "-f", "-", stdin=SHOP)
+        # This puts a value into the templates that no manifest has, and that so stays a digest.
+        cls.kubectl("rollout", "restart", "-n", "shop", "deployment/web", "statefulset/db")
+        driver.run_freely()
+        wait_until("the policy", lambda: "is not allowed" in cls.run_pod("denied", "--dry-run=server").stderr)
+        cls.kubectl("apply", "-f", "-", stdin=DENIED)
+        wait_until("an Event", lambda: "pl4nted-in-denial" in cls.kubectl("get", "events", "-n", "shop"))
+        plane.grant("reader", "podfit-read-only")
+        plane.grant("tenant", "podfit-read-only", "shop")
+        plane.wait_for_quiet()
+
+        cls.reader = plane.write_kubeconfig("reader")
+        cls.tenant = plane.write_kubeconfig("tenant", namespace="shop")
+        (cls.folder / "same.yaml").write_text(SHOP)
+        (cls.folder / "changed.yaml").write_text(SHOP.replace("pl4nted-in", "pl4nted-anew-in"))
+        (cls.folder / "too-big.yaml").write_text(SHOP.replace("100m", "90"))
+        (cls.folder / "phantom.yaml").write_text((CASE / "change.yaml").read_text())
+        cls.changes = ["same.yaml", "changed.yaml", "too-big.yaml", "phantom.yaml"]
+        cls.podfit("snapshot", "saved.json.gz", "--kubeconfig", cls.reader)
+        cls.text = gzip.decompress((cls.folder / "saved.json.gz").read_bytes()).decode()
+        cls.record, *cls.items = json.loads(cls.text)["items"]
+        cls.asked = [each for each in plane.audited() if each.user == "reader"]
+
+    @classmethod
+    def kubectl(cls, *arguments, stdin=""):
+        done = cls.plane.kubectl(*arguments, stdin=stdin)
+        if done.returncode:
+            raise RuntimeError(done.stderr)
+        return done.stdout
+
+    @classmethod
+    def run_pod(cls, name, *flags):
+        return cls.plane.kubectl("run", name, "-n", "shop", "--image=app:1", *flags, "--", "argument")
+
+    @classmethod
+    def podfit(cls, *arguments):
+        done = subprocess.run([PODFIT, *arguments], cwd=cls.folder, capture_output=True, text=True, check=False)
+        if done.returncode > 1:
+            raise AssertionError(done.stderr)
+        return done
+
+    def answer(self, *arguments):
+        """The exit status, the JSON report but for how the cluster was read, and the diff of `fix`."""
+        done = self.podfit(*arguments, "-v", "-o", "text", "-o", "json=report.json")
+        text = (self.folder / "report.json").read_text()
+        report = json.loads(text)
+        report.pop("snapshot", None)
+        diff = report.get("repair", {}).pop("diff", None)
+        shown = done.stderr + json.dumps(report) + (done.stdout if diff is None else "")
+        self.assertNotRegex(shown, "pl4nted|withheld:")
+        return done.returncode, report, diff
+
+    def questions(self):
+        """Each with the flag that makes it read the live cluster."""
+        for change in self.changes:
+            yield ("check", change, "--explain"), ("--live",)
+            yield ("fix", change, "--unsafe"), ("--live",)
+            yield ("drift", change), ()
+
+    def test_no_planted_secret_is_in_the_snapshot(self):
+        self.assertNotIn("pl4nted", self.text)
+        self.assertNotIn("Secret", {each["kind"] for each in self.items})
+        self.assertLessEqual({"ControllerRevision", "ConfigMap", "Pod"}, {each["kind"] for each in self.items})
+        denials = [each["message"] for each in self.items if each.get("reason") == "FailedCreate"]
+        self.assertIn("the argument <withheld> is not allowed", " ".join(denials))
+        (web,) = [each for each in self.items if (each["kind"], each["metadata"]["name"]) == ("Deployment", "web")]
+        self.assertIn('"f:args"', json.dumps(web["metadata"]["managedFields"]))
+
+    def test_every_command_answers_alike_live_and_from_the_snapshot(self):
+        for question, live in self.questions():
+            with self.subTest(question):
+                self.assertEqual(
+                    self.answer(*question, *live, "--kubeconfig", self.reader),
+                    self.answer(*question, "--cluster", "saved.json.gz"),
+                )
+
+    def test_a_snapshot_predicts_what_a_dump_does(self):
+        kinds = ",".join(kind.lower() for kind in self.record["covered"])
+        (self.folder / "dump.json").write_text(self.kubectl("get", kinds, "-A", "-o", "json"))
+        outcomes = {}
+        for change in self.changes:
+            dump, saved = (
+                json.loads(self.podfit("check", change, "--cluster", each, "-o", "json").stdout)["workloads"]
+                for each in ("dump.json", "saved.json.gz")
+            )
+            for each in dump + saved:  # A new pod's name is made up from its template.
+                each["placements"] = [placement["node"] for placement in each["placements"]]
+            self.assertEqual(saved, dump)
+            outcomes[change] = [(each["verdict"], each["scheduled"]) for each in saved]
+        self.assertEqual(outcomes["same.yaml"], [("runs", 0), ("runs", 0)])
+        self.assertEqual(outcomes["changed.yaml"], [("runs", 1), ("runs", 1)])
+        self.assertEqual(outcomes["phantom.yaml"], [("pending", 0)])
+
+    def test_the_shipped_role_allows_all_that_is_listed_and_no_more(self):
+        self.assertEqual(self.record["forbidden"], {})
+        (role,) = casefiles.read(ROOT / "deploy/rbac/read-only.yaml")
+        allowed = {(rule["apiGroups"][0], name) for rule in role["rules"] for name in rule["resources"]}
+        paths = [each.uri.partition("?")[0].split("/") for each in self.asked if each.verb == "list"]
+        self.assertEqual({(path[2] if path[1] == "apis" else "", path[-1]) for path in paths}, allowed)
+        self.assertEqual({verb for rule in role["rules"] for verb in rule["verbs"]}, {"get", "list"})
+
+    def test_a_tenant_reads_its_namespace_and_is_told_the_rest(self):
+        done = self.podfit("snapshot", "tenant.json", "--kubeconfig", self.tenant)
+        self.assertRegex(done.stderr, r"may not read .*\bNode\b.*; nor .*\bPod\b.* outside shop")
+        record, *items = json.loads((self.folder / "tenant.json").read_bytes())["items"]
+        self.assertEqual([record["forbidden"][kind] for kind in ("Node", "Pod", "Namespace")], [[], ["shop"], ["shop"]])
+        self.assertEqual({each["metadata"].get("namespace", each["metadata"]["name"]) for each in items}, {"shop"})
+
+        live = self.answer("check", "changed.yaml", "--live", "--kubeconfig", self.tenant)
+        self.assertEqual(live, self.answer("check", "changed.yaml", "--cluster", "tenant.json"))
+        self.assertEqual({each["verdict"] for each in live[1]["workloads"]}, {"unknown"})
+        self.assertIn("forbidden-kinds", [each["rule"] for each in live[1]["findings"]])
+        drift = self.answer("drift", "changed.yaml", "--kubeconfig", self.tenant)
+        self.assertEqual(drift, self.answer("drift", "changed.yaml", "--cluster", "tenant.json"))
+
+    def test_the_server_sees_only_reads_and_no_request_for_a_secret(self):
+        for question in (("check", "same.yaml", "--live"), ("fix", "too-big.yaml", "--live"), ("drift", "same.yaml")):
+            self.podfit(*question, "--kubeconfig", self.reader)
+        audited = self.plane.audited()
+        self.assertEqual({each.verb for each in audited}, {"get", "list"})
+        self.assertEqual([each for each in audited if "secrets" in each.uri], [])
+
+    def test_the_dry_run_role_creates_nothing(self):
+        as_account = ("--as", ACCOUNT)
+        self.assertEqual(self.run_pod("tried", *as_account, "--dry-run=server").stderr, "")
+        self.assertIn("may create pods only as a dry run", self.run_pod("made", *as_account).stderr)
+        self.assertNotIn("made", self.kubectl("get", "pods", "-n", "shop"))
