@@ -90,10 +90,11 @@ std::vector<Finding> predictions(const std::vector<ObjectOutcome>& outcomes, con
     return each.workload && each.workload->verdict == Verdict::Unknown;
   };
   if (cluster.nodes().size() == 0 && std::ranges::any_of(outcomes, is_unknown)) {
-    findings.push_back({.rule = "not-evaluated",
-                        .severity = Severity::Note,
-                        .message = "no nodes were given, so scheduling was not checked",
-                        .help = "take a snapshot, and pass it with --cluster: " + std::string(k_snapshot_command)});
+    findings.push_back(
+        {.rule = "not-evaluated",
+         .severity = Severity::Note,
+         .message = "no nodes were given, so scheduling was not checked",
+         .help = "add --live, or save the cluster with podfit snapshot FILE and pass that with --cluster"});
   }
   return findings;
 }
@@ -107,7 +108,7 @@ std::optional<Finding> partial_snapshot_note(const Cluster& cluster) {
   return Finding{.rule = "partial-snapshot",
                  .severity = Severity::Note,
                  .message = message,
-                 .help = "take a whole one: " + std::string(k_snapshot_command)};
+                 .help = "take a whole one with podfit snapshot FILE, or with: " + std::string(k_snapshot_command)};
 }
 
 }  // namespace podfit

@@ -92,6 +92,27 @@ metadata: {name: quoting}
 spec: {policyName: quoting, validationActions: [Deny]}
 """
 
+CUSTOM = """\
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata: {name: models.example.com}
+spec:
+  group: example.com
+  scope: Namespaced
+  names: {kind: Model, plural: models}
+  versions:
+    - name: v1
+      served: true
+      storage: true
+      schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}
+"""
+MODEL = """\
+apiVersion: example.com/v1
+kind: Model
+metadata: {name: ranker, namespace: shop}
+spec: {env: {TOKEN: pl4nted-in-custom, PIN: 20251}}
+"""
+
 
 class Snapshots(unittest.TestCase):
     @classmethod
@@ -224,6 +245,19 @@ class Snapshots(unittest.TestCase):
         audited = self.plane.audited()
         self.assertEqual({each.verb for each in audited}, {"get", "list"})
         self.assertEqual([each for each in audited if "secrets" in each.uri], [])
+
+    def test_drift_reads_a_custom_resource_by_its_name(self):
+        def rules(manifest, kubeconfig):
+            (self.folder / "model.yaml").write_text(manifest)
+            _, report, _ = self.answer("drift", "model.yaml", "--kubeconfig", kubeconfig)
+            return {each["rule"] for each in report["findings"]}
+
+        self.kubectl("apply", "-f", "-", stdin=CUSTOM)
+        self.kubectl("wait", "--for=condition=Established", "crd/models.example.com")
+        wait_until("the kind", lambda: self.plane.kubectl("apply", "-f", "-", stdin=MODEL).returncode == 0)
+        self.assertEqual(rules(MODEL, self.plane.kubeconfig), set())
+        self.assertEqual(rules(MODEL.replace("custom", "other"), self.plane.kubeconfig), {"live-drift"})
+        self.assertIn("forbidden-kinds", rules(MODEL, self.reader))
 
     def test_the_dry_run_role_creates_nothing(self):
         as_account = ("--as", ACCOUNT)
