@@ -47,7 +47,7 @@ Result<std::string_view> InputFile::read_unpacked() {
   auto& gzip = *m_gzip;
   for (m_unpacked.clear(); m_unpacked.empty();) {
     if (gzip.needs_input()) {
-      const auto stored = read_stored();
+      auto stored = read_stored();
       if (!stored || (stored->empty() && gzip.is_whole())) return stored;
       if (stored->empty()) return fail(m_name + ": the gzip stream ends too soon; the file seems to be cut off");
       gzip.feed(*stored);

@@ -84,9 +84,10 @@ class Pass {
                          [&](const api::Resource& resource) { return read_in(resource, namespaces, hides_rest); });
   }
 
-  Result<> read_named(const ObjectName& name) {
+  /// `home` is the namespace of a custom resource that names none, if its kind turns out to need one.
+  Result<> read_named(const ObjectName& name, const std::string& home) {
     return with_resource(name.api_version, name.kind, [&](const api::Resource& resource) {
-      const auto& written = name.namespace_name.empty() ? m_client.default_namespace() : name.namespace_name;
+      const auto& written = name.namespace_name.empty() ? home : name.namespace_name;
       const auto namespace_name = resource.namespaced ? written : std::string();
       return get(resource, namespace_name, name.name).map([&](bool is_read) {
         auto& tried = m_tried_singly[kind_of(resource)];
@@ -141,6 +142,11 @@ class Pass {
 
   /// False if it is forbidden.
   Result<bool> list(const api::Resource& resource, const std::string& namespace_name) {
+    // No URL can spell such a namespace, and none can exist. That is the manifest's fault, and is reported as such.
+    if (namespace_name.starts_with('.') || namespace_name.find_first_of("/%") != std::string::npos) {
+      m_record.covered.insert(kind_of(resource));
+      return true;
+    }
     const auto listed = m_client.list({resource, namespace_name}, [&](std::string_view json) -> Result<> {
       const auto page = parse_json(json);
       if (!page) return fail(fmt::format("the server's list of {}: {}", resource.plural, page.error().message));
@@ -241,7 +247,7 @@ Result<SnapshotRecord> LiveReader::read(const Needs& needs, const std::string& h
   }
   for (const auto& object : needs.named_objects()) {
     if (!is_read_singly(object, needs)) continue;
-    if (const auto read = pass.read_named(name_of(object)); !read) return fail(read.error());
+    if (const auto read = pass.read_named(name_of(object), home); !read) return fail(read.error());
   }
   pass.note_refused_objects();
   return std::move(pass.record());

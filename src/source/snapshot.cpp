@@ -79,7 +79,10 @@ std::string_view namespace_or_default(const Value& object) {
 class Loader {
  public:
   Loader(const Wanted& wanted, Cluster& cluster)
-      : m_wanted(wanted), m_needs(wanted), m_cluster(cluster), m_keeps_troubled(wanted.purpose == Wanted::Purpose::Why) {
+      : m_wanted(wanted),
+        m_needs(wanted),
+        m_cluster(cluster),
+        m_keeps_troubled(wanted.purpose == Wanted::Purpose::Why) {
     for (const auto& object : wanted.change) m_named.insert(object["metadata"]["name"].str());
   }
 
@@ -100,15 +103,14 @@ class Loader {
                      const std::function<Result<SnapshotRecord>(const LiveReader::Sink&)>& fetch) {
     expect_digests(salt);
     const auto object = ParsedObject::create("<server>");
-    return fetch([&](const std::string& json) {
-             return object->parse(json, {}).and_then([&] { return read(*object); });
-           })
+    return fetch(
+               [&](const std::string& json) { return object->parse(json, {}).and_then([&] { return read(*object); }); })
         .map([&](const SnapshotRecord& record) { note(record); });
   }
 
   /// Pods are added last, because a pod may come before its node.
   void finish() {
- finish_coverage();
+    finish_coverage();
     for (const auto& spec : m_lacking_priority) {
       spec->priority =
           static_cast<std::int32_t>(find_priority_class(m_cluster, spec->priority_class.text())["value"].integer_or(0));
@@ -184,7 +186,8 @@ class Loader {
     return keep(object, kind, namespace_name, head);
   }
 
-  Result<> keep(const StreamedObject& object, const std::string& kind, std::string_view namespace_name, const Value& head) {
+  Result<> keep(const StreamedObject& object, const std::string& kind, std::string_view namespace_name,
+                const Value& head) {
     auto json = object.json();
     if (!head["kind"] || !head["apiVersion"] || head["metadata"]["namespace"].text() != namespace_name) {
       json = to_json(
@@ -194,8 +197,10 @@ class Loader {
               .with("kind", Value::string(object.kind()))
               .with({"metadata", "namespace"}, namespace_name.empty() ? Value() : Value::string(namespace_name)));
     }
-    if (m_withholds && (namespace_name.empty() || m_needs.namespaces().contains(namespace_name)))
-      json = m_known.restore(std::move(json));
+    // A custom resource of the change may name no namespace.
+    const bool is_nearby = namespace_name.empty() || m_needs.namespaces().contains(namespace_name) ||
+                           m_named.contains(head["metadata"]["name"].text());
+    if (m_withholds && is_nearby) json = m_known.restore(std::move(json));
     if (!m_withholds && holds_digest(json)) {
       return fail(fmt::format("{}: this {} has withheld values, but the Snapshot record that belongs above it is gone",
                               object.where(), object.kind()));
@@ -336,8 +341,7 @@ class Loader {
 Result<> load_snapshot(std::span<const std::string> paths, const Wanted& wanted, Cluster& cluster) {
   Loader loader(wanted, cluster);
   for (const auto& path : paths) {
-    if (auto read = loader.read_file(path); !read)
-      return read;
+    if (auto read = loader.read_file(path); !read) return read;
   }
   loader.finish();
   return {};

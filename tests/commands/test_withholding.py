@@ -289,6 +289,12 @@ class Answers(SnapshotTest):
         report = self.against_saved(deployment(priorityClassName="gold"))
         self.assertEqual((report.verdicts, report.rules), ({"web": "rejected"}, ["pod-rejected"]))
 
+    def test_a_namespace_that_cannot_exist_is_a_finding(self):
+        change = make("v1", "ConfigMap", "c", "%NAMESPACE%")
+        self.take()
+        live = self.report(self.write("change.json", change), "--live")
+        self.assertEqual((live.rules, live.findings), (["invalid-object"], self.against_saved(change).findings))
+
     def test_a_rule_does_not_guess_at_a_withheld_value(self):
         self.write(".podfit.yaml", "version: 1\nsets: []\nrules: {probe-on-undeclared-port: warning}\n")
         probed = {"ports": [{"containerPort": 80}], "livenessProbe": {"tcpSocket": {"port": 9000}}}

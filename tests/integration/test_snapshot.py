@@ -249,7 +249,7 @@ class Snapshots(unittest.TestCase):
     def test_drift_reads_a_custom_resource_by_its_name(self):
         def rules(manifest, kubeconfig):
             (self.folder / "model.yaml").write_text(manifest)
-            _, report, _ = self.answer("drift", "model.yaml", "--kubeconfig", kubeconfig)
+            _, report, _ = self.answer("drift", "model.yaml", "-n", "shop", "--kubeconfig", kubeconfig)
             return {each["rule"] for each in report["findings"]}
 
         self.kubectl("apply", "-f", "-", stdin=CUSTOM)
@@ -257,6 +257,7 @@ class Snapshots(unittest.TestCase):
         wait_until("the kind", lambda: self.plane.kubectl("apply", "-f", "-", stdin=MODEL).returncode == 0)
         self.assertEqual(rules(MODEL, self.plane.kubeconfig), set())
         self.assertEqual(rules(MODEL.replace("custom", "other"), self.plane.kubeconfig), {"live-drift"})
+        self.assertEqual(rules(MODEL.replace(", namespace: shop", ""), self.plane.kubeconfig), set())
         self.assertIn("forbidden-kinds", rules(MODEL, self.reader))
 
     def test_the_dry_run_role_creates_nothing(self):
