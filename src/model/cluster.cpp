@@ -70,6 +70,17 @@ void Cluster::put_object(const Value& object) {
   if (kind == "Namespace" || kind == "Service") ++m_epoch;
 }
 
+void Cluster::delete_object(const Value& object) {
+  const auto kind = qualified_kind(object["apiVersion"].text(), object["kind"].text());
+  m_objects.erase(object, m_undo);
+  if (Storage::holds_kind(kind)) m_storage.erase(object, m_undo);
+  if (kind == "ResourceQuota") {
+    m_undo.erase(m_quota_usage,
+                 {Symbol(object["metadata"]["namespace"].text()), Symbol(object["metadata"]["name"].text())});
+  }
+  ++m_epoch;
+}
+
 void Cluster::put_node(Node node) {
   if (const auto id = m_nodes.find(node.name); id != k_no_node) {
     m_undo.record([this, old = m_nodes[id]] { m_nodes.put(old); });

@@ -52,6 +52,10 @@ class Cluster {
 
   /// Whether the snapshot held any object of this qualified kind, or says that there is none.
   bool saw(std::string_view kind) const { return m_seen_kinds.contains(kind); }
+  /// Whether the absence of such an object from the namespace means that there is none.
+  bool shows(std::string_view kind, std::string_view namespace_name = {}) const {
+    return saw(kind) && !m_coverage.hides(kind, namespace_name);
+  }
   bool has_snapshot() const { return !m_seen_kinds.empty(); }
   const std::set<std::string, std::less<>>& seen_kinds() const { return m_seen_kinds; }
   /// Kinds that every real cluster has, and that the snapshot lacks. If there are any, it is partial.
@@ -104,7 +108,7 @@ class Cluster {
 
   /// Adds or replaces an object, which has its defaults, and its typed record. Pods are added with `add_pod`.
   void put_object(const Value& object);
-  /// Takes an object and its typed record out. Its pods, if it has any, stay.
+  /// Takes an object and its typed record out. Its pods, if it has any, stay, and so does a node.
   void delete_object(const Value& object);
   void put_node(Node node);
   /// Binds the two to each other, adding the volume if it is new.

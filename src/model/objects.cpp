@@ -26,6 +26,11 @@ void Objects::put(const Value& object, UndoLog& undo) {
   undo.assign(m_entries, {qualified_kind(name.api_version, name.kind), name.namespace_name, name.name}, {{}, object});
 }
 
+void Objects::erase(const Value& object, UndoLog& undo) {
+  const auto name = name_of(object);
+  undo.erase(m_entries, {qualified_kind(name.api_version, name.kind), name.namespace_name, name.name});
+}
+
 Value Objects::find(std::string_view kind, std::string_view namespace_name, std::string_view name) const {
   const auto found = m_entries.find(KeyView(kind, namespace_name, name));
   return found == m_entries.end() ? Value() : found->second.read();

@@ -21,6 +21,7 @@ class Objects {
   bool load(std::string kind, std::string_view namespace_name, std::string_view name, std::string json);
   /// `object` has its defaults.
   void put(const Value& object, UndoLog& undo);
+  void erase(const Value& object, UndoLog& undo);
 
   /// With its defaults; missing if it does not exist.
   Value find(std::string_view kind, std::string_view namespace_name, std::string_view name) const;

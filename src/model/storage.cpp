@@ -138,6 +138,15 @@ void Storage::put(const Value& object, UndoLog& undo) {
   }
 }
 
+void Storage::erase(const Value& object, UndoLog& undo) {
+  const auto kind = object["kind"].text();
+  const auto name = namespaced_name(object["metadata"]);
+  if (kind == "PersistentVolumeClaim") undo.erase(claims, name);
+  if (kind == "PersistentVolume") undo.erase(volumes, name.second);
+  if (kind == "StorageClass") undo.erase(classes, name.second);
+  if (kind == "CSIDriver") undo.erase(tracks_capacity, name.second);
+}
+
 const NodeDriver* Storage::driver_on(Symbol node, Symbol driver) const {
   const auto* drivers = find_in(node_drivers, node);
   if (drivers == nullptr) return nullptr;

@@ -84,6 +84,8 @@ struct Storage {
   static bool holds_kind(std::string_view kind);
   /// Adds or replaces the record of `object`, which is of such a kind.
   void put(const Value& object, UndoLog& undo);
+  /// Only claims, volumes, classes and drivers: the other kinds are kept by controllers, which would bring them back.
+  void erase(const Value& object, UndoLog& undo);
   const NodeDriver* driver_on(Symbol node, Symbol driver) const;
 };
 

@@ -37,6 +37,15 @@ class UndoLog {
     entry->second = std::move(value);
   }
 
+  /// `map.erase(key)`, undoably.
+  template <class Map>
+  void erase(Map& map, const typename Map::key_type& key) {
+    const auto found = map.find(key);
+    if (found == map.end()) return;
+    record([&map, key, old = std::move(found->second)] { map[key] = old; });
+    map.erase(found);
+  }
+
  private:
   std::vector<std::function<void()>> m_steps;
   int m_open = 0;

@@ -31,6 +31,11 @@ Admitted create_object(Cluster& cluster, const Value& object, const EnabledPlugi
   return admitted;
 }
 
+void delete_object(Cluster& cluster, const Value& object) {
+  if (object["kind"].text() != "Pod") charge_quotas(cluster, QuotaUsage::of_object(object), -1);
+  cluster.delete_object(object);
+}
+
 AppliedObject apply_object(Cluster& cluster, const Value& manifest, const EnabledPlugins& plugins) {
   AppliedObject applied{manifest};
   if (const auto unserved = check_served(manifest)) {

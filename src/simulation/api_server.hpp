@@ -17,4 +17,7 @@ AppliedObject apply_object(Cluster& cluster, const Value& manifest, const Enable
 /// Creates an object other than a Pod, unless it is refused.
 Admitted create_object(Cluster& cluster, const Value& object, const EnabledPlugins& plugins);
 
+/// Deletes an object as the cluster has it, and takes it off its quotas. Its pods are left to the caller.
+void delete_object(Cluster& cluster, const Value& object);
+
 }  // namespace podfit
