@@ -53,6 +53,16 @@ void for_stale_pods(const Situation& situation, Proposals& found) {
                   .deleted_pods = stuck});
 }
 
+/// Whether the stuck pod asks for other resources than a new one would. Then what blocks it says nothing of the
+/// template, and any edit of that would seem to be a cure, only because it replaces the pod.
+bool is_stale(const Situation& situation) {
+  const auto& workload = situation.workload;
+  if (workload.unplaced_live_pods.empty() || workload.pending > 0 || !workload.pod) return false;
+  return situation.cluster.spec_of(workload.unplaced_live_pods.front()).requests !=
+             pod_requests(workload.pod["spec"]) &&
+         !workload.is_update && situation.manifest()["kind"].text() != "Pod";
+}
+
 }  // namespace
 
 void propose(Proposals& found, Candidate candidate) {
@@ -111,6 +121,11 @@ bool needs_fix(const WorkloadOutcome& workload) {
 std::vector<Proposal> propose_fixes(const Situation& situation) {
   using namespace proposals;
   Proposals found;
+  if (is_stale(situation)) {
+    for_stale_pods(situation, found);
+    for_injection(situation, found);
+    return found;
+  }
   for (const auto add : {for_injection, for_restart_policy, for_stale_pods, for_rollout, for_policies, for_placement,
                          for_size, for_nodes}) {
     add(situation, found);

@@ -11,17 +11,17 @@ namespace {
 
 constexpr auto k_required = "requiredDuringSchedulingIgnoredDuringExecution";
 
-/// Extends `path` down to the value of `tree` that was written at `span`.
-bool descend(const Value& tree, const Span& span, Path& path) {
-  if (tree.span() == span) return true;
+/// Extends `path` down to the value of `tree` that `wanted` was written as. A live pod's has only its content to go by.
+bool descend(const Value& tree, const Value& wanted, Path& path) {
+  if (wanted.span() ? tree.span() == wanted.span() : tree == wanted) return true;
   for (const auto& [key, value] : tree.members()) {
     path.emplace_back(key);
-    if (descend(value, span, path)) return true;
+    if (descend(value, wanted, path)) return true;
     path.pop_back();
   }
   for (std::size_t index = 0; index < tree.items().size(); ++index) {
     path.emplace_back(index);
-    if (descend(tree.at(index), span, path)) return true;
+    if (descend(tree.at(index), wanted, path)) return true;
     path.pop_back();
   }
   return false;
@@ -34,7 +34,7 @@ Path path_of(const Situation& situation, const Cause& cause, const Path& field) 
   const auto& tree = value_at(situation.manifest(), path);
   // An only child can span the same text as its parent, so the search starts below the field.
   const auto parent = tree.is_array() ? Value::array({tree.items().begin(), tree.items().end()}) : tree.with_span({});
-  return cause.at.span() && descend(parent, cause.at.span(), path) && path.size() > depth ? path : Path();
+  return cause.at && descend(parent, cause.at, path) && path.size() > depth ? path : Path();
 }
 
 void soften_term(const Situation& situation, const Cause& cause, Proposals& found) {
@@ -69,7 +69,9 @@ void correct_label(const Situation& situation, const Cause& cause, Proposals& fo
   const auto& [key, value] = cause.near_miss;
   if (key.empty()) return;
   std::vector<Edit> edits;
-  if (const auto entry = path_of(situation, cause, {"nodeSelector"}); !entry.empty()) {
+  if (auto entry = path_of(situation, cause, {"nodeSelector"}); !entry.empty()) {
+    // Found by its content alone, it may be another entry with the same value.
+    if (!cause.at.span() && cause.at.text() != value.text()) entry.back() = key.str();
     edits.push_back(cause.at.text() != value.text() ? set(entry, value.text())
                                                     : Edit{Edit::Kind::Rename, entry, Value::string(key.text())});
   } else if (const auto expression = path_of(situation, cause, {"affinity", "nodeAffinity", k_required});

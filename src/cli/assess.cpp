@@ -37,8 +37,7 @@ CheckResult assess(Inputs& inputs, std::span<const Value> objects) {
 }
 
 void add_fixes(Inputs& inputs, std::span<const Value> objects, CheckResult& result) {
-  // Under two seconds of search: check should answer at once, however much is wrong.
-  std::int64_t budget = 1'600'000;
+  auto budget = k_quick_search;
   const SearchInput input{inputs.cluster, inputs.settings, objects, result.outcomes};
   auto remedies = find_remedies(input, slots_to_cure(result.findings), budget);
   confirm_in_order(input, remedies, budget);

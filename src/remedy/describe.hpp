@@ -10,6 +10,9 @@ Fix describe(const Remedy& remedy, const ObjectOutcome& unedited, const Cluster&
 
 Fix describe_cure(const Candidate& cure);
 
+/// Gives the finding the best three, or else says what was tried.
+void attach_remedies(const Remedies& found, Finding& finding, const std::function<Fix(const Remedy&)>& describe_one);
+
 /// Gives each failure its best three fixes, or else says what was tried, and each piece of advice its cure.
 void attach_fixes(const std::map<std::size_t, Remedies>& remedies, std::span<const Value> objects,
                   const Cluster& cluster, CheckResult& result);

@@ -30,6 +30,9 @@ struct Remedies {
 bool calls_for_search(const Finding& finding);
 std::set<std::size_t> slots_to_cure(const std::vector<Finding>& findings);
 
+/// A budget of under two seconds, for commands that should answer at once however much is wrong.
+inline constexpr std::int64_t k_quick_search = 1'600'000;
+
 struct SearchInput {
   Cluster& cluster;  ///< As it was before the change.
   const SimulationSettings& settings;
