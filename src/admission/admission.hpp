@@ -41,8 +41,9 @@ struct Refusal {
   static Refusal from(const Invalidity& invalidity);
 };
 
-/// What came of sending a pod through a real server's admission. All is empty if none was asked, or if it agrees.
+/// What came of sending a pod through a real server's admission. All is empty if none was asked.
 struct DryRun {
+  bool is_answered = false;
   std::vector<Detail::Row> differences = {};  ///< From podfit's own result, which the server's has replaced.
   std::string skipped = {};                   ///< Why podfit's own result was kept.
 };

@@ -17,7 +17,7 @@ void check_namespace(Request& request) {
   }
   const bool is_built_in =
       name == "default" || name == "kube-system" || name == "kube-public" || name == "kube-node-lease";
-  if (found || is_built_in || !request.cluster.saw("Namespace")) return;
+  if (found || is_built_in || !request.cluster.shows("Namespace", name)) return;
   request.refusals.push_back({.plugin = "NamespaceLifecycle",
                               .message = fmt::format("namespaces {} not found", quote(name)),
                               .malformed = true,

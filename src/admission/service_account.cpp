@@ -54,7 +54,7 @@ void add_service_account(Request& request) {
   const auto name = written.text();
   const auto account = request.cluster.objects().find("ServiceAccount", request.namespace_name, name);
   // A controller gives every namespace its default account.
-  if (!account && name != "default" && request.cluster.saw("ServiceAccount")) {
+  if (!account && name != "default" && request.cluster.shows("ServiceAccount", request.namespace_name)) {
     const auto reason = fmt::format("error looking up service account {}/{}: serviceaccount {} not found",
                                     request.namespace_name, name, quote(name));
     auto& refusal = request.forbid("ServiceAccount", reason);

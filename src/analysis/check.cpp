@@ -55,6 +55,23 @@ Finding security_warning(const ObjectOutcome& outcome, const Refusal& warning) {
   return finding;
 }
 
+void report_dry_run(const ObjectOutcome& outcome, std::vector<Finding>& findings) {
+  const auto& workload = *outcome.workload;
+  const auto& [is_answered, differences, skipped] = workload.dry_run;
+  if (!differences.empty()) {
+    findings.push_back(about(outcome, "dry-run-differs", Severity::Warning,
+                             "the server's admission differs from podfit's own, and is the one that counts"));
+    findings.back().details.push_back({"In the dry run of its pod:", differences});
+  } else if (!skipped.empty() && std::ranges::count(workload.unknowns, skipped) == 0) {
+    findings.push_back(
+        about(outcome, "not-evaluated", Severity::Note, "podfit's own admission stands, with no dry run: " + skipped));
+    findings.back().key = "dry run";
+  } else {
+    return;
+  }
+  add_label(findings.back(), name_label(outcome.applied.manifest));
+}
+
 void predict(const ObjectOutcome& outcome, const Cluster& cluster, std::vector<Finding>& findings) {
   if (!outcome.workload) {
     if (!outcome.applied.refusals.empty()) findings.push_back(refusal_finding(outcome, cluster));
@@ -66,6 +83,7 @@ void predict(const ObjectOutcome& outcome, const Cluster& cluster, std::vector<F
   if (workload.verdict == Verdict::Pending) findings.push_back(pending_finding(outcome, cluster));
   if (!workload.victims.empty()) findings.push_back(preemption_finding(outcome));
   for (const auto& warning : workload.warnings) findings.push_back(security_warning(outcome, warning));
+  report_dry_run(outcome, findings);
   if (workload.verdict != Verdict::Unknown || workload.unknowns.empty()) return;
   findings.push_back(about(outcome, "not-evaluated", Severity::Note, join(workload.unknowns, "; ")));
   add_label(findings.back(), name_label(outcome.applied.manifest));
@@ -89,7 +107,7 @@ std::vector<Finding> predictions(const std::vector<ObjectOutcome>& outcomes, con
   const auto is_unknown = [](const ObjectOutcome& each) {
     return each.workload && each.workload->verdict == Verdict::Unknown;
   };
-  if (cluster.nodes().size() == 0 && std::ranges::any_of(outcomes, is_unknown)) {
+  if (cluster.nodes().size() == 0 && !cluster.coverage().hides("Node") && std::ranges::any_of(outcomes, is_unknown)) {
     findings.push_back(
         {.rule = "not-evaluated",
          .severity = Severity::Note,

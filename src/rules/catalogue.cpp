@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/text.hpp"
+#include "rules/core/table.hpp"
 
 namespace podfit {
 
@@ -13,6 +14,7 @@ const std::vector<CatalogueEntry>& catalogue() {
       for (const auto* rule : table) entries.push_back({rule, set});
     };
     add(rules::core_rules(), "core");
+    add(rules::live_rules(), "core");
     add(rules::pod_rules(), "default");
     add(rules::cluster_rules(), "default");
     add(rules::hygiene_rules(), "hygiene");

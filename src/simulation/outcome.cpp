@@ -5,6 +5,7 @@
 #include "base/text.hpp"
 #include "model/defaults.hpp"
 #include "model/kinds.hpp"
+#include "simulation/blind_spots.hpp"
 #include "simulation/change.hpp"
 #include "simulation/simulation.hpp"
 
@@ -78,13 +79,14 @@ class Judge {
       const auto name = sample.name.empty()
                             ? sample.pod["metadata"]["generateName"].str().substr(0, 58) + name_suffix(0)
                             : sample.name;
-      admitted = admit(pod_of(sample, name, m_cluster.nodes()), m_cluster, m_settings.plugins);
+      admitted = admit_pod(pod_of(sample, name, m_cluster.nodes()), m_cluster, m_settings);
       // With no nodes a DaemonSet makes no pod, but admission is the same for all that it would make.
       if (m_cluster.nodes().size() == 0 && m_run.applied.stored["kind"].text() == "DaemonSet")
         m_out.refusals = admitted.refusals;
     }
     m_out.pod = admitted.object;
     m_out.warnings = admitted.warnings;
+    m_out.dry_run = admitted.dry_run;
     m_priority_is_assumed = admitted.priority_is_assumed;
   }
 
@@ -167,6 +169,11 @@ class Judge {
         m_out.unknowns.push_back("its controller waits for pods that are not ready, or whose node is down: " +
                                  abridged(m_unready));
       if (!m_out.unknowns.empty() || m_cluster.nodes().size() == 0) m_out.verdict = Verdict::Unknown;
+    }
+    if (auto reason = blind_spot(m_cluster, m_run.applied, m_out); !reason.empty()) {
+      m_out.verdict = Verdict::Unknown;
+      m_out.message.clear();
+      m_out.unknowns.push_back(std::move(reason));
     }
   }
 

@@ -38,6 +38,7 @@ struct WorkloadOutcome {
   bool is_update = false;
   bool is_unchanged = false;
   bool is_preexisting = false;  ///< It failed like this before the change.
+  bool is_observed = false;     ///< It is of the pods as they are now, and its message is the cluster's own.
   std::string strategy;
 
   std::string message;

@@ -43,6 +43,12 @@ Value ephemeral_claim(const ClaimVolume& volume, Symbol namespace_name, Symbol n
 
 }  // namespace
 
+Admitted admit_pod(const Value& pod, const Cluster& cluster, const SimulationSettings& settings) {
+  auto admitted = admit(pod, cluster, settings.plugins);
+  if (settings.dry_run) settings.dry_run(pod, cluster, admitted);
+  return admitted;
+}
+
 std::string queueing_obstacle(const Value& object) {
   if (const auto& queue = object["metadata"]["labels"]["kueue.x-k8s.io/queue-name"])
     return "Kueue decides when it starts, in the queue " + quote(queue.text());
@@ -90,7 +96,7 @@ ResolvedTemplate& PodCreator::resolve(const PodRequest& request, const std::stri
     const bool serves = has_this_name || (is_shared && (request.name.empty() || known.admitted.refusals.empty()));
     if (known.submitted.same_node(request.pod) && serves) return known;
   }
-  auto admitted = admit(pod_of(request, name, m_cluster.nodes()), m_cluster, m_settings.plugins);
+  auto admitted = admit_pod(pod_of(request, name, m_cluster.nodes()), m_cluster, m_settings);
   auto decoded = std::make_shared<const PodSpec>(PodSpec::decode(admitted.object));
   return m_run.templates.emplace_back(ResolvedTemplate{request.pod, std::move(admitted), std::move(decoded)});
 }

@@ -75,6 +75,9 @@ class PodCreator {
   Run& m_run;
 };
 
+/// `admit`, with a real server's word in its place if the settings ask for one.
+Admitted admit_pod(const Value& pod, const Cluster& cluster, const SimulationSettings& settings);
+
 /// Why the pods of a workload or a pod are admitted by something else first; empty if they are not.
 std::string queueing_obstacle(const Value& object);
 
