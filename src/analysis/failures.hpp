@@ -10,6 +10,10 @@ namespace podfit {
 /// `pod-pending`, for a workload that has a stuck pod.
 Finding pending_finding(const ObjectOutcome& outcome, const Cluster& cluster);
 
+/// In a few words that are the same for pods with the same trouble: "LimitRange ml/limits", "too little free cpu".
+/// Empty if nothing is known of it.
+std::string pending_cause(const WorkloadOutcome& workload);
+
 /// `invalid-object` or `pod-rejected`, for an object or its pods. A refused object that is no workload is invalid.
 Finding refusal_finding(const ObjectOutcome& outcome, const Cluster& cluster);
 

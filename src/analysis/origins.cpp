@@ -87,6 +87,13 @@ Detail describe_injection(const Value& container, std::string_view side, std::st
   Detail detail{fmt::format("Container {} sets no {} {}, and is admitted with {}:", quote(container["name"].text()),
                             resource, noun, value.text()),
                 {origin_chain(value, fmt::format("{}.{}", side, resource))}};
+  if (container.origin() != nullptr) {
+    detail.text = fmt::format("Container {} is added to the pod, with a {} {} of {}:", quote(container["name"].text()),
+                              resource, noun, value.text());
+  } else if (value.origin() != nullptr && value.origin()->from_field == "written") {
+    detail.text = fmt::format(
+        "Container {} is admitted with another {} {} than it sets:", quote(container["name"].text()), resource, noun);
+  }
   if (may_come_from_max(value, resource, cluster)) {
     detail.rows.push_back(
         {"", fmt::format("its max is {} too, and a max with no default becomes the default", value.text())});

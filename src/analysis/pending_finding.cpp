@@ -88,11 +88,64 @@ void point_at_request(const Cause& cause, const Value& spec, const Cluster& clus
   }
 }
 
+/// With no nodes to look at, the scheduler's own sentence still names what they lack.
+std::vector<Cause> reported_shortages(const WorkloadOutcome& workload) {
+  std::vector<Cause> causes;
+  for (const auto& [resource, amount] : pod_requests(workload.stuck_tree["spec"])) {
+    const auto& message = workload.diagnosis.message;
+    const auto names_it = [&, &name = resource](char end) {
+      return message.find("Insufficient " + name + end) != std::string::npos;
+    };
+    if (names_it(',') || names_it('.'))
+      causes.push_back({.detail = {}, .kind = Cause::Kind::Resource, .resource = Symbol(resource)});
+  }
+  return causes;
+}
+
+/// Those of the telling blocker, or of the scheduler's sentence if there is none.
+std::vector<Cause> telling_causes(const WorkloadOutcome& workload, const Value& spec) {
+  if (!workload.diagnosis.blockers.empty()) return telling_blocker(workload.diagnosis, spec).causes;
+  auto causes = reported_shortages(workload);
+  const auto is_phantom = [&](const Cause& cause) {
+    return is_extended_resource(cause.resource.text()) && is_injected(cause, spec);
+  };
+  if (std::ranges::any_of(causes, is_phantom)) std::erase_if(causes, std::not_fn(is_phantom));
+  return causes;
+}
+
+/// A default for CPU or memory is to be expected, and is not to blame for nodes that are full.
+std::string blamed_for(const Cause& cause, const Value& spec) {
+  if (cause.kind != Cause::Kind::Resource && is_injected(cause, spec)) return injector_of(cause.at)->actor;
+  const auto resource = cause.resource.str();
+  if (cause.kind == Cause::Kind::Resource && is_injected(cause, spec) &&
+      (cause.permanent || is_extended_resource(resource) || cause.free > 0)) {
+    for (const auto& container : all_containers(spec)) {
+      if (const auto* injector = injector_of(container["resources"]["requests"][resource])) return injector->actor;
+    }
+    if (const auto* injector = injector_of(spec["overhead"][resource])) return injector->actor;
+  }
+  switch (cause.kind) {
+    case Cause::Kind::Resource:
+      if (resource == "pods") return "nodes that hold all the pods they may";
+      return cause.permanent ? fmt::format("a {} request that no node can hold", resource)
+                             : "too little free " + resource;
+    case Cause::Kind::Taint:
+      return "the taint " + cause.taint.key.str();
+    case Cause::Kind::Affinity:
+      return "pod affinity";
+    case Cause::Kind::AntiAffinity:
+      return "pod anti-affinity";
+    case Cause::Kind::Spread:
+      return "topology spread";
+    default:
+      return fmt::format("{} ({})", cause.plugin, cause.detail);
+  }
+}
+
 void point_at_causes(const WorkloadOutcome& workload, const Cluster& cluster, Finding& finding) {
-  if (workload.diagnosis.blockers.empty()) return;
   // A pod that was there before keeps what it was admitted with, so only an unchanged template can speak for it.
   const auto& spec = (workload.stuck_tree || workload.is_update ? workload.stuck_tree : workload.pod)["spec"];
-  auto causes = telling_blocker(workload.diagnosis, spec).causes;
+  auto causes = telling_causes(workload, spec);
   const auto injected = [&](const Cause& cause) { return workload.stuck_tree && is_injected(cause, spec); };
   std::ranges::stable_partition(causes, injected);
   for (const auto& cause : causes) {
@@ -166,6 +219,10 @@ std::vector<Detail::Row> blocker_rows(const Diagnosis& diagnosis, const Nodes& n
 }
 
 std::string headline(const WorkloadOutcome& workload) {
+  if (workload.is_observed) {
+    return fmt::format("{} of {} pods {} Pending", workload.pending, std::max(workload.desired, workload.pending),
+                       workload.pending == 1 ? "is" : "are");
+  }
   if (workload.pending == 0 && !workload.is_preexisting)
     return fmt::format("{} of {} pods run, and a Pending one holds back the rest",
                        workload.updated_pods + workload.old_pods, workload.desired);
@@ -176,6 +233,15 @@ std::string headline(const WorkloadOutcome& workload) {
 }
 
 }  // namespace
+
+std::string pending_cause(const WorkloadOutcome& workload) {
+  const auto& spec = workload.stuck_tree["spec"];
+  std::vector<std::string> parts;
+  for (const auto& cause : telling_causes(workload, spec)) {
+    if (auto part = blamed_for(cause, spec); std::ranges::count(parts, part) == 0) parts.push_back(std::move(part));
+  }
+  return abridged(parts);
+}
 
 Finding pending_finding(const ObjectOutcome& outcome, const Cluster& cluster) {
   const auto& workload = *outcome.workload;
@@ -198,7 +264,7 @@ Finding pending_finding(const ObjectOutcome& outcome, const Cluster& cluster) {
     add_label(finding,
               manifest["spec"]["replicas"] ? Label{manifest["spec"]["replicas"].span()} : name_label(manifest));
 
-  const auto* lead = workload.pending > 0 ? "Kubernetes will say: " : "Kubernetes says: ";
+  const auto* lead = workload.pending > 0 && !workload.is_observed ? "Kubernetes will say: " : "Kubernetes says: ";
   finding.details.push_back(
       {diagnosis.message.empty() ? "" : lead + diagnosis.message, blocker_rows(diagnosis, cluster.nodes())});
   if (!diagnosis.remarks.empty()) finding.details.push_back({join(diagnosis.remarks, " ")});

@@ -77,6 +77,11 @@ std::string gist(const Refusal& refusal) {
 std::string headline(const ObjectOutcome& outcome, const Refusal& first, bool is_invalid) {
   if (is_invalid || !outcome.applied.refusals.empty()) return "the API server refuses it: " + gist(first);
   const auto& workload = *outcome.workload;
+  if (workload.is_observed) {
+    return fmt::format("{} cannot be created ({})",
+                       counted(std::max<std::int64_t>(workload.desired - workload.updated_pods, 1), "pod"),
+                       first.plugin);
+  }
   const auto* verb = first.plugin == "kubelet" ? "started" : "created";
   return fmt::format("{} of {} pods can be {} ({}){}", workload.updated_pods,
                      std::max<std::int64_t>(workload.desired, 1), verb, first.plugin,
@@ -118,7 +123,8 @@ Finding refusal_finding(const ObjectOutcome& outcome, const Cluster& cluster) {
   for (const auto& refusal : refusals) point_at(refusal, workload ? workload->pod : Value(), cluster, finding);
   if (finding.labels.empty()) add_label(finding, name_label(outcome.applied.manifest));
   for (const auto& refusal : refusals) {
-    const auto* lead = &refusal == refusals.data() ? "Kubernetes will say" : "Once that is cured, it will say";
+    const auto* first_lead = workload && workload->is_observed ? "Kubernetes says" : "Kubernetes will say";
+    const auto* lead = &refusal == refusals.data() ? first_lead : "Once that is cured, it will say";
     finding.details.push_back({fmt::format("{}: {}", lead, refusal.message), refusal.facts});
     if (finding.help.empty()) finding.help = refusal.help;
   }

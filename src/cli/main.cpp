@@ -82,6 +82,8 @@ void add_change_flags(CLI::App& command, Options& options) {
 CLI::App& add_check(CLI::App& app, Options& options) {
   auto& command = *app.add_subcommand("check", "What happens if I apply this?");
   add_change_flags(command, options);
+  command.add_flag("--server-dry-run", options.server_dry_run,
+                   "With --live: send each pod through the server's own admission, webhooks included");
   command.add_flag("--no-fixes", options.no_fixes, "Do not search for fixes");
   command.add_option("--write-baseline", options.write_baseline, "Accept the present findings, and save them")
       ->type_name("FILE");
@@ -96,6 +98,18 @@ CLI::App& add_fix(CLI::App& app, Options& options) {
   command.add_option("--rule", options.rules, "Fix only this rule's findings, notes too; may be repeated")
       ->type_name("ID")
       ->allow_extra_args(false);
+  return command;
+}
+
+CLI::App& add_why(CLI::App& app, Options& options) {
+  auto& command = *app.add_subcommand("why", "Why is this not running now?");
+  command.add_option("name", options.subject, "A pod, or kind/name; without it, all that is stuck")->type_name("NAME");
+  command.add_option("-n,--namespace", options.namespace_name, "The namespace to look in")->type_name("NAME");
+  command.add_flag("-A,--all-namespaces", options.all_namespaces, "Look in every namespace");
+  add_cluster_flags(command, options);
+  add_simulation_flags(command, options);
+  add_report_flags(command, options);
+  command.add_flag("--no-fixes", options.no_fixes, "Do not search for fixes");
   return command;
 }
 
@@ -137,11 +151,8 @@ struct Command {
 
 /// In the order that `--help` lists them.
 constexpr Command k_commands[] = {
-    {add_check, check},
-    {add_fix, fix},
-    {add_drift, drift},
-    {add_snapshot, snapshot},
-    {add_rules, rules},
+    {add_check, check}, {add_fix, fix},           {add_why, why},
+    {add_drift, drift}, {add_snapshot, snapshot}, {add_rules, rules},
 };
 
 int complain(std::string_view message) {

@@ -48,6 +48,7 @@ Result<int> check(const Options& options);
 Result<int> drift(const Options& options);
 Result<int> fix(const Options& options);
 Result<int> snapshot(const Options& options);
+Result<int> why(const Options& options);
 Result<int> rules(const Options& options);
 
 }  // namespace podfit::cli

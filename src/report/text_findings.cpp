@@ -17,6 +17,21 @@ using Group = std::vector<const Finding*>;
 
 constexpr std::size_t k_most_rows = 8;
 
+/// One finding of these rules cannot stand for the others, since each has evidence of its own.
+constexpr std::string_view k_unalike[] = {"config-not-found",
+                                          "consequential-default",
+                                          "container-cannot-start",
+                                          "container-crashes",
+                                          "container-oom-killed",
+                                          "dry-run-differs",
+                                          "image-pull-failed",
+                                          "live-drift",
+                                          "pod-evicted",
+                                          "pod-failed",
+                                          "pod-not-ready",
+                                          "preempts-pods",
+                                          "rollout-stalled"};
+
 std::string place_of(const Finding& finding) {
   return finding.labels.empty() ? "" : to_string(finding.labels.front().span);
 }
@@ -81,7 +96,8 @@ std::string findings_text(const std::vector<Finding>& findings, const ReportOpti
   std::vector<Group> groups;
   std::map<std::tuple<Severity, std::string_view, std::string_view>, std::size_t> places;
   for (const auto& finding : findings) {
-    const bool stands_alone = options.verbose || is_predicted_failure(finding.rule) || finding.rule == "preempts-pods";
+    const bool stands_alone =
+        options.verbose || is_predicted_failure(finding.rule) || std::ranges::count(k_unalike, finding.rule) > 0;
     // Each reason for an unknown verdict is worth its own line.
     const auto reason = finding.rule == "not-evaluated" ? remark_of(finding) : "";
     const auto place = stands_alone

@@ -142,14 +142,15 @@ class Silencer {
   bool could_fire(std::string_view rule) const {
     const auto& entry = *find_rule(rule);
     const bool is_of_drift = rule == "live-drift" || rule == "consequential-default" || rule == "missing-object";
-    if (rule == "harmless-difference" || is_of_drift != (m_result.question == CheckResult::Question::Drift))
+    if (m_result.question == CheckResult::Question::Why || rule == "harmless-difference" ||
+        is_of_drift != (m_result.question == CheckResult::Question::Drift))
       return false;
     return m_config.is_on(entry) && (m_is_whole_view || !entry.rule->needs_snapshot);
   }
 
   /// An ignore for a folder that this run does not look at may well be needed by another run.
   bool had_its_chance(const Ignore& ignore) {
-    if (ignore.rules.empty() && m_result.question == CheckResult::Question::Drift) return false;
+    if (ignore.rules.empty() && m_result.question != CheckResult::Question::Check) return false;
     if (!std::ranges::all_of(ignore.rules, [&](const std::string& rule) { return could_fire(rule); })) return false;
     return std::ranges::any_of(m_result.outcomes, [&](const ObjectOutcome& outcome) {
       return matches_path(ignore.path, path_of(outcome.applied.manifest.span().file));

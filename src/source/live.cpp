@@ -52,14 +52,21 @@ constexpr std::string_view k_event_reasons[] = {
     "Unhealthy",
 };
 
-constexpr std::string_view k_event_subjects[] = {
-    "CronJob", "DaemonSet", "Deployment", "Job", "PersistentVolumeClaim", "Pod", "ReplicaSet", "ReplicationController",
-    "StatefulSet"};
+constexpr std::string_view k_event_subjects[] = {"CronJob",
+                                                 "DaemonSet",
+                                                 "Deployment",
+                                                 "Job",
+                                                 "PersistentVolumeClaim",
+                                                 "Pod",
+                                                 "ReplicaSet",
+                                                 "ReplicationController",
+                                                 "StatefulSet"};
 
 bool explains_a_pod(const Value& event) {
   const auto reason = event["reason"].text();
   return std::ranges::count(k_event_subjects, event["involvedObject"]["kind"].text()) > 0 &&
-         (std::ranges::count(k_event_reasons, reason) > 0 || reason.starts_with("OutOf"));
+         (std::ranges::count(k_event_reasons, reason) > 0 || reason.starts_with("OutOf") ||
+          (reason == "Killing" && event["message"].text().find(" probe") != std::string_view::npos));
 }
 
 /// One reading of the cluster.
@@ -241,8 +248,8 @@ Result<SnapshotRecord> LiveReader::read(const Needs& needs, const std::string& h
   for (const auto& kind : snapshot_kinds()) {
     const auto reach = needs.reach(kind);
     if (reach != Reach::Everywhere && reach != Reach::Namespaces) continue;
-    const auto read =
-        reach == Reach::Everywhere ? pass.read_everywhere(kind, fallback) : pass.read_in(kind, needs.namespaces(), false);
+    const auto read = reach == Reach::Everywhere ? pass.read_everywhere(kind, fallback)
+                                                 : pass.read_in(kind, needs.namespaces(), false);
     if (!read) return fail(read.error());
   }
   for (const auto& object : needs.named_objects()) {

@@ -1,0 +1,246 @@
+#include "analysis/why/workloads.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/text.hpp"
+#include "model/kinds.hpp"
+#include "workload/controller.hpp"
+
+namespace podfit::why {
+namespace {
+
+constexpr std::string_view k_owner_kinds[] = {"Deployment", "StatefulSet", "DaemonSet",
+                                              "Job",        "ReplicaSet",  "ReplicationController"};
+
+using Key = std::tuple<std::string, std::string, std::string>;
+Key key_of(const ObjectName& name) { return {name.namespace_name, name.name, name.kind}; }
+
+Value owner_of(const Cluster& cluster, const Value& object) {
+  const auto& owner = controller_of(object);
+  return cluster.objects().find(qualified_kind(owner["apiVersion"].text(), owner["kind"].text()),
+                                object["metadata"]["namespace"].text(), owner["name"].text());
+}
+
+/// A ReplicaSet gives way to its Deployment. With no ReplicaSets in the snapshot, the pod's hash leads there.
+Value modelled_owner(const Cluster& cluster, const PodShape& shape) {
+  if (std::ranges::count(k_owner_kinds, shape.owner_kind.text()) == 0) return {};
+  const auto namespace_name = shape.namespace_name.text();
+  const auto name = shape.owner_name.text();
+  auto owner = cluster.objects().find(shape.owner_kind.text(), namespace_name, name);
+  if (shape.owner_kind != "ReplicaSet") return owner;
+  if (!owner) {
+    const auto* hash = shape.labels.find(Symbol("pod-template-hash"));
+    if (hash == nullptr || !name.ends_with('-' + hash->str())) return {};
+    return cluster.objects().find("Deployment", namespace_name, name.substr(0, name.rfind('-')));
+  }
+  auto above = owner_of(cluster, owner);
+  return above["kind"].text() == "Deployment" && above["apiVersion"].text() == "apps/v1" ? above : owner;
+}
+
+std::map<Key, LiveWorkload> all_workloads(const Cluster& cluster, std::string_view namespace_name) {
+  std::map<Key, LiveWorkload> found;
+  const auto entry = [&](const ObjectName& name, const Value& object) -> LiveWorkload& {
+    return found.try_emplace(key_of(name), LiveWorkload{name, object}).first->second;
+  };
+  const auto& objects = cluster.objects();
+  for (const auto kind : k_owner_kinds) {
+    for (const auto& object :
+         namespace_name.empty() ? objects.list_everywhere(kind) : objects.list(kind, namespace_name)) {
+      if (owner_of(cluster, object)["kind"].text() != "Deployment") entry(name_of(object), object);
+    }
+  }
+  for (ShapeId id = 0; id < cluster.shape_count(); ++id) {
+    const auto& shape = cluster.shape(id);
+    const auto pods = cluster.pods_of(id);
+    if (pods.empty() || (!namespace_name.empty() && shape.namespace_name != namespace_name)) continue;
+    if (shape.owner_name.empty() || shape.owner_kind == "Node") {
+      for (const auto pod : pods)
+        entry({"v1", "Pod", shape.namespace_name.str(), cluster.pod(pod).name}, text_of(cluster, pod)).pods = {pod};
+      continue;
+    }
+    const auto owner = modelled_owner(cluster, shape);
+    auto& workload =
+        entry(owner ? name_of(owner)
+                    : ObjectName{{}, shape.owner_kind.str(), shape.namespace_name.str(), shape.owner_name.str()},
+              owner);
+    workload.pods.insert(workload.pods.end(), pods.begin(), pods.end());
+    if (workload.name.api_version.empty())
+      workload.name.api_version = controller_of(text_of(cluster, pods.front()))["apiVersion"].str();
+  }
+  for (auto& [key, workload] : found) {
+    std::ranges::sort(workload.pods, {}, [&](PodId id) {
+      return std::pair(-cluster.pod(id).created, std::string_view(cluster.pod(id).name));
+    });
+  }
+  return found;
+}
+
+bool has_restarted(const Value& pod) {
+  const auto restarted = [](const Value& container) { return container["restartCount"].integer_or(0) > 0; };
+  return std::ranges::any_of(pod["status"]["containerStatuses"].items(), restarted) ||
+         std::ranges::any_of(pod["status"]["initContainerStatuses"].items(), restarted);
+}
+
+/// A CronJob keeps its failed Jobs, which say nothing about now once a later one has started.
+bool is_superseded(const Cluster& cluster, const Value& job) {
+  const auto& owner = controller_of(job);
+  if (owner["kind"].text() != "CronJob" || condition_of(job, "Failed")["status"].text() != "True") return false;
+  const auto& metadata = job["metadata"];
+  return std::ranges::any_of(
+      cluster.objects().list("Job", metadata["namespace"].text(), owner["name"].text()), [&](const Value& other) {
+        return controller_of(other)["name"] == owner["name"] &&
+               other["metadata"]["creationTimestamp"].text() > metadata["creationTimestamp"].text();
+      });
+}
+
+/// A cheap first look, which may raise a false alarm.
+bool may_be_stuck(const Cluster& cluster, const LiveWorkload& workload) {
+  const auto& object = workload.object;
+  if (workload.name.kind == "Job" &&
+      (condition_of(object, "Complete")["status"].text() == "True" || is_superseded(cluster, object))) {
+    return false;
+  }
+  const auto is_troubled = [&](PodId id) {
+    const auto text = text_of(cluster, id);
+    return text["status"]["phase"].text() != "Succeeded" && (!cluster.pod(id).is_available() || has_restarted(text));
+  };
+  if (std::ranges::any_of(workload.pods, is_troubled)) return true;
+  if (!object || workload.name.kind == "Pod") return false;
+  const auto& status = object["status"];
+  return object["spec"]["paused"].is_true() || condition_of(object, "Failed") ||
+         condition_of(object, "Progressing")["status"].text() == "False" ||
+         status["desiredNumberScheduled"].integer_or(0) > status["currentNumberScheduled"].integer_or(0) ||
+         !make_controller({cluster, object, object})->is_done(cluster);
+}
+
+/// As kubectl takes it: in any case, in the plural, with its group, or by its short name.
+bool is_called(std::string_view kind, std::string_view written) {
+  constexpr std::pair<std::string_view, std::string_view> k_short_names[] = {
+      {"po", "Pod"},          {"deploy", "Deployment"}, {"rs", "ReplicaSet"}, {"rc", "ReplicationController"},
+      {"sts", "StatefulSet"}, {"ds", "DaemonSet"},      {"cj", "CronJob"},    {"isvc", "InferenceService"},
+      {"ro", "Rollout"},      {"ksvc", "Service"}};
+  const auto word = lowercase(written.substr(0, written.find('.')));
+  const auto plain = lowercase(kind);
+  return word == plain || word == plain + 's' || word == plain + "es" ||
+         std::ranges::count(k_short_names, std::pair<std::string_view, std::string_view>(word, kind)) > 0;
+}
+
+/// Itself, the controllers of its pods, and its own owners as far up as the snapshot shows them.
+std::vector<std::pair<std::string, std::string>> family_of(const Cluster& cluster, const LiveWorkload& workload) {
+  constexpr int k_most_owners = 8;
+  std::vector<std::pair<std::string, std::string>> family = {{workload.name.kind, workload.name.name}};
+  for (const auto pod : workload.pods)
+    family.emplace_back(cluster.shape_of(pod).owner_kind.str(), cluster.shape_of(pod).owner_name.str());
+  auto object = workload.object;
+  for (int level = 0; level < k_most_owners && controller_of(object); ++level) {
+    family.emplace_back(controller_of(object)["kind"].str(), controller_of(object)["name"].str());
+    object = owner_of(cluster, object);
+  }
+  // Knative's Revisions stand between an InferenceService and its Deployments, and are in no snapshot.
+  const auto& labels = workload.object["metadata"]["labels"];
+  family.emplace_back("InferenceService", labels["serving.kserve.io/inferenceservice"].str());
+  family.emplace_back("Service", labels["serving.knative.dev/service"].str());
+  if (workload.name.kind == "Deployment") {
+    for (const auto& set :
+         cluster.objects().list("ReplicaSet", workload.name.namespace_name, workload.name.name + '-')) {
+      if (controller_of(set)["name"].text() == workload.name.name) family.emplace_back("ReplicaSet", name_of(set).name);
+    }
+  }
+  return family;
+}
+
+Error not_found(const Cluster& cluster, const Scope& scope, const std::map<Key, LiveWorkload>& workloads) {
+  const auto where =
+      scope.namespace_name.empty() ? "in any namespace" : "in the namespace " + quote(scope.namespace_name);
+  const auto name = scope.name.substr(scope.name.find('/') + 1);
+  std::vector<std::string> known;
+  std::string hint;
+  for (const auto& [key, workload] : workloads) {
+    known.push_back(lowercase(workload.name.kind) + '/' + workload.name.name);
+    if (workload.name.name == name) hint = known.back();
+  }
+  if (hint.empty()) hint = nearest(scope.name, std::vector<std::string_view>(known.begin(), known.end())).value_or("");
+  std::vector<std::string> hidden;
+  for (const auto& [kind, allowed] : cluster.coverage().forbidden) {
+    const bool matters = kind == "Pod" || std::ranges::count(k_owner_kinds, kind) > 0;
+    if (matters && cluster.coverage().hides(kind, scope.namespace_name)) hidden.push_back(kind);
+  }
+  return {fmt::format("there is no {} {}{}{}",
+                      scope.name.find('/') == std::string::npos ? "pod " + quote(name) : scope.name, where,
+                      hidden.empty() ? "" : ", where " + abridged(hidden) + " could not be listed",
+                      hint.empty() ? "" : "; did you mean " + hint + '?')};
+}
+
+Result<std::vector<LiveWorkload>> named_workloads(const Cluster& cluster, const Scope& scope,
+                                                  const std::map<Key, LiveWorkload>& workloads) {
+  const auto slash = scope.name.find('/');
+  const auto kind = slash == std::string::npos ? "pod" : scope.name.substr(0, slash);
+  const auto name = scope.name.substr(slash + 1);
+  if (kind.empty() || name.empty()) return fail("name a pod, or kind/name, such as deployment/web");
+  std::vector<LiveWorkload> found;
+  for (const auto& [key, workload] : workloads) {
+    if (is_called("Pod", kind)) {
+      if (std::ranges::any_of(workload.pods, [&](PodId id) { return cluster.pod(id).name == name; }))
+        found.emplace_back(workload).focus = name;
+      continue;
+    }
+    const auto is_it = [&](const auto& member) { return member.second == name && is_called(member.first, kind); };
+    const bool is_history =
+        workload.name.name != name && workload.name.kind == "Job" && !may_be_stuck(cluster, workload);
+    if (!is_history && std::ranges::any_of(family_of(cluster, workload), is_it)) found.push_back(workload);
+  }
+  // Between its runs, a CronJob is asked about its next one.
+  if (found.empty() && is_called("CronJob", kind)) {
+    for (const auto& job : cluster.objects().list_everywhere("CronJob")) {
+      const auto its = name_of(job);
+      if (its.name == name && (scope.namespace_name.empty() || its.namespace_name == scope.namespace_name))
+        found.push_back({its, job});
+    }
+  }
+  // A bare name that no pod has can only mean a workload.
+  for (const auto& [key, workload] : workloads) {
+    if (found.empty() && slash == std::string::npos && workload.name.name == name) found.push_back(workload);
+  }
+  if (found.empty()) return fail(not_found(cluster, scope, workloads));
+  return found;
+}
+
+}  // namespace
+
+Result<std::vector<LiveWorkload>> find_workloads(const Cluster& cluster, const Scope& scope) {
+  const auto& namespace_name = scope.namespace_name;
+  if (!cluster.saw("Pod") && std::ranges::none_of(k_owner_kinds, [&](auto kind) { return cluster.saw(kind); }) &&
+      !cluster.coverage().hides("Pod") && !cluster.missing_kinds().empty()) {
+    return fail("the snapshot holds no pods and no workloads; take a whole one with podfit snapshot");
+  }
+  if (cluster.coverage().hides("Pod", namespace_name)) {
+    return fail(namespace_name.empty() ? "pods could not be listed in all namespaces; name one with -n"
+                                       : "pods could not be listed in the namespace " + quote(namespace_name));
+  }
+  auto workloads = all_workloads(cluster, namespace_name);
+  if (workloads.empty() && !namespace_name.empty() && namespace_name != "default" &&
+      cluster.shows("Namespace", namespace_name) && !cluster.objects().find("Namespace", {}, namespace_name)) {
+    return fail("there is no namespace " + quote(namespace_name));
+  }
+  if (!scope.name.empty()) return named_workloads(cluster, scope, workloads);
+  std::vector<LiveWorkload> found;
+  for (auto& [key, workload] : workloads) {
+    if (may_be_stuck(cluster, workload)) found.push_back(std::move(workload));
+  }
+  return found;
+}
+
+Value text_of(const Cluster& cluster, PodId pod) {
+  return cluster.objects().find("Pod", cluster.shape_of(pod).namespace_name.text(), cluster.pod(pod).name);
+}
+
+const Value& condition_of(const Value& object, std::string_view type) {
+  const auto& conditions = object["status"]["conditions"];
+  std::size_t index = 0;
+  while (index < conditions.items().size() && conditions.at(index)["type"].text() != type) ++index;
+  return conditions.at(index);
+}
+
+}  // namespace podfit::why

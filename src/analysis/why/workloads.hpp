@@ -1,0 +1,36 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "base/finding.hpp"
+#include "base/result.hpp"
+#include "model/cluster.hpp"
+
+namespace podfit::why {
+
+/// What `podfit why` is asked about.
+struct Scope {
+  std::string namespace_name;  ///< Empty for all.
+  std::string name;            ///< A pod's, or `kind/name`; empty for all that is stuck.
+};
+
+/// Live pods, under the highest of their owners that podfit models, or else under their controller.
+struct LiveWorkload {
+  ObjectName name;
+  Value object = {};             ///< Missing if it is not modelled or not in the snapshot.
+  std::vector<PodId> pods = {};  ///< Finished ones too, the newest first.
+  std::string focus = {};        ///< The one pod that was asked about, if any.
+};
+
+/// With a name, those that it is or owns, and an error if there is no such object. Without one, those that may be
+/// stuck. They come in the order of their names.
+Result<std::vector<LiveWorkload>> find_workloads(const Cluster& cluster, const Scope& scope);
+
+/// Missing for a healthy pod whose text the snapshot's reader did not keep.
+Value text_of(const Cluster& cluster, PodId pod);
+
+/// The condition of this type in the object's status; missing if it has none.
+const Value& condition_of(const Value& object, std::string_view type);
+
+}  // namespace podfit::why

@@ -1,0 +1,90 @@
+#include "remedy/live_fixes.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/text.hpp"
+#include "model/kinds.hpp"
+#include "remedy/commands.hpp"
+#include "remedy/describe.hpp"
+
+namespace podfit {
+namespace {
+
+/// Who would undo a patch of the object; empty if nobody is known to.
+std::string keeper_of(const Value& object) {
+  if (const auto& owner = controller_of(object))
+    return fmt::format("{} {}", owner["kind"].text(), owner["name"].text());
+  const auto& metadata = object["metadata"];
+  const auto is_managed_by = [&](std::string_view prefix) {
+    return std::ranges::any_of(metadata["managedFields"].items(),
+                               [&](const Value& each) { return each["manager"].text().starts_with(prefix); });
+  };
+  if (metadata["annotations"]["argocd.argoproj.io/tracking-id"] || metadata["labels"]["argocd.argoproj.io/instance"] ||
+      is_managed_by("argocd"))
+    return "Argo CD";
+  if (metadata["labels"]["kustomize.toolkit.fluxcd.io/name"] || metadata["labels"]["helm.toolkit.fluxcd.io/name"])
+    return "Flux";
+  return metadata["annotations"]["meta.helm.sh/release-name"] ? "Helm" : "";
+}
+
+/// Adds the step that makes a pod or a Job anew, and says where its edits go if it has any.
+void recreate(const why::LiveWorkload& workload, const Value& replayed, bool is_edited, Fix& fix) {
+  const auto name = name_of(replayed);
+  const bool has_owner = !workload.object;
+  if (is_edited) fix.title += has_owner ? ", in " + workload.name.str() : ", in its manifest";
+  fix.title += fix.title.empty() ? "" : ", and ";
+  fix.title += has_owner ? "delete the pod, so that it is made again"
+                         : fmt::format("delete the {} and create it again", name.kind);
+  // Nothing brings back an object that has no owner, so no command that deletes one is offered.
+  if (has_owner && !is_edited) fix.commands.push_back(kubectl_command("delete", name));
+}
+
+Fix describe_live(Remedy remedy, std::size_t slot, const SearchInput& input, const why::Replay& replay,
+                  const why::LiveWorkload& workload, std::vector<std::string>& keepers) {
+  bool is_edited = false;
+  for (auto& part : remedy.plan) {
+    for (auto& edit : std::exchange(part.edits, {})) {
+      is_edited = true;
+      if (!replay.is_recreated[slot])
+        part.live_edits.push_back({workload.object, std::move(edit.edits), std::move(edit.added)});
+    }
+    for (const auto& live : part.live_edits) {
+      const auto keeper = keeper_of(live.object);
+      const auto remark = fmt::format("{} is kept by {}", name_of(live.object).str(), keeper);
+      if (!keeper.empty() && std::ranges::count(keepers, remark) == 0) keepers.push_back(remark);
+    }
+  }
+  auto fix = describe(remedy, input.unedited[slot], input.cluster);
+  if (replay.is_recreated[slot]) recreate(workload, replay.objects[slot], is_edited, fix);
+  return fix;
+}
+
+}  // namespace
+
+void attach_live_fixes(const SearchInput& input, const why::Replay& replay,
+                       std::span<const why::LiveWorkload> workloads, CheckResult& result) {
+  std::int64_t budget = k_quick_search;
+  auto slots = slots_to_cure(result.findings);
+  auto remedies = find_remedies(input, slots, budget);
+  confirm_in_order(input, remedies, budget);
+  for (auto& finding : result.findings) {
+    if (!calls_for_search(finding) || !finding.key.empty() || slots.erase(*finding.slot) == 0) continue;
+    const auto slot = *finding.slot;
+    const auto& fresh = input.unedited[slot].workload;
+    // The cause has gone since the pod was admitted.
+    const auto& blockers = result.outcomes[slot].workload->diagnosis.blockers;
+    if (replay.is_recreated[slot] && fresh && !needs_fix(*fresh) && fresh->verdict == Verdict::Runs &&
+        !blockers.empty())
+      remedies[slot].working.push_back({{}, *fresh});
+    std::vector<std::string> keepers;
+    attach_remedies(remedies[slot], finding, [&](const Remedy& remedy) {
+      return describe_live(remedy, slot, input, replay, workloads[slot], keepers);
+    });
+    if (!keepers.empty())
+      finding.help = abridged(keepers) + ", so make the same edit in its source, or the patch may be undone";
+  }
+}
+
+}  // namespace podfit
