@@ -26,6 +26,16 @@ struct RootCause {
   std::vector<std::size_t> findings = {};  ///< Their places among the result's.
 };
 
+/// One of the changes that a report covers.
+struct TargetSummary {
+  enum class State { Checked, Unchanged, NotEvaluated };
+
+  std::string name;
+  State state = State::Checked;
+  std::size_t outcomes = 0;  ///< How many of the result's are its own. They follow those of the targets before it.
+  std::optional<std::int64_t> snapshot_age = {};
+};
+
 /// The answer to a question about workloads, as every report is fed it.
 struct CheckResult {
   enum class Question { Check, Why, Drift };
@@ -36,6 +46,11 @@ struct CheckResult {
   std::vector<Candidate> cures;  ///< The edits that rules offer.
   std::int64_t ignored = 0;
   std::int64_t baselined = 0;
+  std::int64_t in_base = 0;        ///< Findings that the old side has too.
+  std::int64_t skipped_files = 0;  ///< Those that are not Kubernetes objects.
+  std::vector<ObjectName> pruned;
+  std::vector<TargetSummary> targets;
+  bool has_unknowns = false;  ///< Apart from the verdicts: something was not evaluated at all.
   std::optional<RepairSummary> repair;
   std::vector<RootCause> causes;  ///< Of `Why`, the one with the most pods first.
   std::string conclusion;         ///< Of `Why` and `Drift`: the start of the last line.

@@ -52,6 +52,7 @@ struct Fix {
   std::string obstacle = {};               ///< Why it cannot be spliced into its file, if it cannot.
   std::vector<std::string> commands = {};  ///< What it needs outside the user's files.
   std::string manifest = {};               ///< Objects to create there.
+  std::string patch = {};                  ///< What to add by hand to the source of a rendered object.
 };
 
 struct Finding {

@@ -17,6 +17,14 @@ inline constexpr int k_failed = 2;
 /// The flags of every command.
 struct Options {
   std::vector<std::string> paths;
+  std::vector<std::string> targets;
+  std::vector<std::string> values;
+  std::vector<std::string> set;
+  std::vector<std::string> set_string;
+  std::string release;
+  std::string base;
+  std::string changed_since;
+
   std::vector<std::string> clusters;
   api::ClientOptions client;
   bool live = false;

@@ -90,6 +90,9 @@ Result<Change> prepare_change(std::span<const Value> manifests, const std::strin
     }
     change.objects.push_back(std::move(*object));
   }
+  for (std::size_t index = 0; index < change.objects.size(); ++index) {
+    if (change.objects[index]) change.indexes.push_back(index);
+  }
   std::erase_if(change.objects, [](const Value& object) { return !object; });
   return change;
 }

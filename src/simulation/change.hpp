@@ -12,7 +12,8 @@ namespace podfit {
 
 /// Manifests as they are sent to the API server.
 struct Change {
-  std::vector<Value> objects;  ///< In input order, each with its namespace and its name.
+  std::vector<Value> objects;        ///< In input order, each with its namespace and its name.
+  std::vector<std::size_t> indexes;  ///< The place of each among the manifests.
   std::vector<Finding> findings;
 };
 

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "admission/admission.hpp"
+#include "model/delivery.hpp"
 #include "scheduler/profile.hpp"
 
 namespace podfit {
@@ -29,6 +30,7 @@ struct SimulationSettings {
   SchedulerConfig scheduler = SchedulerConfig::standard();
   TieBreaks tie_breaks;
   bool keeps_scores = false;
+  Delivery delivery;
   /// If set, it is shown each pod as submitted with podfit's own result, and may put a real server's in its place.
   std::function<void(const Value& submitted, const Cluster&, Admitted&)> dry_run;
 };

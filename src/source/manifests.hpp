@@ -8,14 +8,19 @@
 #include "base/finding.hpp"
 #include "base/result.hpp"
 #include "base/span.hpp"
-#include "document/value.hpp"
+#include "document/source_editor.hpp"
 
 namespace podfit {
 
 struct Manifests {
   std::vector<std::shared_ptr<const SourceFile>> files;  ///< What the spans in `objects` point into.
-  std::vector<Value> objects;     ///< In input order, Lists flattened. Each has a string `apiVersion` and `kind`.
-  std::vector<Finding> findings;  ///< What kubectl would silently drop.
+  std::vector<Value> objects;      ///< In input order, Lists flattened. Each has a string `apiVersion` and `kind`.
+  std::vector<Finding> findings;   ///< What kubectl would silently drop.
+  std::int64_t skipped_files = 0;  ///< Those in a folder that are not Kubernetes objects.
+
+  std::shared_ptr<const SourceEditor> editor;  ///< Null unless they were rendered.
+  std::vector<Value> sources;  ///< The documents that they were rendered from, whose secret values no report may quote.
+  std::string not_evaluated;   ///< Why they cannot be rendered without fetching something; then there are no objects.
 };
 
 /// Reads files, folders and `-` as `kubectl apply -R -f` does. No objects at all is an error.

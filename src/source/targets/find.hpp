@@ -1,0 +1,29 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "base/result.hpp"
+#include "source/targets/target.hpp"
+
+namespace podfit {
+
+struct TargetQuery {
+  std::vector<std::string> paths = {};  ///< With none, the targets of the settings.
+  std::string config_path = {};         ///< Empty if there are no settings.
+  std::string folder = ".";             ///< Where to look if there are neither paths nor targets in the settings.
+  std::string checkout = {};            ///< Where an Application's path starts. Empty to go by `.git`.
+  std::vector<std::string> names = {};  ///< Of `--target`; with none, all.
+  HelmOptions helm = {};                ///< Of the flags.
+  bool names_cluster = false;           ///< The flags name one cluster, so the targets must not be for several.
+};
+
+struct FoundTargets {
+  std::vector<Target> targets;  ///< At least one. Their names are distinct, and the same in any copy of the checkout.
+  std::int64_t skipped_files = 0;  ///< YAML and JSON files in the walked folders that are not Kubernetes objects.
+};
+
+/// It runs no renderer. Where the choice among targets is the user's, the error lists them.
+Result<FoundTargets> find_targets(const TargetQuery& query);
+
+}  // namespace podfit
