@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <memory>
 #include <span>
 #include <string>
@@ -20,7 +21,9 @@ struct Manifests {
 
   std::shared_ptr<const SourceEditor> editor;  ///< Null unless they were rendered.
   std::vector<Value> sources;  ///< The documents that they were rendered from, whose secret values no report may quote.
-  std::string not_evaluated;   ///< Why they cannot be rendered without fetching something; then there are no objects.
+  /// One more label for a finding that points at the span with this file and start: the other half of its origin.
+  std::map<std::pair<const SourceFile*, std::uint32_t>, Label> remarks;
+  std::string not_evaluated;  ///< Why they cannot be rendered without fetching something; then there are no objects.
 };
 
 /// Reads files, folders and `-` as `kubectl apply -R -f` does. No objects at all is an error.
