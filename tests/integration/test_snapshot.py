@@ -182,6 +182,8 @@ class Snapshots(unittest.TestCase):
             yield ("check", change, "--explain"), ("--live",)
             yield ("fix", change, "--unsafe"), ("--live",)
             yield ("drift", change), ()
+        for scope in (["-A"], ["-n", "ml"], ["-n", "shop"], ["deployment/web", "-n", "shop"]):
+            yield ("why", *scope, "--explain"), ()
 
     def test_no_planted_secret_is_in_the_snapshot(self):
         self.assertNotIn("pl4nted", self.text)
@@ -238,13 +240,32 @@ class Snapshots(unittest.TestCase):
         self.assertIn("forbidden-kinds", [each["rule"] for each in live[1]["findings"]])
         drift = self.answer("drift", "changed.yaml", "--kubeconfig", self.tenant)
         self.assertEqual(drift, self.answer("drift", "changed.yaml", "--cluster", "tenant.json"))
+        why = self.answer("why", "--kubeconfig", self.tenant)
+        self.assertEqual(why, self.answer("why", "-n", "shop", "--cluster", "tenant.json"))
+        self.assertIn("the argument <withheld> is not allowed", json.dumps(why))
 
     def test_the_server_sees_only_reads_and_no_request_for_a_secret(self):
         for question in (("check", "same.yaml", "--live"), ("fix", "too-big.yaml", "--live"), ("drift", "same.yaml")):
             self.podfit(*question, "--kubeconfig", self.reader)
+        self.podfit("why", "-A", "--kubeconfig", self.reader)
         audited = self.plane.audited()
         self.assertEqual({each.verb for each in audited}, {"get", "list"})
         self.assertEqual([each for each in audited if "secrets" in each.uri], [])
+
+    def test_why_reads_its_namespace_before_any_cluster_wide_list(self):
+        before = len(self.plane.audited())
+        self.podfit("why", "-n", "ml", "--kubeconfig", self.reader)
+        lists = [each.uri.partition("?")[0] for each in self.plane.audited()[before:] if each.verb == "list"]
+        first_wide = next(index for index, path in enumerate(lists) if "/namespaces/ml/" not in path)
+        nearby = {path.rpartition("/")[2] for path in lists[:first_wide]}
+        self.assertLessEqual({"pods", "limitranges", "deployments", "events"}, nearby)
+
+    def test_a_server_dry_run_shows_no_value_that_a_policy_quotes(self):
+        (self.folder / "denied.yaml").write_text(DENIED.replace("name: denied,", "name: another,", 1))
+        _, report, _ = self.answer(
+            "check", "denied.yaml", "--live", "--server-dry-run", "--kubeconfig", self.plane.kubeconfig
+        )
+        self.assertIn("the argument <withheld> is not allowed", report["workloads"][0]["message"])
 
     def test_drift_reads_a_custom_resource_by_its_name(self):
         def rules(manifest, kubeconfig):
