@@ -16,6 +16,7 @@ void apply_policy(const Inputs& inputs, CheckResult& result) {
   silence(
       result, inputs.config, [&](const SourceFile& file) { return path_from_config(inputs.config_path, file); },
       inputs.cluster.nodes().size() > 0);
+  for (auto& finding : result.findings) finding.target = inputs.target.name;
   inputs.baseline.subtract_from(result);
   std::ranges::stable_sort(result.findings, std::greater(), [](const Finding& each) {
     return std::pair(each.severity, is_predicted_failure(each.rule));
@@ -41,7 +42,7 @@ void add_fixes(Inputs& inputs, std::span<const Value> objects, CheckResult& resu
   const SearchInput input{inputs.cluster, inputs.settings, objects, result.outcomes};
   auto remedies = find_remedies(input, slots_to_cure(result.findings), budget);
   confirm_in_order(input, remedies, budget);
-  attach_fixes(remedies, objects, inputs.cluster, result);
+  attach_fixes(remedies, {objects, inputs.cluster, inputs.rendering()}, result);
 }
 
 }  // namespace podfit::cli

@@ -1,27 +1,44 @@
+#include "analysis/base.hpp"
 #include "cli/assess.hpp"
-#include "cli/baseline_file.hpp"
 #include "cli/dry_run.hpp"
-#include "cli/output.hpp"
+#include "cli/targets.hpp"
 
 namespace podfit::cli {
+namespace {
+
+/// Runs `work` with the server's admission hooked in, if it is asked for and the target's cluster is live.
+Result<> with_server(Inputs& inputs, const Options& options, const std::function<void()>& work) {
+  std::optional<DryRunner> server;
+  if (options.server_dry_run && inputs.source.client() != nullptr) server.emplace(inputs);
+  work();
+  inputs.settings.dry_run = {};
+  return server ? server->status() : Result<>();
+}
+
+Result<CheckResult> check_target(Inputs& inputs, const Options& options) {
+  CheckResult before;
+  if (inputs.base) {
+    inputs.exchange(*inputs.base);
+    const auto done = with_server(inputs, options, [&] { before = assess(inputs, inputs.change.objects); });
+    inputs.exchange(*inputs.base);
+    if (!done) return fail(done.error());
+  }
+  CheckResult result;
+  const auto done = with_server(inputs, options, [&] {
+    result = assess(inputs, inputs.change.objects);
+    if (inputs.base) subtract_base(before, result);
+    if (!options.no_fixes && options.write_baseline.empty()) add_fixes(inputs, inputs.change.objects, result);
+  });
+  return done.map([&] { return std::move(result); });
+}
+
+}  // namespace
 
 Result<int> check(const Options& options) {
   if (options.server_dry_run && !options.live) return fail("--server-dry-run needs --live");
-  Inputs inputs;
-  if (auto read = inputs.read(options); !read) return fail(read.error());
-  if (auto checked = check_outputs(options, inputs); !checked) return fail(checked.error());
-  if (!options.write_baseline.empty()) inputs.baseline = {};
-  std::optional<DryRunner> server;
-  if (options.server_dry_run) server.emplace(inputs);
-  const auto server_status = [&] { return server ? server->status() : Result<>(); };
-  auto result = assess(inputs, inputs.change.objects);
-  if (auto reached = server_status(); !reached) return fail(reached.error());
-  if (!options.write_baseline.empty()) {
-    if (auto written = write_baseline(options.write_baseline, result); !written) return fail(written.error());
-  }
-  if (!options.no_fixes) add_fixes(inputs, inputs.change.objects, result);
-  if (auto reached = server_status(); !reached) return fail(reached.error());
-  return write_reports(result, inputs, options).map([&] { return exit_status(result, options); });
+  if (!options.base.empty() && !options.write_baseline.empty())
+    return fail("a baseline must hold all findings, so --write-baseline cannot go with --base");
+  return answer_for_targets(options, {.ask = [&](Inputs& inputs) { return check_target(inputs, options); }});
 }
 
 }  // namespace podfit::cli

@@ -1,35 +1,36 @@
 #include "analysis/drift.hpp"
 
 #include "cli/assess.hpp"
-#include "cli/baseline_file.hpp"
-#include "cli/output.hpp"
+#include "cli/targets.hpp"
 #include "model/withheld.hpp"
 #include "remedy/describe.hpp"
 
 namespace podfit::cli {
+namespace {
 
-Result<int> drift(const Options& options) {
-  Inputs inputs;
-  if (auto read = inputs.read(options, Wanted::Purpose::Drift); !read) return fail(read.error());
-  if (auto checked = check_outputs(options, inputs); !checked) return fail(checked.error());
-  if (!options.write_baseline.empty()) inputs.baseline = {};
-
+CheckResult drift_of_target(Inputs& inputs, const Options& options) {
   const auto& manifests = inputs.change.objects;
-  auto found = find_drift(manifests, inputs.cluster, {inputs.source.namespace_name(), options.verbose});
-  auto& result = found.report;
+  const auto& own = inputs.target.namespace_name;
+  const DriftSettings settings{
+      .namespace_name = options.namespace_name.empty() && !own.empty() ? own : inputs.source.namespace_name(),
+      .notes_harmless = options.verbose};
+  auto [result, has_unknowns] = find_drift(manifests, inputs.cluster, settings);
+  result.has_unknowns = has_unknowns;
   // Drift assumes nothing of what a snapshot lacks, and names each object that it cannot compare.
   std::erase_if(inputs.assumptions, [](const Finding& each) { return each.rule == "partial-snapshot"; });
   apply_policy(inputs, result);
   for (const auto& manifest : manifests) {
     for (const auto& value : secret_values(manifest)) result.withheld.push_back(value.span());
   }
-  if (!options.write_baseline.empty()) {
-    if (auto written = write_baseline(options.write_baseline, result); !written) return fail(written.error());
-  }
-  attach_fixes({}, manifests, inputs.cluster, result);
-  return write_reports(result, inputs, options).map([&] {
-    return options.fail_on_unknown && found.has_unknowns ? k_findings : exit_status(result, options);
-  });
+  attach_fixes({}, {manifests, inputs.cluster, inputs.rendering()}, result);
+  return std::move(result);
+}
+
+}  // namespace
+
+Result<int> drift(const Options& options) {
+  return answer_for_targets(options, {.purpose = Wanted::Purpose::Drift,
+                                      .ask = [&](Inputs& inputs) { return drift_of_target(inputs, options); }});
 }
 
 }  // namespace podfit::cli

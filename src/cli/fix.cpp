@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include "cli/assess.hpp"
-#include "cli/output.hpp"
+#include "cli/targets.hpp"
 #include "remedy/file_edits.hpp"
 #include "remedy/repair.hpp"
 #include "source/file_writer.hpp"
@@ -10,12 +10,22 @@
 namespace podfit::cli {
 namespace {
 
-Result<std::vector<Rewrite>> prepare_rewrites(std::span<const Value> objects, const Plan& plan) {
+Result<std::vector<EditedFile>> edited_files(const Inputs& inputs, const Plan& plan) {
+  if (const auto rendering = inputs.rendering(); rendering.editor != nullptr && !plan.empty())
+    return rendering.editor->edit(rendering.edits_of(plan));
+  std::vector<EditedFile> files;
+  for (const auto& each : file_edits(inputs.change.objects, plan)) {
+    auto text = splice(*each.file, each.objects);
+    if (!text) return fail(text.error());
+    files.push_back({each.file, std::move(*text)});
+  }
+  return files;
+}
+
+Result<std::vector<Rewrite>> prepare_rewrites(const std::vector<EditedFile>& files) {
   std::vector<Rewrite> rewrites;
-  for (const auto& each : file_edits(objects, plan)) {
-    auto rewrite = splice(*each.file, each.objects).and_then([&](const std::string& text) {
-      return prepare_rewrite(*each.file, text);
-    });
+  for (const auto& [file, text] : files) {
+    auto rewrite = prepare_rewrite(*file, text);
     if (!rewrite) return fail(rewrite.error());
     rewrites.push_back(std::move(*rewrite));
   }
@@ -42,13 +52,30 @@ bool is_to_be_fixed(const Finding& finding, const Options& options) {
   return finding.severity >= std::min(options.fail_on, Severity::Warning);
 }
 
-/// So that the findings that are left point at the lines as they now stand.
-Result<> read_again(Inputs& inputs, const Options& options) {
-  return read_manifests(options.paths).and_then([&](Manifests manifests) {
-    inputs.manifests = std::move(manifests);
-    return prepare_change(inputs.manifests.objects, options.namespace_name, inputs.source.namespace_name())
-        .map([&](Change change) { inputs.change = std::move(change); });
-  });
+Result<CheckResult> fix_target(Inputs& inputs, const Options& options) {
+  const auto findings_to_fix = [&](std::span<const Value> objects) {
+    auto result = assess(inputs, objects);
+    std::erase_if(result.findings, [&](const Finding& finding) { return !is_to_be_fixed(finding, options); });
+    return result;
+  };
+  auto repaired = repair(inputs.cluster, inputs.settings, inputs.change.objects, inputs.rendering(), options.unsafe,
+                         findings_to_fix);
+  const auto rewrites = edited_files(inputs, repaired.plan).and_then(prepare_rewrites);
+  if (!rewrites) return fail(rewrites.error());
+  const bool writes = options.write && !rewrites->empty();
+  if (writes) {
+    // Read again, so that the findings that are left point at the lines as they now stand.
+    if (auto written = write_all(*rewrites).and_then([&] { return render_again(options, inputs); }); !written)
+      return fail(written.error());
+  }
+
+  const auto objects = writes ? inputs.change.objects : edited_objects(inputs.change.objects, repaired.plan);
+  auto result = assess(inputs, objects);
+  add_fixes(inputs, objects, result);
+  result.repair = {std::move(repaired.taken), {}, {}, options.write, options.unsafe};
+  for (const auto& rewrite : *rewrites) result.repair->diff += rewrite.diff;
+  for (auto& error : repaired.refused) result.repair->refusals.push_back(std::move(error.message));
+  return result;
 }
 
 }  // namespace
@@ -59,31 +86,8 @@ Result<int> fix(const Options& options) {
   for (const auto& id : options.rules) {
     if (find_rule(id) == nullptr) return fail("--rule: " + unknown_rule_message(id));
   }
-  Inputs inputs;
-  if (auto read = inputs.read(options); !read) return fail(read.error());
-  if (auto checked = check_outputs(options, inputs); !checked) return fail(checked.error());
-
-  auto repaired = repair(
-      inputs.cluster, inputs.settings, inputs.change.objects, options.unsafe, [&](std::span<const Value> objects) {
-        auto result = assess(inputs, objects);
-        std::erase_if(result.findings, [&](const Finding& finding) { return !is_to_be_fixed(finding, options); });
-        return result;
-      });
-  const auto rewrites = prepare_rewrites(inputs.change.objects, repaired.plan);
-  if (!rewrites) return fail(rewrites.error());
-  const bool writes = options.write && !rewrites->empty();
-  if (writes) {
-    if (auto written = write_all(*rewrites).and_then([&] { return read_again(inputs, options); }); !written)
-      return fail(written.error());
-  }
-
-  const auto objects = writes ? inputs.change.objects : edited_objects(inputs.change.objects, repaired.plan);
-  auto result = assess(inputs, objects);
-  add_fixes(inputs, objects, result);
-  result.repair = {std::move(repaired.taken), {}, {}, options.write, options.unsafe};
-  for (const auto& rewrite : *rewrites) result.repair->diff += rewrite.diff;
-  for (auto& error : repaired.refused) result.repair->refusals.push_back(std::move(error.message));
-  return write_reports(result, inputs, options).map([&] { return exit_status(result, options); });
+  return answer_for_targets(
+      options, {.takes_one_target = true, .ask = [&](Inputs& inputs) { return fix_target(inputs, options); }});
 }
 
 }  // namespace podfit::cli

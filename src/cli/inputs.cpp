@@ -121,18 +121,10 @@ Result<> Inputs::read_cluster(const Options& options, const Wanted& wanted) {
   return {};
 }
 
-Result<> Inputs::read(const Options& options, Wanted::Purpose purpose) {
-  if (options.paths.empty()) return fail("name the manifests to check: files, folders, or - for standard input");
-  const bool is_live = purpose == Wanted::Purpose::Check ? options.live : options.clusters.empty();
-  if (auto read = read_settings(options, is_live); !read) return read;
-
-  auto files = read_manifests(options.paths);
-  if (!files) return fail(files.error());
-  manifests = std::move(*files);
-  auto prepared = prepare_change(manifests.objects, options.namespace_name, source.namespace_name());
-  if (!prepared) return fail(prepared.error());
-  change = std::move(*prepared);
-  return read_cluster(options, {purpose, change.objects});
+void Inputs::exchange(Side& side) {
+  std::swap(manifests, side.manifests);
+  std::swap(change, side.change);
+  std::swap(settings.delivery, side.delivery);
 }
 
 }  // namespace podfit::cli

@@ -1,18 +1,29 @@
 #pragma once
 
 #include "cli/cluster_source.hpp"
+#include "remedy/file_edits.hpp"
 #include "rules/baseline.hpp"
 #include "rules/config.hpp"
 #include "simulation/change.hpp"
 #include "simulation/settings.hpp"
 #include "source/manifests.hpp"
+#include "source/targets/target.hpp"
 
 namespace podfit::cli {
 
-/// All that the flags name, read.
-struct Inputs {
+/// One version of a target.
+struct Side {
   Manifests manifests;
   Change change;
+  Delivery delivery;
+};
+
+/// All that the flags name, read: the settings, one cluster, and the target in hand.
+struct Inputs {
+  Target target;
+  Manifests manifests;
+  Change change;
+  std::optional<Side> base;  ///< Of `--base`.
   ClusterSource source;
   Cluster cluster;
   SimulationSettings settings;
@@ -21,10 +32,11 @@ struct Inputs {
   Config config;
   Baseline baseline;
 
-  /// The settings, the change and then the cluster.
-  Result<> read(const Options& options, Wanted::Purpose purpose = Wanted::Purpose::Check);
+  /// Swaps the side in hand with this one.
+  void exchange(Side& side);
+  Rendering rendering() const { return {manifests.editor.get(), change.indexes}; }
 
-  /// The two halves of `read`, for a command that has no manifests. The first opens `source`.
+  /// It opens `source` too.
   Result<> read_settings(const Options& options, bool is_live);
   Result<> read_cluster(const Options& options, const Wanted& wanted);
 };

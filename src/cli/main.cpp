@@ -34,7 +34,20 @@ void add_cluster_flags(CLI::App& command, Options& options) {
 }
 
 void add_manifest_flags(CLI::App& command, Options& options) {
-  command.add_option("paths", options.paths, "Manifests: files, folders, or - for standard input")->type_name("PATH");
+  command.add_option("paths", options.paths, "Files, folders, overlays, charts, or - for standard input")
+      ->type_name("PATH");
+  const auto repeatable = [&](const char* name, std::vector<std::string>& list, const char* type, const char* help) {
+    return command.add_option(name, list, help)->type_name(type)->allow_extra_args(false);
+  };
+  repeatable("--target", options.targets, "NAME", "Take only this target; may be repeated");
+  const std::string charts = "Charts, as for helm";
+  repeatable("--values", options.values, "FILE", "A values file; may be repeated")->group(charts);
+  repeatable("--set", options.set, "KEY=VALUE", "Values; may be repeated")->group(charts);
+  repeatable("--set-string", options.set_string, "KEY=VALUE", "Values that are strings; may be repeated")
+      ->group(charts);
+  command.add_option("--release,--release-name", options.release, "The release's name; by default the chart's")
+      ->type_name("NAME")
+      ->group(charts);
   command.add_option("-n,--namespace", options.namespace_name, "The namespace of manifests that name none")
       ->type_name("NAME");
 }
@@ -82,6 +95,13 @@ void add_change_flags(CLI::App& command, Options& options) {
 CLI::App& add_check(CLI::App& app, Options& options) {
   auto& command = *app.add_subcommand("check", "What happens if I apply this?");
   add_change_flags(command, options);
+  command
+      .add_option("--base", options.base, "The old side: what it alone has is pruned, and its findings do not count")
+      ->type_name("REF|PATH");
+  command
+      .add_option("--changed-since", options.changed_since,
+                  "Take only the targets whose inputs differ from this commit")
+      ->type_name("REF");
   command.add_flag("--server-dry-run", options.server_dry_run,
                    "With --live: send each pod through the server's own admission, webhooks included");
   command.add_flag("--no-fixes", options.no_fixes, "Do not search for fixes");

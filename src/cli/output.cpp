@@ -11,6 +11,7 @@
 
 #include "base/text.hpp"
 #include "cli/redaction.hpp"
+#include "model/withheld.hpp"
 #include "report/report.hpp"
 #include "report/text_finding.hpp"
 #include "source/file_writer.hpp"
@@ -59,6 +60,7 @@ Result<> check_outputs(const Options& options, const Inputs& read) {
   auto inputs = options.clusters;
   inputs.insert(inputs.end(), {options.scheduler_config, options.baseline, read.config_path});
   for (const auto& file : read.manifests.files) inputs.push_back(file->name());
+  for (const auto& file : read.target.declared_in) inputs.push_back(file->name());
   std::set<std::string> places;
   for (const auto& output : *outputs) {
     const auto& file = output.file;
@@ -74,12 +76,29 @@ Result<> check_outputs(const Options& options, const Inputs& read) {
   return {};
 }
 
-Result<> write_reports(CheckResult result, const Inputs& inputs, const Options& options) {
+std::deque<SourceFile> seal(CheckResult& result, const Inputs& inputs) {
+  for (auto& finding : result.findings) {
+    const auto span = finding.labels.empty() ? Span() : finding.labels.front().span;
+    if (const auto* remark = find_in(inputs.manifests.remarks, {span.file, span.begin})) {
+      if (remark->span == span) {
+        finding.details.insert(finding.details.begin(), {remark->text});
+      } else {
+        finding.labels.insert(finding.labels.begin() + 1, *remark);
+      }
+    }
+  }
   result.coverage = inputs.cluster.coverage();
   if (const auto taken_at = result.coverage.taken_at)
     result.snapshot_age = std::max<std::int64_t>(std::time(nullptr) - *taken_at, 0);
+  for (const auto& source :
+       result.coverage.withholds || !result.withheld.empty() ? inputs.manifests.sources : std::vector<Value>()) {
+    for (const auto& value : secret_values(source)) result.withheld.push_back(value.span());
+  }
   const bool withholds = result.coverage.withholds || !result.withheld.empty();
-  const auto redacted_files = withholds ? redact(result, inputs.manifests) : std::deque<SourceFile>();
+  return withholds ? redact(result, inputs.manifests) : std::deque<SourceFile>();
+}
+
+Result<> write_reports(const CheckResult& result, const Options& options) {
   bool prints_diff = result.repair.has_value();
   for (const auto& [format, file] : parse_outputs(options).value_or(std::vector<Output>())) {
     // The diff is the result of fix, and must be alone on standard output. So its text report goes to standard error.
@@ -100,7 +119,7 @@ int exit_status(const CheckResult& result, const Options& options) {
   };
   const bool fails =
       std::ranges::any_of(result.findings, [&](const Finding& each) { return each.severity >= options.fail_on; }) ||
-      (options.fail_on_unknown && std::ranges::any_of(result.outcomes, is_unknown));
+      (options.fail_on_unknown && (result.has_unknowns || std::ranges::any_of(result.outcomes, is_unknown)));
   return fails ? k_findings : k_passed;
 }
 

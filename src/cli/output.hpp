@@ -1,5 +1,7 @@
 #pragma once
 
+#include <deque>
+
 #include "analysis/check.hpp"
 #include "cli/inputs.hpp"
 #include "cli/options.hpp"
@@ -8,8 +10,10 @@ namespace podfit::cli {
 
 /// Refuses an unknown format, two reports to one place, and a report over an input.
 Result<> check_outputs(const Options& options, const Inputs& inputs);
-/// Also says how the cluster of `inputs` was read, and takes out what a snapshot withholds.
-Result<> write_reports(CheckResult result, const Inputs& inputs, const Options& options);
+/// Makes a result ready to be shown: says how the cluster of `inputs` was read, adds the other half of each rendered
+/// value's origin, and takes out what a snapshot withholds. Its labels may then point into the files that are returned.
+[[nodiscard]] std::deque<SourceFile> seal(CheckResult& result, const Inputs& inputs);
+Result<> write_reports(const CheckResult& result, const Options& options);
 int exit_status(const CheckResult& result, const Options& options);
 
 }  // namespace podfit::cli

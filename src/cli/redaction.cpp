@@ -132,7 +132,7 @@ class Redactor {
   }
 
   void redact(Fix& fix) const {
-    for (auto* text : {&fix.title, &fix.result, &fix.risk, &fix.obstacle, &fix.manifest}) redact(*text);
+    for (auto* text : {&fix.title, &fix.result, &fix.risk, &fix.obstacle, &fix.manifest, &fix.patch}) redact(*text);
     for (auto& command : fix.commands) redact(command);
     std::string diff;
     for (const auto line : split_lines(fix.diff)) {

@@ -61,7 +61,8 @@ Result<int> why(const Options& options) {
     attach_live_fixes({cluster, inputs.settings, replay.objects, replayed}, replay, *workloads, result);
   }
   why::conclude(shares, scope, result);
-  return write_reports(result, inputs, options).map([&] { return exit_status(result, options); });
+  const auto files = seal(result, inputs);
+  return write_reports(result, options).map([&] { return exit_status(result, options); });
 }
 
 }  // namespace podfit::cli

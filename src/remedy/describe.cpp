@@ -5,10 +5,10 @@
 #include <algorithm>
 
 #include "base/text.hpp"
+#include "document/diff.hpp"
 #include "document/yaml_writer.hpp"
 #include "model/kinds.hpp"
 #include "remedy/commands.hpp"
-#include "remedy/file_edits.hpp"
 
 namespace podfit {
 namespace {
@@ -42,6 +42,20 @@ void add_diff(const Plan& plan, std::span<const Value> objects, Fix& fix) {
       fix.obstacle = hunks.error().message;
     }
   }
+}
+
+/// A diff of the sources if it may be proved and is, and otherwise what to add to them.
+void add_source_edit(const Plan& plan, const Rendering& rendering, bool may_prove, Fix& fix) {
+  const auto edits = rendering.edits_of(plan);
+  if (edits.empty()) return;
+  const auto files = may_prove ? rendering.editor->edit(edits) : fail("");
+  if (!files) {
+    fix.obstacle = files.error().message;
+    fix.patch = rendering.editor->suggest(edits);
+    return;
+  }
+  for (const auto& [file, text] : *files)
+    fix.diff += fmt::format("--- {0}\n+++ {0}\n{1}", file->name(), diff_hunks(file->text(), text, k_context_lines));
 }
 
 }  // namespace
@@ -97,8 +111,13 @@ Fix describe_cure(const Candidate& cure) {
   return {.title = cure.title, .safe = cure.risk.empty(), .result = "not verified yet", .risk = cure.risk};
 }
 
-void attach_fixes(const std::map<std::size_t, Remedies>& remedies, std::span<const Value> objects,
-                  const Cluster& cluster, CheckResult& result) {
+void attach_fixes(const std::map<std::size_t, Remedies>& remedies, const FixContext& context, CheckResult& result) {
+  // Each proof runs the renderer again, so only the best fixes of the first few failures get one.
+  int proofs_left = 3;
+  const auto show = [&](const Plan& plan, bool is_worth_proof, Fix& fix) {
+    if (context.rendering.editor == nullptr) return add_diff(plan, context.objects, fix);
+    add_source_edit(plan, context.rendering, is_worth_proof && proofs_left-- > 0, fix);
+  };
   // A diff costs more than its finding, and the first few of a rule show what the rest are like.
   constexpr int k_most_diffs_of_a_rule = 50;
   std::map<std::string, int> diffs;
@@ -106,11 +125,11 @@ void attach_fixes(const std::map<std::size_t, Remedies>& remedies, std::span<con
     if (finding.cure) {
       const auto& cure = result.cures[*finding.cure];
       auto& fix = finding.fixes.emplace_back(describe_cure(cure));
-      if (++diffs[finding.rule] <= k_most_diffs_of_a_rule) add_diff({cure}, objects, fix);
+      if (++diffs[finding.rule] <= k_most_diffs_of_a_rule) show({cure}, false, fix);
     } else if (const auto* found = calls_for_search(finding) ? find_in(remedies, *finding.slot) : nullptr) {
       attach_remedies(*found, finding, [&](const Remedy& remedy) {
-        auto fix = describe(remedy, result.outcomes[*finding.slot], cluster);
-        add_diff(remedy.plan, objects, fix);
+        auto fix = describe(remedy, result.outcomes[*finding.slot], context.cluster);
+        show(remedy.plan, finding.fixes.empty(), fix);
         return fix;
       });
     }

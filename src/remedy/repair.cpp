@@ -6,7 +6,6 @@
 
 #include "model/kinds.hpp"
 #include "remedy/describe.hpp"
-#include "remedy/file_edits.hpp"
 
 namespace podfit {
 namespace {
@@ -15,10 +14,12 @@ constexpr std::int64_t k_budget = 60'000'000;
 
 class Repairer {
  public:
-  Repairer(Cluster& cluster, const SimulationSettings& settings, std::span<const Value> objects, bool allows_unsafe)
+  Repairer(Cluster& cluster, const SimulationSettings& settings, std::span<const Value> objects,
+           const Rendering& rendering, bool allows_unsafe)
       : m_cluster(cluster),
         m_settings(settings),
         m_written(objects),
+        m_rendering(rendering),
         m_objects(objects.begin(), objects.end()),
         m_allows_unsafe(allows_unsafe),
         m_outcomes(replay(objects, {})) {}
@@ -54,7 +55,8 @@ class Repairer {
       if ((!cure.risk.empty() && !m_allows_unsafe) ||
           !m_tried_cures.emplace(*finding.slot, finding.rule, finding.key, cure.title).second)
         continue;
-      if (!can_be_written({cure})) continue;
+      // A proof costs a rendering, so rendered cures are proved together, as they are taken.
+      if (m_rendering.editor == nullptr && !can_be_written({cure})) continue;
       taken_slots.insert(*finding.slot);
       cures.push_back(&cure);
     }
@@ -67,14 +69,16 @@ class Repairer {
     if (cures.empty()) return;
     Plan more;
     for (const auto* cure : cures) more.push_back(*cure);
-    if (extend(more, {})) {
+    const auto proof = renders_right(more);
+    if (proof && extend(more, {})) {
       for (const auto* cure : cures) {
         auto& fix = m_repair.taken.emplace_back(describe_cure(*cure));
         fix.title.insert(0, subject_of(*cure));
         fix.result = "simulated: nothing fares worse";
       }
     } else if (cures.size() == 1) {
-      m_repair.refused.push_back({subject_of(*cures.front()) + cures.front()->title + ": a workload would fare worse"});
+      refuse({subject_of(*cures.front()) + cures.front()->title + ": " +
+              (proof ? "a workload would fare worse" : proof.error().message)});
     } else {
       take_cures(cures.first(cures.size() / 2));
       take_cures(cures.subspan(cures.size() / 2));
@@ -120,8 +124,22 @@ class Repairer {
     return choices;
   }
 
+  /// Edits of one source bear on each other, so all that were taken are proved again with `more`.
+  Result<> renders_right(const Plan& more) const {
+    if (m_rendering.editor == nullptr) return {};
+    auto plan = m_repair.plan;
+    plan.insert(plan.end(), more.begin(), more.end());
+    return m_rendering.editor->edit(m_rendering.edits_of(plan)).map([](const std::vector<EditedFile>&) {});
+  }
+
+  void refuse(const Error& error) {
+    if (std::ranges::count(m_repair.refused, error.message, &Error::message) == 0) m_repair.refused.push_back(error);
+  }
+
   /// Tries the objects that `more` edits, with the edits that they have had already.
   bool can_be_written(const Plan& more) {
+    if (m_rendering.editor != nullptr)
+      return renders_right(more).map_error([&](const Error& error) { refuse(error); }).has_value();
     Candidate together{};
     for (const auto& part : more) {
       for (const auto& edit : part.edits) {
@@ -134,8 +152,7 @@ class Repairer {
     for (const auto& [file, edits] : file_edits(m_written, {together})) {
       const auto hunks = splice_hunks(*file, edits, 0);
       if (hunks) continue;
-      if (std::ranges::count(m_repair.refused, hunks.error().message, &Error::message) == 0)
-        m_repair.refused.push_back(hunks.error());
+      refuse(hunks.error());
       return false;
     }
     return true;
@@ -165,7 +182,7 @@ class Repairer {
       fixes.push_back(describe({remedy->plan, remedy->result}, m_outcomes[slot], m_cluster));
       fixes.back().title.insert(0, name_of(m_objects[slot]).str() + ": ");
     }
-    if (!extend(more, cured)) return false;
+    if (!renders_right(more) || !extend(more, cured)) return false;
     std::ranges::move(fixes, std::back_inserter(m_repair.taken));
     return true;
   }
@@ -194,6 +211,7 @@ class Repairer {
   Cluster& m_cluster;
   const SimulationSettings& m_settings;
   std::span<const Value> m_written;
+  Rendering m_rendering;
   std::vector<Value> m_objects;
   bool m_allows_unsafe;
   std::vector<ObjectOutcome> m_outcomes;
@@ -205,9 +223,9 @@ class Repairer {
 
 }  // namespace
 
-Repair repair(Cluster& cluster, const SimulationSettings& settings, std::span<const Value> objects, bool allows_unsafe,
-              const Assessor& assess) {
-  return Repairer(cluster, settings, objects, allows_unsafe).run(assess);
+Repair repair(Cluster& cluster, const SimulationSettings& settings, std::span<const Value> objects,
+              const Rendering& rendering, bool allows_unsafe, const Assessor& assess) {
+  return Repairer(cluster, settings, objects, rendering, allows_unsafe).run(assess);
 }
 
 }  // namespace podfit

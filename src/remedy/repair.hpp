@@ -1,6 +1,7 @@
 #pragma once
 
 #include "analysis/check.hpp"
+#include "remedy/file_edits.hpp"
 #include "remedy/search.hpp"
 
 namespace podfit {
@@ -16,7 +17,7 @@ using Assessor = std::function<CheckResult(std::span<const Value> objects)>;
 
 /// Chooses, for each failing workload in turn, the least invasive fix that can be made in the change's own files, and
 /// then takes the cures of the advice. The whole change is replayed with each, and none may make anything worse.
-Repair repair(Cluster& cluster, const SimulationSettings& settings, std::span<const Value> objects, bool allows_unsafe,
-              const Assessor& assess);
+Repair repair(Cluster& cluster, const SimulationSettings& settings, std::span<const Value> objects,
+              const Rendering& rendering, bool allows_unsafe, const Assessor& assess);
 
 }  // namespace podfit

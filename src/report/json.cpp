@@ -40,7 +40,8 @@ Value fix_json(const Fix& fix) {
                         {"diff", text_or_null(fix.diff)},
                         {"obstacle", text_or_null(fix.obstacle)},
                         {"commands", array_of(fix.commands, Value::string)},
-                        {"manifest", text_or_null(fix.manifest)}});
+                        {"manifest", text_or_null(fix.manifest)},
+                        {"patch", text_or_null(fix.patch)}});
 }
 
 Value repair_json(const RepairSummary& repair) {
@@ -65,6 +66,7 @@ Value finding_json(const Finding& finding) {
                         {"message", Value::string(finding.message)},
                         {"object", finding.object ? Value::object(identity(*finding.object)) : Value::null()},
                         {"location", location(finding.labels.empty() ? Span() : finding.labels.front().span)},
+                        {"target", text_or_null(finding.target)},
                         {"kubernetesMessage", text_or_null(finding.kubernetes_message)},
                         {"labels", array_of(finding.labels, label_json)},
                         {"details", array_of(finding.details, detail_json)},
@@ -116,6 +118,15 @@ Value cause_json(const RootCause& cause) {
                         {"findings", array_of(cause.findings, count)}});
 }
 
+Value target_json(const TargetSummary& target) {
+  constexpr std::string_view k_states[] = {"checked", "unchanged", "not-evaluated"};
+  return Value::object(
+      {{"name", text_or_null(target.name)},
+       {"state", Value::string(k_states[static_cast<int>(target.state)])},
+       {"objects", count(target.outcomes)},
+       {"snapshotAgeSeconds", target.snapshot_age ? Value::integer(*target.snapshot_age) : Value::null()}});
+}
+
 /// Missing unless podfit itself read the cluster, now or for a snapshot.
 Value snapshot_json(const CheckResult& result) {
   const auto& coverage = result.coverage;
@@ -132,8 +143,11 @@ Value snapshot_json(const CheckResult& result) {
 
 std::string json_report(const CheckResult& result, const ReportOptions& options) {
   std::vector<Value> workloads;
-  for (const auto& outcome : result.outcomes) {
-    if (outcome.workload) workloads.push_back(workload_json(outcome, options.explain));
+  const auto targets = target_names(result);
+  for (std::size_t slot = 0; slot < result.outcomes.size(); ++slot) {
+    const auto& outcome = result.outcomes[slot];
+    if (outcome.workload)
+      workloads.push_back(workload_json(outcome, options.explain).with("target", text_or_null(targets[slot])));
   }
   auto report = Value::object({{"schemaVersion", Value::integer(1)},
                                {"findings", array_of(result.findings, finding_json)},
@@ -143,6 +157,13 @@ std::string json_report(const CheckResult& result, const ReportOptions& options)
     report = report.with("workloads", Value::array(std::move(workloads)));
   if (result.question == CheckResult::Question::Why)
     report = report.with("causes", array_of(result.causes, cause_json));
+  if (result.question != CheckResult::Question::Why) {
+    const auto name_json = [](const ObjectName& name) { return Value::object(identity(name)); };
+    report = report.with("inBase", Value::integer(result.in_base))
+                 .with("skippedFiles", Value::integer(result.skipped_files))
+                 .with("pruned", array_of(result.pruned, name_json))
+                 .with("targets", array_of(result.targets, target_json));
+  }
   for (const auto& [key, value] : result.extra.members()) report = report.with(key, value);
   return to_indented_json(report.with("repair", result.repair ? repair_json(*result.repair) : Value())
                               .with("snapshot", snapshot_json(result)));

@@ -76,8 +76,9 @@ std::string repair_text(const CheckResult& result, bool colour) {
   for (const auto& fix : repair.fixes) out += fix_text(fix, repair.is_written ? "fixed" : "would fix", colour);
   for (const auto& refusal : repair.refusals) out += fmt::format("  not fixed: {}\n", printable(refusal));
   const auto has_unsafe_edit = [](const Finding& finding) {
-    return finding.severity > Severity::Note &&
-           std::ranges::any_of(finding.fixes, [](const Fix& fix) { return !fix.safe && !fix.diff.empty(); });
+    return finding.severity > Severity::Note && std::ranges::any_of(finding.fixes, [](const Fix& fix) {
+             return !fix.safe && !(fix.diff.empty() && fix.patch.empty());
+           });
   };
   if (repair.fixes.empty()) out += "No edit was made.\n";
   if (!repair.fixes.empty() && !repair.is_written)
@@ -118,14 +119,46 @@ std::string causes_text(const CheckResult& result, bool colour) {
   return out.empty() ? out : out + '\n';
 }
 
+std::string printable_lines(std::string_view text) {
+  std::vector<std::string> lines;
+  for (const auto line : split(text, '\n')) lines.push_back(printable(line));
+  return join(lines, "\n");
+}
+
+/// Nothing for a single target that was checked.
+std::string targets_text(const CheckResult& result) {
+  using State = TargetSummary::State;
+  const auto count = [&](State state) { return std::ranges::count(result.targets, state, &TargetSummary::state); };
+  const bool is_check = result.question == CheckResult::Question::Check;
+  auto text = is_check && result.targets.size() > 1 && count(State::Checked) > 0
+                  ? " in " + counted(count(State::Checked), "target")
+                  : "";
+  if (count(State::Unchanged) > 0) text += fmt::format("; {} unchanged", counted(count(State::Unchanged), "target"));
+  if (count(State::NotEvaluated) > 0)
+    text += fmt::format("; {} not evaluated", counted(count(State::NotEvaluated), "target"));
+  return text;
+}
+
+std::string pruned_text(const CheckResult& result, const ReportOptions& options) {
+  std::vector<std::string> names;
+  names.reserve(result.pruned.size());
+  for (const auto& name : result.pruned) names.push_back(name.str());
+  return names.empty() ? ""
+                       : fmt::format("The change removes {}.\n\n",
+                                     printable(abridged(names, options.verbose ? names.size() : 5)));
+}
+
 std::string summary(const CheckResult& result, const ReportOptions& options) {
   Rows rows;
   std::map<Verdict, std::int64_t> verdicts;
-  for (const auto& outcome : result.outcomes) {
+  const auto targets = target_names(result);
+  for (std::size_t slot = 0; slot < result.outcomes.size(); ++slot) {
+    const auto& outcome = result.outcomes[slot];
     if (!outcome.workload) continue;
     ++verdicts[outcome.workload->verdict];
     rows.push_back({std::string(to_string(outcome.workload->verdict)), name_of(outcome.applied.manifest).str(),
                     progress(*outcome.workload)});
+    if (result.targets.size() > 1) rows.back().insert(rows.back().begin(), std::string(targets[slot]));
   }
   std::vector<std::string> parts;
   for (const auto verdict : {Verdict::Unknown, Verdict::Invalid, Verdict::Pending, Verdict::Rejected, Verdict::Runs}) {
@@ -136,7 +169,9 @@ std::string summary(const CheckResult& result, const ReportOptions& options) {
   auto line = rows.empty() ? "no workloads in " + counted(std::ssize(result.outcomes), "object")
                            : fmt::format("{}, of {}", join(parts, ", "), counted(std::ssize(rows), "workload"));
   const bool is_check = result.question == CheckResult::Question::Check;
-  if (!is_check) line = printable(result.conclusion);
+  if (!is_check) line = printable_lines(result.conclusion);
+  if (is_check && !result.targets.empty() && result.outcomes.empty()) line = "nothing was checked";
+  line += targets_text(result);
   parts.clear();
   for (const auto severity : {Severity::Error, Severity::Warning, Severity::Note}) {
     const auto count = std::ranges::count(result.findings, severity, &Finding::severity);
@@ -144,7 +179,10 @@ std::string summary(const CheckResult& result, const ReportOptions& options) {
   }
   if (result.ignored > 0) parts.push_back(fmt::format("{} ignored", result.ignored));
   if (result.baselined > 0) parts.push_back(fmt::format("{} in the baseline", result.baselined));
+  if (result.in_base > 0) parts.push_back(fmt::format("{} also on the old side", result.in_base));
   if (!parts.empty()) line += "; " + join(parts, ", ");
+  if (result.skipped_files > 0)
+    line += fmt::format("; {} skipped as no manifests", counted(result.skipped_files, "file"));
   if (result.snapshot_age) line += fmt::format("; the snapshot is {} old", age_text(*result.snapshot_age));
   const bool lists = !rows.empty() && (options.verbose || (is_check && rows.size() <= k_most_listed));
   return (lists ? table(rows, 0) + '\n' : "") + styled(line, Style::Bold, options.colour) + '\n';
@@ -153,14 +191,14 @@ std::string summary(const CheckResult& result, const ReportOptions& options) {
 }  // namespace
 
 std::string text_report(const CheckResult& result, const ReportOptions& options) {
-  auto out = findings_text(result.findings, options);
+  auto out = findings_text(result.findings, options, result.targets.size() > 1);
   for (const auto& outcome : result.outcomes) {
     if (!outcome.workload) continue;
     if (options.verbose && !outcome.workload->diagnosis.blockers.empty()) out += blocker_grid(outcome);
     if (options.explain && outcome.workload->pod) out += explanation(outcome, options.colour);
   }
   if (result.repair) out += repair_text(result, options.colour);
-  return out + causes_text(result, options.colour) + summary(result, options);
+  return out + pruned_text(result, options) + causes_text(result, options.colour) + summary(result, options);
 }
 
 }  // namespace podfit

@@ -70,6 +70,14 @@ std::string excerpts(const Finding& finding, bool colour) {
   return out;
 }
 
+std::string plain_block(std::string_view text) {
+  std::string out;
+  for (const auto line : split(text, '\n')) {
+    if (!line.empty()) out += fmt::format("      {}\n", printable(line));
+  }
+  return out;
+}
+
 }  // namespace
 
 std::string diff_text(std::string_view diff, std::size_t indent, bool colour) {
@@ -100,6 +108,7 @@ std::string fix_text(const Fix& fix, std::string_view heading, bool colour) {
         line.size() > k_widest ? std::string(line.substr(0, boundary(line, k_widest))) + "…" : std::string(line), 4,
         colour);
   }
+  if (!fix.patch.empty()) out += "    add this:\n" + plain_block(fix.patch);
   if (!fix.commands.empty()) out += "    it needs you to run:\n";
   for (const auto& command : fix.commands) out += fmt::format("      {}\n", printable(command));
   if (!fix.manifest.empty()) out += "    and apply:\n" + diff_text(fix.manifest, 6, false);

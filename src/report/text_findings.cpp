@@ -43,10 +43,13 @@ std::string_view remark_of(const Finding& finding) {
   return message.starts_with(lead) ? message.substr(lead.size()) : message;
 }
 
+/// `[prod] `, or nothing.
+std::string tag_of(const Finding& finding) { return finding.target.empty() ? "" : '[' + finding.target + "] "; }
+
 std::vector<std::string> objects_of(const Group& group) {
   std::vector<std::string> names;
   for (const auto* finding : group) {
-    auto name = finding->object ? finding->object->str() : place_of(*finding);
+    auto name = std::string(trim(tag_of(*finding) + (finding->object ? finding->object->str() : place_of(*finding))));
     if (names.empty() || names.back() != name) names.push_back(std::move(name));
   }
   return names;
@@ -64,11 +67,12 @@ std::string block_of(const Group& group, std::set<std::string>& diffs, bool colo
     if (!fix.diff.empty()) diffs.insert(fix.diff);
   }
 
+  shown.message.insert(0, tag_of(shown));
   if (group.size() == 1) return finding_text(shown, colour);
   shown.message = fmt::format("{} ({} times)", find_rule(shown.rule)->rule->summary, group.size());
   Detail rows;
   for (const auto* finding : std::span(group).first(std::min(group.size(), k_most_rows)))
-    rows.rows.push_back({place_of(*finding), finding->message});
+    rows.rows.push_back({place_of(*finding), tag_of(*finding) + finding->message});
   if (group.size() > k_most_rows)
     rows.rows.push_back({fmt::format("and {} more", group.size() - k_most_rows), "--verbose shows them all"});
   shown.details.insert(shown.details.begin(), std::move(rows));
@@ -80,7 +84,7 @@ std::string line_of(const Group& group, bool colour) {
   const auto& first = *group.front();
   const bool is_alike =
       std::ranges::all_of(group, [&](const Finding* each) { return remark_of(*each) == remark_of(first); });
-  auto message = group.size() == 1 ? first.message
+  auto message = group.size() == 1 ? tag_of(first) + first.message
                                    : fmt::format("{}: {}", abridged(objects_of(group), 2),
                                                  is_alike ? remark_of(first) : find_rule(first.rule)->rule->summary);
   if (group.size() == 1 && !first.labels.empty()) message += " (" + place_of(first) + ')';
@@ -92,7 +96,10 @@ std::string line_of(const Group& group, bool colour) {
 
 }  // namespace
 
-std::string findings_text(const std::vector<Finding>& findings, const ReportOptions& options) {
+std::string findings_text(std::vector<Finding> findings, const ReportOptions& options, bool names_targets) {
+  for (auto& finding : findings) {
+    if (!names_targets) finding.target.clear();
+  }
   std::vector<Group> groups;
   std::map<std::tuple<Severity, std::string_view, std::string_view>, std::size_t> places;
   for (const auto& finding : findings) {

@@ -7,7 +7,7 @@ namespace {
 
 constexpr std::int64_t k_version = 1;
 constexpr std::string_view k_kind = "PodfitBaseline";
-constexpr std::array<std::string_view, 6> k_fields = {"namespace", "kind", "name", "rule", "key", "severity"};
+constexpr std::array<std::string_view, 7> k_fields = {"target", "namespace", "kind", "name", "rule", "key", "severity"};
 
 }  // namespace
 
@@ -19,8 +19,13 @@ Baseline::Identity Baseline::identity_of(const Finding& finding, const CheckResu
     if (metadata["generateName"] && metadata["generateName"].span() == metadata["name"].span())
       object.name = metadata["generateName"].str();
   }
-  return {object.namespace_name, object.kind, object.name,
-          finding.rule,          finding.key, std::string(to_string(finding.severity))};
+  return {finding.target,
+          object.namespace_name,
+          object.kind,
+          object.name,
+          finding.rule,
+          finding.key,
+          std::string(to_string(finding.severity))};
 }
 
 Baseline::Baseline(const CheckResult& result) {
@@ -63,8 +68,13 @@ Value Baseline::encode() const {
 void Baseline::subtract_from(CheckResult& result) const {
   if (m_counts.empty()) return;
   auto left = m_counts;
-  result.baselined += static_cast<std::int64_t>(std::erase_if(
-      result.findings, [&](const Finding& finding) { return --left[identity_of(finding, result)] >= 0; }));
+  result.baselined += static_cast<std::int64_t>(std::erase_if(result.findings, [&](const Finding& finding) {
+    auto identity = identity_of(finding, result);
+    if (--left[identity] >= 0) return true;
+    // An entry with no target holds for each.
+    identity.front().clear();
+    return !finding.target.empty() && --left[identity] >= 0;
+  }));
 }
 
 }  // namespace podfit

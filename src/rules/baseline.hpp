@@ -9,7 +9,8 @@
 
 namespace podfit {
 
-/// Findings that a team has accepted for now. Each is known by its rule, severity and object, and never by a line.
+/// Findings that a team has accepted for now. Each is known by its rule, severity, object and target, and never by a
+/// line.
 class Baseline {
  public:
   Baseline() = default;
@@ -22,7 +23,7 @@ class Baseline {
   void subtract_from(CheckResult& result) const;
 
  private:
-  using Identity = std::array<std::string, 6>;
+  using Identity = std::array<std::string, 7>;
   static Identity identity_of(const Finding& finding, const CheckResult& result);
 
   std::map<Identity, std::int64_t> m_counts;
