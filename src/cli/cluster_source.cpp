@@ -3,9 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cstdlib>
 
 #include "analysis/check.hpp"
+#include "base/duration.hpp"
 #include "base/text.hpp"
 #include "source/api/client.hpp"
 #include "source/snapshot_record.hpp"
@@ -15,30 +15,9 @@ namespace {
 
 constexpr std::string_view k_modelled_version = "1.34";
 
-/// Go's `1h30m`, with `d` for days too. In seconds.
-std::optional<double> parse_age(std::string_view text) {
-  constexpr std::pair<std::string_view, double> k_units[] = {{"ns", 1e-9}, {"us", 1e-6}, {"µs", 1e-6}, {"ms", 1e-3},
-                                                             {"s", 1},     {"m", 60},    {"h", 3600},  {"d", 86400}};
-  constexpr std::string_view k_digits = "0123456789.";
-  double seconds = 0;
-  if (text == "0") return seconds;
-  while (!text.empty()) {
-    const std::string number(text.substr(0, text.find_first_not_of(k_digits)));
-    text.remove_prefix(number.size());
-    const auto* unit = std::ranges::find(k_units, text.substr(0, text.find_first_of(k_digits)),
-                                         &std::pair<std::string_view, double>::first);
-    char* end = nullptr;
-    const double count = std::strtod(number.c_str(), &end);
-    if (number.empty() || *end != '\0' || unit == std::end(k_units)) return {};
-    seconds += count * unit->second;
-    text.remove_prefix(unit->first.size());
-  }
-  return seconds;
-}
-
 Result<> check_flags(const Options& options, bool is_live) {
   if (is_live && !options.clusters.empty()) return fail("--live and --cluster both name a cluster; leave one out");
-  if (!parse_age(options.max_snapshot_age)) {
+  if (!parse_duration(options.max_snapshot_age)) {
     return fail(fmt::format("--max-snapshot-age: {} is not a duration, such as 90m, 24h or 7d",
                             quote(options.max_snapshot_age)));
   }
@@ -62,7 +41,8 @@ Result<> check_flags(const Options& options, bool is_live) {
 std::string minor_version(std::string_view version) {
   if (version.starts_with('v')) version.remove_prefix(1);
   const auto dot = version.find('.');
-  return std::string(version.substr(0, dot == std::string_view::npos ? dot : version.find_first_not_of("0123456789", dot + 1)));
+  return std::string(
+      version.substr(0, dot == std::string_view::npos ? dot : version.find_first_not_of("0123456789", dot + 1)));
 }
 
 Finding forbidden_kinds(const Coverage& coverage) {
@@ -77,8 +57,9 @@ Finding forbidden_kinds(const Coverage& coverage) {
   return {.rule = "forbidden-kinds",
           .severity = Severity::Note,
           .message = "the account may not read " + join(parts, "; nor "),
-          .help = "what depends on them is unknown; the ClusterRole in deploy/rbac/read-only.yaml allows all that "
-                  "podfit reads"};
+          .help =
+              "what depends on them is unknown; the ClusterRole in deploy/rbac/read-only.yaml allows all that "
+              "podfit reads"};
 }
 
 std::optional<Finding> stale_snapshot(const Coverage& coverage, const Options& options) {
@@ -88,7 +69,7 @@ std::optional<Finding> stale_snapshot(const Coverage& coverage, const Options& o
     finding.message = "the snapshot does not say when it was taken, so it cannot pass --max-snapshot-age";
     return finding;
   }
-  if (static_cast<double>(seconds_now() - *coverage.taken_at) <= parse_age(options.max_snapshot_age)) return {};
+  if (static_cast<double>(seconds_now() - *coverage.taken_at) <= parse_duration(options.max_snapshot_age)) return {};
   finding.message = fmt::format("the snapshot was taken at {}, which is more than {} ago",
                                 format_time(*coverage.taken_at), options.max_snapshot_age);
   return finding;
@@ -118,9 +99,10 @@ Result<> ClusterSource::load(const Wanted& wanted, Cluster& cluster) {
 }
 
 Error nothing_readable(std::string_view namespace_name) {
-  return {fmt::format("the account may read nothing that podfit needs, not even in the namespace {}; name another with "
-                      "-n, or bind the ClusterRole in deploy/rbac/read-only.yaml",
-                      quote(namespace_name))};
+  return {
+      fmt::format("the account may read nothing that podfit needs, not even in the namespace {}; name another with "
+                  "-n, or bind the ClusterRole in deploy/rbac/read-only.yaml",
+                  quote(namespace_name))};
 }
 
 std::vector<Finding> coverage_findings(const Coverage& coverage) {

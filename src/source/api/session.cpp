@@ -4,10 +4,10 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <cmath>
 #include <thread>
 
+#include "base/duration.hpp"
 #include "base/text.hpp"
 #include "document/json.hpp"
 
@@ -52,35 +52,16 @@ bool is_worth_another_try(const Request& request, const Response& response, Pati
   return !request.dry_run_body && status != 501 && patience.after_failure();
 }
 
-std::optional<double> parse_milliseconds(std::string_view text) {
-  constexpr std::array<std::pair<std::string_view, double>, 8> k_units{
-      {{"ns", 1e-6}, {"us", 1e-3}, {"µs", 1e-3}, {"μs", 1e-3}, {"ms", 1}, {"s", 1e3}, {"m", 6e4}, {"h", 3.6e6}}};
-  constexpr std::string_view k_digits = "0123456789.";
-  if (const auto seconds = parse_integer(text)) return static_cast<double>(*seconds) * 1e3;
-  double total = 0;
-  while (!text.empty()) {
-    const auto number = text.substr(0, text.find_first_not_of(k_digits));
-    text.remove_prefix(number.size());
-    const auto unit =
-        std::ranges::find(k_units, text.substr(0, text.find_first_of(k_digits)), &decltype(k_units)::value_type::first);
-    double count = 0;
-    const auto [end, fault] = std::from_chars(number.begin(), number.end(), count);
-    if (unit == k_units.end() || fault != std::errc() || end != number.end()) return std::nullopt;
-    total += count * unit->second;
-    text.remove_prefix(unit->first.size());
-  }
-  return total;
-}
-
 }  // namespace
 
 Result<std::chrono::milliseconds> parse_request_timeout(std::string_view text) {
   constexpr double k_longest = 2e9;  // libcurl holds it in 31 bits.
   if (text.empty()) return k_default_time_limit;
-  const auto time = parse_milliseconds(text);
+  const auto seconds = parse_integer(text);
+  const auto time = seconds ? static_cast<double>(*seconds) : parse_duration(text);
   if (!time || *time < 0)
     return fail("--request-timeout must be whole seconds or a duration such as 30s or 2m, not " + quote(text));
-  return std::chrono::milliseconds(std::llround(std::ceil(std::min(*time, k_longest))));
+  return std::chrono::milliseconds(std::llround(std::ceil(std::min(*time * 1e3, k_longest))));
 }
 
 Session::Session(const Connection& connection, std::chrono::milliseconds time_limit)
