@@ -48,12 +48,13 @@ CheckResult merge(std::vector<TargetResult> parts) {
     auto& result = part.result;
     for (auto& finding : result.findings) {
       if (finding.slot) *finding.slot += all.outcomes.size();
-      finding.cure.reset();
+      if (finding.cure) *finding.cure += all.cures.size();
       finding.target = is_of_settings(finding) ? "" : part.name;
       all.findings.push_back(std::move(finding));
     }
     all.targets.push_back({part.name, part.state, result.outcomes.size(), result.snapshot_age});
     std::ranges::move(result.outcomes, std::back_inserter(all.outcomes));
+    std::ranges::move(result.cures, std::back_inserter(all.cures));
     std::ranges::move(result.pruned, std::back_inserter(all.pruned));
     all.ignored += result.ignored;
     all.baselined += result.baselined;
