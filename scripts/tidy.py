@@ -72,7 +72,7 @@ class Unit:
 
 def units_of(build: Path) -> list[Unit]:
     units: list[Unit] = []
-    for entry in sorted(json.loads((build / "compile_commands.json").read_text()), key=lambda each: each["file"]):
+    for entry in sorted(json.loads((build / "compile_commands.json").read_text()), key=lambda each: str(each["file"])):
         words = shlex.split(entry["command"])
         flags = tuple(word for word in words if word.startswith(("-D", "-I", "-std=")))
         alone = Unit.of(Path(entry["file"]), flags)
