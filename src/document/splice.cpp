@@ -93,7 +93,8 @@ Result<Replacement> carry_out(WrittenDocuments& documents, const Plan& plan) {
   const auto& document = *plan.document;
   const auto refuse = [&](const char* reason) { return fail(document.place(document.root.begin) + ": " + reason); };
   auto wanted = wanted_documents(plan);
-  if (wanted.front().members().empty()) return refuse("the edit would leave nothing of this document");
+  if (wanted.front().members().empty() && !wanted.front().is_array())
+    return refuse("the edit would leave nothing of this document");
   const bool becomes_list = wanted.size() > 1 && is_lone_json(document);
   auto [text, doubt] = revise(documents, document, wanted.front(),
                               becomes_list ? std::span<const Value>() : std::span(wanted).subspan(1));
