@@ -12,7 +12,7 @@
 #include "document/yaml.hpp"
 #include "source/input_file.hpp"
 #include "source/kustomize/fields.hpp"
-// REPLAY
+#include "source/kustomize/replay.hpp"
 
 namespace podfit::kustomize {
 namespace {
@@ -73,7 +73,7 @@ class TreeReader {
     for (const auto& entry : fields["components"].items()) {
       if (const auto* component = read_base(layer, entry)) layer.components.push_back(component);
     }
-    read_steps(layer, fields);
+    read_steps(layer, fields, false);
     for (const auto* key : {"generators", "transformers", "validators"}) {
       for (const auto& entry : fields[key].items()) read_plugins(layer, entry);
     }
@@ -188,16 +188,15 @@ class TreeReader {
     }
     if (configs.resources.empty()) read_resource(layer, entry, configs.resources, true);
     m_reading = reading;
-    for (const auto& config : configs.resources) {
-      if (!config.document) continue;  // LOOP
-      const auto spelled = with_usual_spelling(config.document->root);
+    for (const auto& config : replay(configs)) {
+      const auto spelled = with_usual_spelling(config.object);
       if (!spelled) note_illegible(spelled.error());
-      read_steps(layer, fields_of_plugin(spelled.value_or(Value())));
+      read_steps(layer, fields_of_plugin(spelled.value_or(Value())), true);
     }
   }
 
   /// In the order of kustomize's configureBuiltinTransformers (5.8).
-  void read_steps(Layer& layer, const Value& fields) {
+  void read_steps(Layer& layer, const Value& fields, bool is_plugin) {
     using Kind = Step::Kind;
     const auto add = [&](Kind kind, const Value& entry) {
       if (!entry.empty()) layer.transformers.push_back({kind, entry});
@@ -209,6 +208,7 @@ class TreeReader {
       read_patch(layer, entry, is_inline ? Value() : entry, is_inline ? entry : Value());
     }
     for (const auto& entry : fields["patches"].items()) read_patch(layer, entry, entry["path"], entry["patch"]);
+    if (!is_plugin) layer.first_patches = layer.transformers.size();
     add(Kind::Namespace, fields["namespace"]);
     add(Kind::Prefix, fields["namePrefix"]);
     add(Kind::Suffix, fields["nameSuffix"]);

@@ -57,6 +57,7 @@ struct Layer {
   std::vector<Step> generators = {};
   std::vector<const Layer*> components = {};
   std::vector<Step> transformers = {};
+  std::size_t first_patches = 0;  ///< How many of the transformers run up to the end of `patches`.
   bool has_own_schema = false;
 };
 

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "document/source_editor.hpp"
+#include "source/kustomize/replay.hpp"
+
+/// Edits of built objects, in the terms of a kustomization.
+namespace podfit::kustomize {
+
+/// The smallest edits that do the same. Their paths hold both in `object` and one after another.
+std::vector<Edit> atomic_edits(const Value& object, std::span<const Edit> edits);
+
+/// The JSON 6902 operation that makes an atomic edit of `object`.
+Value json_operation(const Value& object, const Edit& edit);
+
+/// A new object as it is to be written in the layer where `neighbour` has the name that `written` has.
+Value as_resource(const Value& added, const Traced& neighbour, const Value& written);
+
+/// See `SourceEditor::suggest`.
+std::string suggestion(const Tree& tree, std::span<const Traced> objects, std::span<const RenderedEdits> changes);
+
+}  // namespace podfit::kustomize

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "document/edit.hpp"
+
+/// What kustomize's patches do to a tree, for the sake of the spans that they leave in it. What kustomize refuses
+/// is passed over.
+namespace podfit::kustomize {
+
+/// The member by which a merge patch pairs this item of the list `field` with another; empty if it replaces the list.
+std::string_view merge_key(std::string_view field, const Value& item);
+
+/// Missing if the patch deletes the object. Without a schema, as for a custom resource, every list is replaced.
+Value merge_patched(const Value& object, const Value& patch, bool has_schema);
+
+Value json_patched(Value object, const Value& operations);
+std::string json_pointer(const Path& path);
+
+/// The values that a replacement's field path, such as `spec.containers.[name=app].image`, names.
+std::vector<Path> field_paths(const Value& object, std::string_view field_path, bool creates);
+
+/// Whether the labels fit a selector in kubectl's syntax.
+bool fits_selector(const Value& labels, std::string_view selector);
+/// Whether the whole of `text` fits a target's regular expression. An empty one fits anything.
+bool fits_pattern(std::string_view text, std::string_view pattern);
+
+}  // namespace podfit::kustomize
