@@ -55,16 +55,19 @@ std::vector<std::string> objects_of(const Group& group) {
   return names;
 }
 
+/// What a fix does, whether or not it is shown as a diff.
+std::string edit_of(const Fix& fix) { return fix.patch.empty() ? fix.diff : fix.patch; }
+
 /// The first finding in full stands for the others, which take a row each. A cure whose diff is among `diffs`, those
 /// that were printed before, is not printed again.
 std::string block_of(const Group& group, std::set<std::string>& diffs, bool colour) {
   auto shown = *group.front();
-  if (group.size() == 1 && shown.cure && !shown.fixes.empty() && diffs.contains(shown.fixes.front().diff)) {
+  if (group.size() == 1 && shown.cure && !shown.fixes.empty() && diffs.contains(edit_of(shown.fixes.front()))) {
     shown.help = "a fix above cures this too: " + shown.fixes.front().title;
     shown.fixes.clear();
   }
   for (const auto& fix : shown.fixes) {
-    if (!fix.diff.empty()) diffs.insert(fix.diff);
+    if (!edit_of(fix).empty()) diffs.insert(edit_of(fix));
   }
 
   shown.message.insert(0, tag_of(shown));
