@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "admission/plugin.hpp"
+#include "admission/tombstones.hpp"
 
 namespace podfit {
 
@@ -23,7 +24,8 @@ void admission::add_priority(Request& request) {
   const auto named = request.spec()["priorityClassName"];
   const auto found = find_priority_class(request.cluster, named.text());
   if (!found && !named.empty()) {
-    request.priority_is_assumed = !request.cluster.saw("PriorityClass");
+    request.priority_is_assumed =
+        !request.cluster.saw("PriorityClass") && !is_known_absent(request.cluster, "PriorityClass", {}, named.text());
     if (request.priority_is_assumed) return;
     auto& refusal = request.forbid("Priority", fmt::format("no PriorityClass with name {} was found", named.text()));
     refusal.culprits.push_back({named, "neither the cluster nor the change has this class"});

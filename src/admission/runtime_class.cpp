@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "admission/plugin.hpp"
+#include "admission/tombstones.hpp"
 #include "base/text.hpp"
 #include "model/tolerations.hpp"
 
@@ -40,7 +41,8 @@ void add_runtime_class(Request& request) {
   if (named.empty()) return;
   const auto found = class_of(request);
   const auto actor = "RuntimeClass " + named.str();
-  if (!found && request.cluster.may_hide("RuntimeClass")) {
+  if (!found && request.cluster.may_hide("RuntimeClass") &&
+      !is_known_absent(request.cluster, "RuntimeClass", {}, named.text())) {
     request.unknowns.push_back(actor + " may add overhead and rules, and the snapshot holds no RuntimeClasses");
   } else if (!found) {
     auto& refusal =

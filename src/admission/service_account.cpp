@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "admission/plugin.hpp"
+#include "admission/tombstones.hpp"
 #include "base/text.hpp"
 #include "document/json.hpp"
 
@@ -54,7 +55,9 @@ void add_service_account(Request& request) {
   const auto name = written.text();
   const auto account = request.cluster.objects().find("ServiceAccount", request.namespace_name, name);
   // A controller gives every namespace its default account.
-  if (!account && name != "default" && request.cluster.shows("ServiceAccount", request.namespace_name)) {
+  if (!account && name != "default" &&
+      (request.cluster.shows("ServiceAccount", request.namespace_name) ||
+       is_known_absent(request.cluster, "ServiceAccount", request.namespace_name, name))) {
     const auto reason = fmt::format("error looking up service account {}/{}: serviceaccount {} not found",
                                     request.namespace_name, name, quote(name));
     auto& refusal = request.forbid("ServiceAccount", reason);
