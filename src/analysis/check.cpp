@@ -7,6 +7,7 @@
 #include "analysis/failures.hpp"
 #include "base/text.hpp"
 #include "model/kinds.hpp"
+#include "simulation/sync_plan.hpp"
 
 namespace podfit {
 namespace {
@@ -84,7 +85,7 @@ void predict(const ObjectOutcome& outcome, const Cluster& cluster, std::vector<F
   if (!workload.victims.empty()) findings.push_back(preemption_finding(outcome));
   for (const auto& warning : workload.warnings) findings.push_back(security_warning(outcome, warning));
   report_dry_run(outcome, findings);
-  if (workload.verdict != Verdict::Unknown || workload.unknowns.empty()) return;
+  if (workload.verdict != Verdict::Unknown || workload.unknowns.empty() || is_held_back(workload)) return;
   findings.push_back(about(outcome, "not-evaluated", Severity::Note, join(workload.unknowns, "; ")));
   add_label(findings.back(), name_label(outcome.applied.manifest));
 }

@@ -8,6 +8,7 @@
 #include "analysis/failures.hpp"
 #include "base/text.hpp"
 #include "model/kinds.hpp"
+#include "simulation/ignored_differences.hpp"
 
 namespace podfit {
 namespace {
@@ -46,6 +47,7 @@ class Drift {
       m_report.ignored += std::ranges::count(differences, Class::Ignored, &Difference::sorted_as);
     }
     std::ranges::stable_sort(m_report.findings, {}, &Finding::slot);
+    std::ranges::move(m_ignored.unread(), std::back_inserter(m_report.findings));
     m_report.conclusion = conclusion(compared.size());
     m_report.extra = Value::object({{"differences", Value::array(std::move(listed))}});
     const bool has_unknowns = count_of("not-evaluated") > 0;
@@ -143,10 +145,20 @@ class Drift {
     auto& differences = m_differences[slot] = find_differences(object);
     sort_differences(object, scaler != m_autoscalers.end() ? scaler->second : "", differences);
     for (auto& each : differences) {
-      if (each.sorted_as != Class::Harmless && m_settings.ignores &&
-          m_settings.ignores(m_manifests[slot], object, each))
+      // A default that has consequences has them whether or not Argo CD shows it.
+      if (each.sorted_as != Class::Harmless && each.sorted_as != Class::ConsequentialDefault &&
+          is_ignored(object, each))
         each.sorted_as = Class::Ignored;
     }
+  }
+
+  bool is_ignored(const Compared& object, const Difference& each) const {
+    if (each.live && m_ignored.is_managed(object.live, object.fields, each.live_path)) return true;
+    // The manifest of a custom resource may name no namespace.
+    const auto wanted = object.wanted.with({"metadata", "namespace"}, object.live["metadata"]["namespace"]);
+    const bool is_wanted = each.wanted || !each.live;
+    return (!each.live || m_ignored.selects(object.live, each.live_path)) &&
+           (!is_wanted || m_ignored.selects(wanted, each.manifest_path));
   }
 
   std::int64_t count_of(std::string_view rule) const {
@@ -171,6 +183,7 @@ class Drift {
   std::span<const Value> m_manifests;
   const Cluster& m_cluster;
   const DriftSettings& m_settings;
+  IgnoredDifferences m_ignored{m_settings.delivery.ignore_differences};
   std::map<Target, std::string> m_autoscalers;
   std::vector<std::vector<Difference>> m_differences;  ///< By slot.
   std::int64_t m_harmless = 0;

@@ -1,20 +1,18 @@
 #pragma once
 
-#include <functional>
 #include <span>
 #include <string>
 
 #include "analysis/check.hpp"
 #include "analysis/drift_difference.hpp"
+#include "model/delivery.hpp"
 
 namespace podfit {
 
 struct DriftSettings {
   std::string namespace_name = {};  ///< Where to look for a custom resource that names none; empty for "default".
   bool notes_harmless = false;
-  /// Whether a difference that is not harmless is to be passed over. `manifest` is the object that it is in.
-  /// `Difference::live_path` is its place, and `Compared::fields` tells who owns that.
-  std::function<bool(const Value& manifest, const Compared&, const Difference&)> ignores = {};
+  Delivery delivery = {};  ///< For its `ignore_differences`.
 };
 
 struct DriftResult {

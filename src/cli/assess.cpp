@@ -2,9 +2,11 @@
 
 #include <algorithm>
 
+#include "analysis/delivery_findings.hpp"
 #include "remedy/describe.hpp"
 #include "rules/advise.hpp"
 #include "rules/silence.hpp"
+#include "simulation/ignored_differences.hpp"
 #include "source/config_file.hpp"
 
 namespace podfit::cli {
@@ -26,12 +28,17 @@ void apply_policy(const Inputs& inputs, CheckResult& result) {
 CheckResult assess(Inputs& inputs, std::span<const Value> objects) {
   auto& cluster = inputs.cluster;
   CheckResult result;
+  Delivered delivered;
   {
     const Cluster::Fork fork(cluster);
-    result.outcomes = simulate(cluster, objects, inputs.settings);
+    delivered = deliver_change(cluster, objects, inputs.settings);
+    result.outcomes = std::move(delivered.outcomes);
     result.findings = predictions(result.outcomes, cluster);
     advise(result, cluster, inputs.settings, inputs.config, false);
   }
+  explain_delivery(*delivered.plan, delivered.blockers, cluster, result);
+  if (const auto& delivery = inputs.settings.delivery; delivery.respects_ignored)
+    std::ranges::move(IgnoredDifferences(delivery.ignore_differences).unread(), std::back_inserter(result.findings));
   advise(result, cluster, inputs.settings, inputs.config, true);
   apply_policy(inputs, result);
   return result;

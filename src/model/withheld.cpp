@@ -20,6 +20,7 @@ constexpr std::size_t k_digest_size = k_digest_prefix.size() + (2 * k_digest_byt
 
 constexpr std::string_view k_modelled_annotations[] = {
     "argocd.argoproj.io/hook",
+    "argocd.argoproj.io/sync-options",
     "controller.kubernetes.io/pod-deletion-cost",
     "deployment.kubernetes.io/desired-replicas",
     "deployment.kubernetes.io/max-replicas",
@@ -27,7 +28,10 @@ constexpr std::string_view k_modelled_annotations[] = {
     "deployment.kubernetes.io/revision-history",
     "deprecated.daemonset.template.generation",
     "helm.sh/hook",
+    "helm.sh/resource-policy",
     "kubernetes.io/limit-ranger",
+    "kustomize.toolkit.fluxcd.io/prune",
+    "kustomize.toolkit.fluxcd.io/reconcile",
     "podfit/anti-affinity-reason",
     "podfit/drain-seconds",
     "pv.kubernetes.io/bind-completed",

@@ -4,7 +4,6 @@
 #include <ranges>
 
 #include "model/kinds.hpp"
-#include "simulation/change.hpp"
 
 namespace podfit {
 namespace {
@@ -47,7 +46,9 @@ std::vector<Value> edited_objects(std::span<const Value> objects, const Plan& pl
 
 bool is_worse(const ObjectOutcome& before, const ObjectOutcome& after) {
   if (before.applied.refusals.empty() && !after.applied.refusals.empty()) return true;
-  if (!before.workload || !after.workload) return false;
+  // What was held back had no fate to compare with.
+  if (!before.workload || !after.workload || is_held_back(*before.workload)) return false;
+  if (is_held_back(*after.workload)) return true;
   const auto& was = *before.workload;
   const auto& now = *after.workload;
   const auto is_new = [&](const Victim& victim) {
@@ -65,7 +66,9 @@ Replayer::Replayer(Cluster& cluster, const SimulationSettings& settings, std::sp
       m_scheduler(cluster, settings.scheduler),
       m_objects(objects),
       m_unedited(unedited),
-      m_order(apply_order(objects, cluster)),
+      m_delivery(settings.delivery),
+      m_sync_plan(std::make_shared<const SyncPlan>(objects, cluster, settings.delivery)),
+      m_order(m_sync_plan->order),
       m_position_of(objects.size()),
       m_is_moved(objects.size()) {
   const auto is_target = [&](std::size_t slot) {
@@ -76,7 +79,7 @@ Replayer::Replayer(Cluster& cluster, const SimulationSettings& settings, std::sp
     if (is_target(slot)) m_targets.push_back(slot);
     work += std::ssize(m_targets) * cost_of(slot);
   }
-  m_is_reordered = may_reorder && work > k_most_ordered_work;
+  m_is_reordered = may_reorder && m_sync_plan->is_plain() && work > k_most_ordered_work;
   if (m_is_reordered) {
     const auto stage = [&](std::size_t slot) { return is_target(slot) ? (holds_nothing(unedited[slot]) ? 2 : 1) : 0; };
     int lowest_later_stage = INT32_MAX;
@@ -89,6 +92,7 @@ Replayer::Replayer(Cluster& cluster, const SimulationSettings& settings, std::sp
   }
   for (std::size_t position = 0; position < m_order.size(); ++position) m_position_of[m_order[position]] = position;
   m_checkpoints.emplace_back(cluster, Simulation(cluster, m_scheduler, settings), 0);
+  m_checkpoints.back().simulation.follow(m_sync_plan);
 }
 
 Replayer::~Replayer() {
@@ -121,7 +125,7 @@ const Simulation& Replayer::seek(std::size_t position) {
     if (m_is_reordered && holds_nothing(m_unedited[slot]) &&
         m_cluster.objects().list("ResourceQuota", name_of(m_objects[slot]).namespace_name).empty())
       continue;
-    last.simulation.apply(slot, m_objects[slot]);
+    last.simulation.deliver(slot, m_objects[slot]);
     m_work += cost_of(slot);
   }
   return last.simulation;
@@ -145,11 +149,47 @@ void Replayer::apply(Simulation& simulation, std::size_t slot, const Plan& plan,
       for (const auto& added : edit.added) simulation.apply(spare_slot++, added);
     }
   }
-  simulation.apply(slot, object);
+  simulation.deliver(slot, object);
   m_work += cost_of(slot);
 }
 
+void Replayer::prepare(Simulation& simulation, std::size_t target, const Plan& plan) const {
+  for (const auto& candidate : plan) {
+    for (const auto& [node, like] : candidate.nodes) simulation.add_node(node, like);
+    for (const auto pod : candidate.deleted_pods) simulation.delete_pod(pod);
+    if (!candidate.nodes.empty() && candidate.edits.empty())
+      simulation.retry(m_unedited[target].workload->unplaced_live_pods);
+  }
+}
+
+bool Replayer::changes_order(const Plan& plan) const {
+  const auto is_of_metadata = [](const Edit& edit) { return to_string(edit.path).starts_with("metadata."); };
+  const auto moves = [&](const ManifestEdit& edit) {
+    return !edit.added.empty() || std::ranges::any_of(edit.edits, is_of_metadata);
+  };
+  return !m_sync_plan->is_plain() &&
+         std::ranges::any_of(plan, [&](const Candidate& part) { return std::ranges::any_of(part.edits, moves); });
+}
+
+Trial Replayer::run_anew(std::size_t target, const Plan& plan, bool explains) {
+  auto simulation = seek(0);
+  const Cluster::Fork fork(m_cluster);
+  const auto objects = edited_objects(m_objects, plan);
+  const auto sync_plan = std::make_shared<const SyncPlan>(objects, m_cluster, m_delivery);
+  simulation.follow(sync_plan);
+  auto spare_slot = objects.size();
+  for (const auto& manifest : live_manifests(plan)) simulation.apply(spare_slot++, manifest);
+  for (const auto slot : sync_plan->order) {
+    if (slot == target) prepare(simulation, target, plan);
+    simulation.deliver(slot, objects[slot]);
+    if (slot < m_objects.size()) m_work += cost_of(slot);
+  }
+  simulation.finish();
+  return judge(simulation, target, m_order, spare_slot, explains);
+}
+
 Trial Replayer::run(std::size_t target, const Plan& plan, bool explains) {
+  if (changes_order(plan)) return run_anew(target, plan, explains);
   const auto start = earliest_position(target, plan);
   auto simulation = seek(start);
   const Cluster::Fork fork(m_cluster);
@@ -162,27 +202,26 @@ Trial Replayer::run(std::size_t target, const Plan& plan, bool explains) {
   std::vector<std::size_t> replayed;
   for (const auto slot : std::span(m_order).subspan(start)) {
     if (slot != target && skips && holds_nothing(m_unedited[slot])) break;
-    if (slot == target) {
-      for (const auto& candidate : plan) {
-        for (const auto& [node, like] : candidate.nodes) simulation.add_node(node, like);
-        for (const auto pod : candidate.deleted_pods) simulation.delete_pod(pod);
-        if (!candidate.nodes.empty() && candidate.edits.empty())
-          simulation.retry(m_unedited[target].workload->unplaced_live_pods);
-      }
-    }
+    if (slot == target) prepare(simulation, target, plan);
     apply(simulation, slot, plan, spare_slot);
     replayed.push_back(slot);
     if (slot == target && skips && simulation.outcome(target, false).workload->verdict < Verdict::Unknown) break;
   }
+  simulation.finish();
+  return judge(simulation, target, replayed, spare_slot, explains);
+}
 
+Trial Replayer::judge(const Simulation& simulation, std::size_t target, std::span<const std::size_t> replayed,
+                      std::size_t slots, bool explains) const {
   Trial trial{*simulation.outcome(target, explains).workload, {}};
   if (trial.workload.verdict < Verdict::Unknown) return trial;
   for (const auto slot : replayed) {
     if (!is_worse(m_unedited[slot], simulation.outcome(slot, false))) continue;
-    trial.harm = slot == target ? "it preempts pods that run" : name_of(m_objects[slot]).str() + " fares worse";
+    const bool preempts = slot == target && !is_held_back(trial.workload);
+    trial.harm = preempts ? "it preempts pods that run" : name_of(m_objects[slot]).str() + " fares worse";
     break;
   }
-  for (auto slot = m_objects.size(); slot < spare_slot && trial.harm.empty(); ++slot) {
+  for (auto slot = m_objects.size(); slot < slots && trial.harm.empty(); ++slot) {
     if (const auto refusals = simulation.outcome(slot, false).applied.refusals; !refusals.empty())
       trial.harm = refusals.front().message;
   }

@@ -36,6 +36,7 @@ class Replayer {
   Replayer& operator=(const Replayer&) = delete;
   ~Replayer();
 
+  const SyncPlan& sync_plan() const { return *m_sync_plan; }
   /// The workloads that need a fix, in the order that is cheapest to try them in.
   const std::vector<std::size_t>& targets() const { return m_targets; }
   /// Whether something that comes after it in the change is applied before it here.
@@ -57,6 +58,14 @@ class Replayer {
   };
 
   const Simulation& seek(std::size_t position);
+  /// Whether the edits may change who goes when, so that no checkpoint serves.
+  bool changes_order(const Plan& plan) const;
+  Trial run_anew(std::size_t target, const Plan& plan, bool explains);
+  /// Does what the plan asks of the cluster when the target's turn has come.
+  void prepare(Simulation& simulation, std::size_t target, const Plan& plan) const;
+  /// `slots` is how many the simulation has used.
+  Trial judge(const Simulation& simulation, std::size_t target, std::span<const std::size_t> replayed,
+              std::size_t slots, bool explains) const;
   std::int64_t cost_of(std::size_t slot) const;
   std::size_t earliest_position(std::size_t target, const Plan& plan) const;
   /// Applies the object in `slot` with its edits, and what the plan adds beside it.
@@ -66,6 +75,8 @@ class Replayer {
   Scheduler m_scheduler;
   std::span<const Value> m_objects;
   std::span<const ObjectOutcome> m_unedited;
+  const Delivery& m_delivery;
+  std::shared_ptr<const SyncPlan> m_sync_plan;
   std::vector<std::size_t> m_order;
   std::vector<std::size_t> m_position_of;
   std::vector<std::size_t> m_targets;

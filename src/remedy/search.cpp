@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "analysis/delivery_findings.hpp"
 #include "rules/catalogue.hpp"
 
 namespace podfit {
@@ -65,8 +66,10 @@ class Search {
   void expand(const State& state, std::vector<State>& next) {
     const auto objects = state.plan.empty() ? std::vector<Value>() : edited_objects(m_unedited.objects, state.plan);
     const auto current = state.plan.empty() ? m_unedited.objects : std::span(objects).first(m_unedited.objects.size());
-    for (const auto& proposal :
-         propose_fixes({m_unedited.cluster, current, m_unedited.unedited, m_unedited.slot, state.workload})) {
+    auto found = propose_fixes({m_unedited.cluster, current, m_unedited.unedited, m_unedited.slot, state.workload});
+    if (auto earlier = close_gaps(m_replayer.sync_plan(), m_unedited.slot))
+      proposals::propose(found, std::move(*earlier));
+    for (const auto& proposal : found) {
       auto ideas = state.ideas;
       const auto is_part = [&](const Ideas& solved) { return std::ranges::includes(ideas, solved); };
       if (!ideas.insert(proposal.id).second || std::ranges::any_of(m_solved, is_part) || m_tried.contains(ideas))

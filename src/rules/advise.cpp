@@ -4,6 +4,8 @@
 
 #include "analysis/failures.hpp"
 #include "model/kinds.hpp"
+#include "rules/cluster/breaks_on_restart.hpp"
+#include "simulation/sync_plan.hpp"
 #include "workload/controller.hpp"
 
 namespace podfit {
@@ -64,7 +66,8 @@ void advise(CheckResult& result, Cluster& cluster, const SimulationSettings& set
   const Surroundings around(cluster, result.outcomes, settings);
   for (std::size_t slot = 0; slot < result.outcomes.size(); ++slot) {
     const auto& outcome = result.outcomes[slot];
-    if (!outcome.applied.refusals.empty() || (outcome.workload && outcome.workload->verdict == Verdict::Invalid))
+    if (is_skipped(outcome) || !outcome.applied.refusals.empty() ||
+        (outcome.workload && outcome.workload->verdict == Verdict::Invalid))
       continue;
     Subject subject{outcome, around, {}, {}, pod_spec_path_of(outcome.applied.manifest)};
     const auto containers = written_containers(subject.manifest(), subject.pod_spec_path, subject.pod());
@@ -75,6 +78,8 @@ void advise(CheckResult& result, Cluster& cluster, const SimulationSettings& set
       for (auto& advice : rule->check(subject)) add_finding(result, *rule, slot, std::move(advice));
     }
   }
+  if (std::ranges::count(active, "breaks-on-restart", &Rule::id) > 0)
+    std::ranges::move(rules::broken_by_pruned_policies(around), std::back_inserter(result.findings));
 }
 
 }  // namespace podfit

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "analysis/placement_edits.hpp"
+#include "simulation/sync_plan.hpp"
 #include "workload/controller.hpp"
 
 namespace podfit::rules {
@@ -30,6 +31,7 @@ class Namespaces {
     std::vector<Value> refused_budgets;
     for (const auto slot : m_slots[name]) {
       const auto& outcome = subject.around.outcomes[slot];
+      if (is_skipped(outcome)) continue;
       if (outcome.applied.refusals.empty()) {
         neighbours.in_change[kind_and_name(outcome.applied.manifest)] = outcome.applied.manifest;
       } else if (outcome.workload) {

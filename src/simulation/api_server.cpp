@@ -5,6 +5,7 @@
 #include "model/defaults.hpp"
 #include "model/kinds.hpp"
 #include "model/validation.hpp"
+#include "simulation/api_replace.hpp"
 #include "simulation/volumes.hpp"
 
 namespace podfit {
@@ -23,20 +24,21 @@ void store(Cluster& cluster, const Value& object, const Value& old, std::vector<
   if (kind == "PersistentVolume" || kind == "StorageClass") bind_waiting_claims(cluster, object);
 }
 
-}  // namespace
-
-Admitted create_object(Cluster& cluster, const Value& object, const EnabledPlugins& plugins) {
-  auto admitted = admit(with_defaults(object), cluster, plugins);
-  store(cluster, admitted.object, {}, admitted.refusals);
-  return admitted;
+/// The server keeps its own fields, and the addresses that it gave a Service.
+Value replaced(const Value& manifest, const Value& live) {
+  auto object = manifest.with("status", live["status"]);
+  for (const auto* field : {"uid", "creationTimestamp", "deletionTimestamp", "generation"})
+    object = object.with({"metadata", field}, live["metadata"][field]);
+  if (manifest["kind"].text() != "Service" || manifest["spec"]["type"].text() == "ExternalName") return object;
+  for (const auto* field : {"clusterIP", "clusterIPs", "ipFamilies", "ipFamilyPolicy"}) {
+    if (object["spec"][field].empty()) object = object.with({"spec", field}, live["spec"][field]);
+  }
+  return object;
 }
 
-void delete_object(Cluster& cluster, const Value& object) {
-  if (object["kind"].text() != "Pod") charge_quotas(cluster, QuotaUsage::of_object(object), -1);
-  cluster.delete_object(object);
-}
-
-AppliedObject apply_object(Cluster& cluster, const Value& manifest, const EnabledPlugins& plugins) {
+/// `update` gives what a live object becomes.
+AppliedObject write(Cluster& cluster, const Value& manifest, const EnabledPlugins& plugins,
+                    Value (*update)(const Value& manifest, const Value& live)) {
   AppliedObject applied{manifest};
   if (const auto unserved = check_served(manifest)) {
     applied.refusals.push_back({"validation", unserved->message, true, {{manifest[unserved->field], unserved->hint}}});
@@ -51,7 +53,7 @@ AppliedObject apply_object(Cluster& cluster, const Value& manifest, const Enable
   const auto kind = qualified_kind(name.api_version, name.kind);
   applied.old = cluster.objects().find(kind, name.namespace_name, name.name);
   if (applied.old) {
-    applied.stored = with_defaults(merge_applied(manifest, applied.old));
+    applied.stored = with_defaults(update(manifest, applied.old));
     if (const auto invalidity = validate(applied.stored, applied.old))
       applied.refusals.push_back(Refusal::from(invalidity));
     store(cluster, applied.stored, applied.old, applied.refusals);
@@ -68,6 +70,27 @@ AppliedObject apply_object(Cluster& cluster, const Value& manifest, const Enable
     applied.refusals = std::move(created.refusals);
   }
   return applied;
+}
+
+}  // namespace
+
+Admitted create_object(Cluster& cluster, const Value& object, const EnabledPlugins& plugins) {
+  auto admitted = admit(with_defaults(object), cluster, plugins);
+  store(cluster, admitted.object, {}, admitted.refusals);
+  return admitted;
+}
+
+void delete_object(Cluster& cluster, const Value& object) {
+  if (object["kind"].text() != "Pod") charge_quotas(cluster, QuotaUsage::of_object(object), -1);
+  cluster.delete_object(object);
+}
+
+AppliedObject apply_object(Cluster& cluster, const Value& manifest, const EnabledPlugins& plugins) {
+  return write(cluster, manifest, plugins, merge_applied);
+}
+
+AppliedObject replace_object(Cluster& cluster, const Value& manifest, const EnabledPlugins& plugins) {
+  return write(cluster, manifest, plugins, replaced);
 }
 
 }  // namespace podfit

@@ -6,6 +6,7 @@
 
 #include "base/text.hpp"
 #include "model/withheld.hpp"
+#include "simulation/sync_plan.hpp"
 
 namespace podfit {
 namespace {
@@ -65,7 +66,7 @@ void need_a_way_out(const WorkloadOutcome& workload, Needs& needs) {
 /// An earlier release may have withheld an annotation that this one reads.
 std::string withheld_annotation(const Value& holder) {
   for (const auto& [key, value] : holder["metadata"]["annotations"].members()) {
-    if (is_withheld(value.text()) && is_modelled_annotation(key)) return key;
+    if (is_withheld(value.text()) && is_modelled_annotation(key) && !is_sync_annotation(key)) return key;
   }
   return {};
 }

@@ -233,7 +233,7 @@ Victim Simulation::fate_of(PodId id) const {
 }
 
 ObjectOutcome Simulation::outcome(std::size_t slot, bool explains) const {
-  if (const auto* finished = find_in(m_cron_jobs, slot)) return **finished;
+  if (const auto* finished = find_in(m_finished, slot)) return **finished;
   const auto& run = *m_runs[slot];
   if (!run.controller) return {run.applied, outcome_without_pods(run.applied)};
   auto workload = Judge(run, m_cluster, m_scheduler, m_settings, explains).judge();

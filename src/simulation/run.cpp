@@ -4,9 +4,11 @@
 
 #include <algorithm>
 
+#include "admission/tombstones.hpp"
 #include "base/text.hpp"
 #include "simulation/change.hpp"
 #include "simulation/kubelet.hpp"
+#include "workload/references.hpp"
 
 namespace podfit {
 namespace {
@@ -45,7 +47,27 @@ Value ephemeral_claim(const ClaimVolume& volume, Symbol namespace_name, Symbol n
 
 Admitted admit_pod(const Value& pod, const Cluster& cluster, const SimulationSettings& settings) {
   auto admitted = admit(pod, cluster, settings.plugins);
-  if (settings.dry_run) settings.dry_run(pod, cluster, admitted);
+  const auto home = pod["metadata"]["namespace"].text();
+  bool is_ahead_of_server =
+      has_tombstone_of(cluster, "LimitRange", home) || has_tombstone_of(cluster, "ResourceQuota", home);
+  std::vector<Refusal> unstarted;
+  for (const auto& [key, written] : references_of(pod)) {
+    const auto& [kind, namespace_name, name] = key;
+    if (!is_known_absent(cluster, kind, namespace_name, name)) continue;
+    is_ahead_of_server = true;
+    if (kind == "ConfigMap" || kind == "Secret")
+      unstarted.push_back({"kubelet",
+                           fmt::format("{} {} not found", lowercase(kind), quote(name)),
+                           false,
+                           {{written, "is not there"}}});
+  }
+  if (settings.dry_run && is_ahead_of_server) {
+    admitted.dry_run.skipped =
+        "the server may have an object that bears on this pod, and that is not there at its turn";
+  } else if (settings.dry_run) {
+    settings.dry_run(pod, cluster, admitted);
+  }
+  std::ranges::move(unstarted, std::back_inserter(admitted.refusals));
   return admitted;
 }
 
@@ -115,7 +137,11 @@ std::string PodCreator::obstacle(const ResolvedTemplate& resolved, const Pod& po
     const bool is_known =
         claim != nullptr && (claim->bound ? m_cluster.storage().volumes.contains(claim->volume)
                                           : m_cluster.storage().classes.contains(claim->wants.class_name));
-    if (!is_known && m_cluster.may_hide(needed))
+    const bool is_absent =
+        claim == nullptr
+            ? is_known_absent(m_cluster, needed, tree["metadata"]["namespace"].text(), name.text())
+            : is_known_absent(m_cluster, needed, {}, (claim->bound ? claim->volume : claim->wants.class_name).text());
+    if (!is_known && !is_absent && m_cluster.may_hide(needed))
       return fmt::format("its pods use claims, and the snapshot holds no {}", needed);
   }
   return scheduling_obstacle(*resolved.spec, m_settings.scheduler);

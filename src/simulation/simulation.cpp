@@ -70,9 +70,18 @@ void Simulation::adopt(PodId pod, std::size_t slot) {
 }
 
 void Simulation::apply(std::size_t slot, const Value& manifest) {
+  record(slot, apply_object(m_cluster, manifest, m_settings.plugins));
+  react(slot);
+}
+
+void Simulation::record(std::size_t slot, AppliedObject applied) {
   if (m_runs.size() <= slot) m_runs.resize(slot + 1);
-  m_runs[slot] = std::make_shared<Run>(Run{apply_object(m_cluster, manifest, m_settings.plugins)});
+  m_runs[slot] = std::make_shared<Run>(Run{std::move(applied)});
+}
+
+void Simulation::react(std::size_t slot) {
   const auto& applied = m_runs[slot]->applied;
+  const auto& manifest = applied.manifest;
   if (!applied.refusals.empty()) return;
   const auto kind = qualified_kind(manifest["apiVersion"].text(), manifest["kind"].text());
   if (kind == "CronJob") {
@@ -80,7 +89,7 @@ void Simulation::apply(std::size_t slot, const Value& manifest) {
     const Cluster::Fork fork(m_cluster);
     auto alone = *this;
     alone.start(slot);
-    m_cron_jobs[slot] = std::make_shared<const ObjectOutcome>(alone.outcome(slot));
+    m_finished[slot] = std::make_shared<const ObjectOutcome>(alone.outcome(slot));
   } else if (is_workload_kind(kind)) {
     start(slot);
   } else if (kind == "Node" || kind == "Namespace" || Storage::holds_kind(kind)) {
@@ -160,6 +169,7 @@ void Simulation::settle() {
 }
 
 bool Simulation::sync(std::size_t slot) {
+  if (m_finished.contains(slot)) return false;
   Control control(*this, slot);
   auto& run = writable(slot);
   run.refusals.clear();
@@ -266,14 +276,7 @@ void Simulation::finish_terminating(PodId id) {
 
 std::vector<ObjectOutcome> simulate(Cluster& cluster, std::span<const Value> objects,
                                     const SimulationSettings& settings, std::span<const PodId> deleted) {
-  Scheduler scheduler(cluster, settings.scheduler);
-  Simulation simulation(cluster, scheduler, settings);
-  for (const auto pod : deleted) simulation.delete_pod(pod);
-  for (const auto slot : apply_order(objects, cluster)) simulation.apply(slot, objects[slot]);
-  std::vector<ObjectOutcome> outcomes;
-  outcomes.reserve(objects.size());
-  for (std::size_t slot = 0; slot < objects.size(); ++slot) outcomes.push_back(simulation.outcome(slot));
-  return outcomes;
+  return deliver_change(cluster, objects, settings, deleted).outcomes;
 }
 
 }  // namespace podfit

@@ -10,6 +10,7 @@
 #include "simulation/outcome.hpp"
 #include "simulation/queue.hpp"
 #include "simulation/run.hpp"
+#include "simulation/sync_plan.hpp"
 
 namespace podfit {
 
@@ -21,8 +22,18 @@ class Simulation final : private SchedulingQueue::Listener {
  public:
   Simulation(Cluster& cluster, Scheduler& scheduler, const SimulationSettings& settings);
 
-  /// Objects must come in their `apply_order`. `slot` is the number by which the outcome is asked for.
+  /// A change is played by `follow`, then `deliver` of each object in the plan's order, and then `finish`.
+  void follow(std::shared_ptr<const SyncPlan> plan);
+  /// `manifest` may differ from the plan's object in this slot, in all but what decides its turn.
+  void deliver(std::size_t slot, const Value& manifest);
+  void finish();
+  /// The objects at which the delivery has stopped, if it has.
+  const std::vector<std::size_t>& blockers() const { return m_blockers; }
+
+  /// `kubectl apply`, here and now. `slot` is the number by which the outcome is asked for.
   void apply(std::size_t slot, const Value& manifest);
+  /// Deletes an object with its dependents, and knows from then on that it is gone.
+  void prune(const Value& object);
   /// A new node, with the same DaemonSet pods as `like`. No waiting pod is tried on it unless `retry` asks.
   void add_node(const Node& node, NodeId like);
   void retry(std::span<const PodId> pods);
@@ -41,6 +52,9 @@ class Simulation final : private SchedulingQueue::Listener {
   /// A run is shared with copies of the simulation until one of them changes it.
   Run& writable(std::size_t slot);
   std::size_t slot_of(PodId pod) const;
+  void record(std::size_t slot, AppliedObject applied);
+  /// What the cluster does about an object that has been recorded.
+  void react(std::size_t slot);
   void start(std::size_t slot);
   void adopt(PodId pod, std::size_t slot);
   /// On an unreachable node, no pod starts and none is ever gone.
@@ -54,6 +68,14 @@ class Simulation final : private SchedulingQueue::Listener {
   void replace_victim(PodId victim);
   Victim fate_of(PodId victim) const;
 
+  AppliedObject send(const Value& manifest, const SyncPlan::Turn& turn);
+  void remove(const Value& object);
+  void advance_to(std::size_t stage);
+  void complete_jobs(const SyncPlan::Stage& stage, bool only_hooks);
+  void end_stage(const SyncPlan::Stage& stage);
+  /// It is validated, and so can be advised on, but it gets no pods.
+  void hold_back(std::size_t slot);
+
   Cluster& m_cluster;
   Scheduler& m_scheduler;
   const SimulationSettings& m_settings;
@@ -61,7 +83,7 @@ class Simulation final : private SchedulingQueue::Listener {
   std::int64_t m_clock = k_simulated_epoch;
 
   std::vector<std::shared_ptr<Run>> m_runs;
-  std::map<std::size_t, std::shared_ptr<const ObjectOutcome>> m_cron_jobs;
+  std::map<std::size_t, std::shared_ptr<const ObjectOutcome>> m_finished;  ///< Outcomes that nothing later changes.
   std::vector<std::size_t> m_slot_of_shape;
   std::size_t m_current = k_no_slot;
   std::set<std::size_t> m_awake;
@@ -70,9 +92,24 @@ class Simulation final : private SchedulingQueue::Listener {
   std::deque<PodId> m_starting;
   std::set<PodId> m_replaced_when_gone;
   std::map<PodId, PodId> m_replacements;  ///< Of victims whose controllers are not in the change.
+
+  std::shared_ptr<const SyncPlan> m_plan;
+  std::size_t m_stages_begun = 0;
+  std::vector<std::size_t> m_blockers;
+  std::vector<std::size_t> m_cron_jobs;  ///< Their runs are checked against what the last stage leaves.
 };
 
-/// The outcome of each object of a change, in input order. `deleted` are live pods that go before it.
+struct Delivered {
+  std::shared_ptr<const SyncPlan> plan;
+  std::vector<ObjectOutcome> outcomes = {};  ///< In input order.
+  std::vector<std::size_t> blockers = {};
+};
+
+/// Plays a whole change as `settings.delivery` and its annotations say. `deleted` are live pods that go before it.
+Delivered deliver_change(Cluster& cluster, std::span<const Value> objects, const SimulationSettings& settings,
+                         std::span<const PodId> deleted = {});
+
+/// Only the outcomes of `deliver_change`.
 std::vector<ObjectOutcome> simulate(Cluster& cluster, std::span<const Value> objects,
                                     const SimulationSettings& settings, std::span<const PodId> deleted = {});
 

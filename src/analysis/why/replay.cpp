@@ -81,6 +81,7 @@ Replay Replay::prepare(Cluster& cluster, std::span<const LiveWorkload> workloads
                              .with({"metadata", "annotations", k_last_applied}, Value::string(to_json(manifest))));
     }
   }
+  for (auto& object : replay.objects) object = without_sync_annotations(object);
   return replay;
 }
 

@@ -1,13 +1,15 @@
+#include "rules/cluster/breaks_on_restart.hpp"
+
 #include <fmt/core.h>
 
 #include <algorithm>
 
+#include "analysis/failures.hpp"
 #include "base/text.hpp"
 #include "model/defaults.hpp"
 #include "model/kinds.hpp"
 #include "rules/cluster/table.hpp"
 #include "rules/neighbours.hpp"
-#include "simulation/change.hpp"
 #include "simulation/simulation.hpp"
 
 namespace podfit::rules {
@@ -27,7 +29,7 @@ bool fails(const WorkloadOutcome& workload) { return workload.verdict < Verdict:
 bool is_changed_policy(const AppliedObject& applied) {
   const auto& [manifest, stored, old, refusals] = applied;
   const auto kind = qualified_kind(manifest["apiVersion"].text(), manifest["kind"].text());
-  if (std::ranges::count(k_policy_kinds, kind) == 0 || !refusals.empty()) return false;
+  if (std::ranges::count(k_policy_kinds, kind) == 0 || !refusals.empty() || !stored) return false;
   if (!old) return kind != "Node";
   const auto body = [](const Value& object) { return object.without("metadata").without("status"); };
   if (!equivalent(body(old), body(stored))) return true;
@@ -35,11 +37,17 @@ bool is_changed_policy(const AppliedObject& applied) {
          !equivalent(old["metadata"]["labels"], stored["metadata"]["labels"]);
 }
 
+/// Whether pods get something from it without naming it. What they name is followed without a simulation.
+bool gives_defaults(const Value& object) {
+  return object["kind"].text() == "LimitRange" ||
+         (object["kind"].text() == "PriorityClass" && object["globalDefault"].is_true());
+}
+
 /// A live workload that changed policies bear on.
 struct Exposed {
   Value object;  ///< Missing if the snapshot shows nothing that could make its pods again.
   std::vector<PodId> pods = {};
-  std::set<std::size_t> policies = {};  ///< Slots of the change, as is `node`.
+  std::set<std::size_t> policies = {};  ///< Slots of the change, as is `node`. Those of pruned ones follow its last.
   std::optional<std::size_t> node = {};
 };
 
@@ -90,9 +98,14 @@ Value resubmitted(const Value& pod, const std::string& name) {
 class Restarts {
  public:
   explicit Restarts(const Surroundings& around) {
+    auto& cluster = around.cluster;
+    std::vector<Value> manifests;
+    manifests.reserve(around.outcomes.size());
+    for (const auto& each : around.outcomes) manifests.push_back(each.applied.manifest);
+    std::ranges::copy_if(SyncPlan(manifests, cluster, around.settings.delivery).pruned(), std::back_inserter(pruned),
+                         gives_defaults);
     auto exposed = find_exposed(around);
     if (exposed.empty()) return;
-    auto& cluster = around.cluster;
     const Cluster::Fork whole(cluster);
     Scheduler scheduler(cluster, around.settings.scheduler);
     const Simulation before(cluster, scheduler, around.settings);
@@ -100,14 +113,12 @@ class Restarts {
     std::vector<Failure> failures;
     {
       const Cluster::Fork fork(cluster);
-      auto after = before;
-      std::vector<Value> manifests;
-      manifests.reserve(around.outcomes.size());
-      for (const auto& each : around.outcomes) manifests.push_back(each.applied.manifest);
-      for (const auto slot : apply_order(manifests, cluster)) after.apply(slot, manifests[slot]);
+      deliver_change(cluster, manifests, around.settings);
       // A simulation that holds no runs is cheap to copy, and its controllers do not replace the deleted pods.
       const Simulation settled(cluster, scheduler, around.settings);
       for (const auto& [key, each] : exposed) {
+        const auto& [kind, namespace_name, name] = key;
+        if (!cluster.objects().find(kind, namespace_name, name)) continue;
         if (auto outcome = restart(cluster, settled, each); fails(outcome))
           failures.push_back({&each, std::move(outcome)});
       }
@@ -123,9 +134,10 @@ class Restarts {
   }
 
   std::map<std::size_t, std::vector<Broken>> broken;  ///< By the slot of the policy.
+  std::vector<Value> pruned;
 
  private:
-  static std::map<Key, Exposed> find_exposed(const Surroundings& around) {
+  std::map<Key, Exposed> find_exposed(const Surroundings& around) const {
     const auto& cluster = around.cluster;
     // By kind and name; the policies of a namespace are all filed under it, and a default class under no name.
     std::map<KindAndName, std::vector<std::size_t>> policies;
@@ -143,6 +155,10 @@ class Restarts {
             slot);
       }
       if (applied.stored["globalDefault"].is_true()) policies[{kind, ""}].push_back(slot);
+    }
+    for (std::size_t index = 0; index < pruned.size(); ++index) {
+      const auto [kind, namespace_name, name] = key_of(pruned[index]);
+      policies[{namespace_name.empty() ? kind : "Namespace", namespace_name}].push_back(around.outcomes.size() + index);
     }
     nodes.erase(k_no_node);
     if (policies.empty() && nodes.empty()) return {};
@@ -208,11 +224,15 @@ class Restarts {
   }
 
   /// Applies the policies one by one, and blames the last that turns success into failure.
-  static void blame(const Surroundings& around, Simulation simulation, const std::set<std::size_t>& policies,
-                    const std::vector<Failure*>& failures) {
+  void blame(const Surroundings& around, Simulation simulation, const std::set<std::size_t>& policies,
+             const std::vector<Failure*>& failures) const {
     const Cluster::Fork fork(around.cluster);
     for (const auto slot : policies) {
-      simulation.apply(1, around.outcomes[slot].applied.manifest);
+      if (slot < around.outcomes.size()) {
+        simulation.apply(1, around.outcomes[slot].applied.manifest);
+      } else {
+        simulation.prune(pruned[slot - around.outcomes.size()]);
+      }
       for (auto* failure : failures) {
         if (!fails(restart(around.cluster, simulation, *failure->exposed))) {
           failure->blamed.reset();
@@ -280,30 +300,55 @@ std::optional<Cure> warn_first(const Subject& subject, const WorkloadOutcome& fa
                    : Edit{Edit::Kind::Remove, parent / Path{k_enforce}}}};
 }
 
-std::vector<Advice> check(const Subject& subject) {
+Advice describe(const std::vector<Broken>& broken) {
   constexpr std::size_t k_most_rows = 10;
-  if (!subject.around.has_snapshot() || !is_changed_policy(subject.outcome.applied)) return {};
-  const auto& all = subject.around.shared<Restarts>().broken;
-  const auto found = all.find(static_cast<std::size_t>(&subject.outcome - subject.around.outcomes.data()));
-  if (found == all.end()) return {};
   std::vector<std::string> names;
   Detail table{"At the next restart, Kubernetes will say:"};
-  for (const auto& [name, outcome] : found->second) {
+  for (const auto& [name, outcome] : broken) {
     names.push_back(name);
     if (table.rows.size() < k_most_rows) table.rows.push_back({name, outcome.message});
   }
   if (names.size() > k_most_rows)
     table.rows.push_back({fmt::format("{} more", names.size() - k_most_rows), "fail too"});
-  const auto& first = found->second.front().outcome;
-  return {{.message = fmt::format("{} {} today, but could not start again after this change", abridged(names),
-                                  names.size() == 1 ? "runs" : "run"),
-           .labels = {{line_to_edit(subject, first)}},
-           .cure = warn_first(subject, first),
-           .details = {std::move(table)},
-           .help = "change those workloads first or in the same change, or loosen this"}};
+  return {.message = fmt::format("{} {} today, but could not start again after this change", abridged(names),
+                                 names.size() == 1 ? "runs" : "run"),
+          .labels = {},
+          .details = {std::move(table)}};
+}
+
+std::vector<Advice> check(const Subject& subject) {
+  if (!subject.around.has_snapshot() || !is_changed_policy(subject.outcome.applied)) return {};
+  const auto* broken = find_in(subject.around.shared<Restarts>().broken,
+                               static_cast<std::size_t>(&subject.outcome - subject.around.outcomes.data()));
+  if (broken == nullptr) return {};
+  auto advice = describe(*broken);
+  advice.labels.push_back({line_to_edit(subject, broken->front().outcome)});
+  advice.cure = warn_first(subject, broken->front().outcome);
+  advice.help = "change those workloads first or in the same change, or loosen this";
+  return {std::move(advice)};
 }
 
 }  // namespace
+
+std::vector<Finding> broken_by_pruned_policies(const Surroundings& around) {
+  if (!around.has_snapshot() || std::ranges::none_of(around.settings.delivery.vanished, gives_defaults)) return {};
+  const auto& restarts = around.shared<Restarts>();
+  std::vector<Finding> findings;
+  for (const auto& [slot, broken] : restarts.broken) {
+    if (slot < around.outcomes.size()) continue;
+    const auto& policy = restarts.pruned[slot - around.outcomes.size()];
+    auto advice = describe(broken);
+    findings.push_back({.rule = std::string(k_breaks_on_restart.id),
+                        .severity = k_breaks_on_restart.severity,
+                        .message = name_of(policy).str() + ": " + advice.message,
+                        .object = name_of(policy),
+                        .details = std::move(advice.details),
+                        .help = "keep it, or first write what it gives into those workloads",
+                        .key = "defaults"});
+    add_label(findings.back(), name_label(policy, "the change removes this"));
+  }
+  return findings;
+}
 
 const Rule k_breaks_on_restart{
     .id = "breaks-on-restart",
@@ -314,7 +359,8 @@ const Rule k_breaks_on_restart{
         "created or placed. Changing one leaves running pods alone, so the change looks harmless, and the failure "
         "comes with the next rollout, drain or crash of a node. podfit restarts each affected workload in a "
         "simulation, before the change and after it, and reports those that come back only before. A failure that the "
-        "change itself brings about is predicted instead.",
+        "change itself brings about is predicted instead. With `--base`, it also reports what the change removes and a "
+        "workload still needs.",
     .cure = "Bring the named workloads into line in the same change or before it, or loosen the policy.",
     .example = R"(apiVersion: v1
 kind: Namespace

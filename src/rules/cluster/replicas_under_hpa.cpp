@@ -4,15 +4,26 @@
 #include "model/kinds.hpp"
 #include "rules/cluster/table.hpp"
 #include "rules/neighbours.hpp"
+#include "simulation/ignored_differences.hpp"
 
 namespace podfit::rules {
 namespace {
+
+bool keeps_live_replicas(const Subject& subject) {
+  const auto& delivery = subject.around.settings.delivery;
+  if (!delivery.respects_ignored) return false;
+  const IgnoredDifferences ignored(delivery.ignore_differences);
+  const Path path = {"spec", "replicas"};
+  // An autoscaler owns the field from the first time that it scales.
+  return ignored.selects(subject.manifest(), path) ||
+         ignored.names_manager(subject.manifest(), "kube-controller-manager");
+}
 
 std::vector<Advice> check(const Subject& subject) {
   const auto& replicas = subject.manifest()["spec"]["replicas"];
   if (replicas.integer_or(0) <= 0) return {};
   const auto autoscaler = neighbours_of(subject).autoscaler_of(kind_and_name(subject.manifest()));
-  if (!autoscaler) return {};
+  if (!autoscaler || keeps_live_replicas(subject)) return {};
   return {{.message = fmt::format("{} scales it, and every apply sets it back to {}", name_of(autoscaler).str(),
                                   counted(replicas.integer_or(0), "replica")),
            .labels = {{replicas.span()}},

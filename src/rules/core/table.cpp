@@ -78,6 +78,45 @@ const Rule k_preempts_pods{"preempts-pods", Severity::Warning, "the change evict
                            "them, and says whether their replacements find a node.",
                            "Add room, lower the priority, or use a PriorityClass with preemptionPolicy: Never."};
 
+const Rule k_sync_blocked{
+    "sync-blocked", Severity::Warning, "a wave or hook holds back the rest of the change",
+    "Argo CD starts a wave only when the one before is healthy, and Helm goes on only when a hook has succeeded. What "
+    "follows is validated and advised on, but its pods are not predicted. It is an error if a claim waits for a pod of "
+    "a later wave, since no other finding says so.",
+    "Cure the failure of the object that is named, or give it a later wave."};
+
+const Rule k_needed_too_early{
+    "needed-too-early",
+    Severity::Warning,
+    "a hook or wave needs an object that comes after it",
+    "The ServiceAccount, class, claim, ConfigMap or Secret is applied only once the workload is healthy, so the first "
+    "delivery never ends. It is a warning where nothing shows whether an earlier delivery has left the object in the "
+    "cluster. Where the object is known to be missing, the pod's failure is predicted instead, or this is an error.",
+    "Make the object a hook too, or give it an earlier wave.",
+    R"(apiVersion: v1
+kind: ServiceAccount
+metadata: {name: migrate}
+---
+apiVersion: batch/v1
+kind: Job
+metadata:
+  name: migrate
+  annotations: {argocd.argoproj.io/hook: PreSync}
+spec:
+  template:
+    spec:
+      serviceAccountName: migrate
+      restartPolicy: Never
+      containers:
+      - {name: main, image: migrate:1.0}
+)"};
+
+const Rule k_prunes_live_data{"prunes-live-data", Severity::Warning, "pruning deletes what Git cannot bring back",
+                              "With `--base`, the change removes a namespace that holds other objects, a claim that "
+                              "has a volume, or a StatefulSet whose retention policy deletes its claims.",
+                              "If that is not meant, first deliver the object with `Prune=false`, Helm's `keep` policy "
+                              "or Flux's `prune: disabled`, and remove it afterwards."};
+
 const Rule k_pod_security_warning{"pod-security-warning",
                                   Severity::Warning,
                                   "pods break the level that their namespace warns of",
@@ -195,6 +234,9 @@ std::span<const Rule* const> core_rules() {
                                         &k_pod_pending,
                                         &k_pod_rejected,
                                         &k_preempts_pods,
+                                        &k_sync_blocked,
+                                        &k_needed_too_early,
+                                        &k_prunes_live_data,
                                         &k_injected_extended_resource,
                                         &k_limitrange_max_becomes_default,
                                         &k_pod_security_warning,
