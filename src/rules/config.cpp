@@ -59,7 +59,8 @@ class Decoder : public SettingsReader {
 Result<Config> Config::decode(const Value& written) {
   Decoder decoder;
   decoder.version(written, k_version);
-  decoder.fields(written, {"version", "sets", "rules", "ignores", "allowIgnoreAnnotations"});
+  // `targets` are read where they are found, in source/targets.
+  decoder.fields(written, {"version", "sets", "rules", "ignores", "allowIgnoreAnnotations", "targets"});
   Config config;
   if (written["sets"]) config.sets.clear();
   for (const auto& set : decoder.list(written["sets"]))

@@ -17,25 +17,136 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// The command that turns `document` into manifests, if it is the input of Kustomize or Helm.
-std::optional<std::string> render_command(const Value& document, const fs::path& path) {
-  const auto folder = path.has_parent_path() ? path.parent_path().string() : ".";
+/// How to turn `document` into manifests, if it is the input of Kustomize or Helm.
+std::optional<std::string> how_to_render(const Value& document, const fs::path& path) {
   const bool is_untyped = !document["kind"];
   if (document["apiVersion"].text().starts_with("kustomize.config.k8s.io/") ||
       (is_untyped && lowercase(path.stem().string()) == "kustomization")) {
-    return "kubectl kustomize " + folder;
+    return "name the folder of its kustomization instead";
   }
   if (is_untyped && (path.filename() == "Chart.yaml" || path.filename() == "values.yaml")) {
-    return "helm template " + folder;
+    return "name the folder of its chart instead, and give values with --values";
   }
   return std::nullopt;
+}
+
+/// Whether it is the version of a file that a tool reads, and no API server.
+bool is_tool_version(std::string_view api_version) {
+  constexpr std::string_view k_groups[] = {"audit.k8s.io",
+                                           "backstage.io",
+                                           "builtin",
+                                           "chainsaw.kyverno.io",
+                                           "cli.kyverno.io",
+                                           "ctlptl.dev",
+                                           "eksctl.io",
+                                           "k3d.io",
+                                           "kind.sigs.k8s.io",
+                                           "kind.x-k8s.io",
+                                           "kpt.dev",
+                                           "kuttl.dev",
+                                           "kubeadm.k8s.io",
+                                           "scaffolder.backstage.io",
+                                           "skaffold",
+                                           "podfit",
+                                           "deploy.cloud.google.com"};
+  const auto group = api_version.substr(0, api_version.find('/'));
+  return group.ends_with(".config.k8s.io") || std::ranges::count(k_groups, group) > 0;
+}
+
+bool is_for_a_tool(const Value& document) {
+  const auto version = document["apiVersion"].text();
+  const auto& metadata = document["metadata"];
+  const auto& local = metadata["annotations"]["config.kubernetes.io/local-config"];
+  const bool is_kubeconfig = version == "v1" && document["kind"].text() == "Config";
+  const auto group = version.substr(0, version.find('/'));
+  const bool is_custom = group != version && group.find('.') != std::string_view::npos && !group.ends_with(".k8s.io");
+  return is_tool_version(version) || is_kubeconfig || local.text() == "true" ||
+         document["items"].at(0)["apiVersion"].text() == "podfit/v1" ||
+         (is_custom && !metadata && !document["spec"] && !document["items"]);
+}
+
+bool is_capitalised(std::string_view word) { return !word.empty() && word.front() >= 'A' && word.front() <= 'Z'; }
+
+/// Whether it was meant as a Kubernetes object, even if it is not a whole one.
+bool is_meant_as_object(const Value& document) {
+  if (document.is_array()) return document.at(0).is_object() && is_meant_as_object(document.at(0));
+  if (is_for_a_tool(document)) return false;
+  const bool has_body = document["metadata"] || document["spec"] || document["items"];
+  if (document["apiVersion"].is_string()) return document["kind"] || has_body;
+  return is_capitalised(document["kind"].text()) && has_body;
+}
+
+/// What follows the first `key:` that starts a line at `indent`; with no indent, the first one anywhere.
+std::optional<std::string_view> text_after(std::string_view text, std::string_view key,
+                                           std::optional<std::size_t> indent) {
+  for (auto at = text.find(key); at != std::string_view::npos; at = text.find(key, at + 1)) {
+    const auto start = at > 0 && (text[at - 1] == '"' || text[at - 1] == '\'') ? at - 1 : at;
+    if (indent && (start < *indent || (start > *indent && text[start - *indent - 1] != '\n') ||
+                   !trim(text.substr(start - *indent, *indent)).empty())) {
+      continue;
+    }
+    const auto colon = text.find_first_not_of("\"' \t", at + key.size());
+    if (colon == std::string_view::npos || text[colon] != ':') continue;
+    return text.substr(std::min(text.find_first_not_of("\"' \t", colon + 1), text.size()));
+  }
+  return std::nullopt;
+}
+
+/// The same for a text that does not parse.
+bool looks_like_manifest(std::string_view text) {
+  const auto content = trim(text);
+  std::optional<std::size_t> indent;
+  if (!content.starts_with('{') || content.starts_with("{{") || content.starts_with("{%") ||
+      content.starts_with("{#")) {
+    const auto first = text.find_first_not_of(" \t\r\n");
+    indent = first == std::string_view::npos ? 0 : first - (text.rfind('\n', first) + 1);
+  }
+  const auto outermost = [&](std::string_view key) {
+    const auto found = text_after(text, key, indent);
+    return found || !indent ? found : text_after(text, key, 0);
+  };
+  const auto has = [&](std::string_view key) { return text_after(text, key, std::nullopt).has_value(); };
+  if (const auto version = outermost("apiVersion")) {
+    const auto word = version->substr(0, version->find_first_of("\"', \t\r\n"));
+    return !is_tool_version(word) && (has("kind") || has("metadata") || word.find('/') != std::string_view::npos);
+  }
+  const auto kind = outermost("kind");
+  return kind && is_capitalised(*kind) && (has("metadata") || has("apiVersion"));
 }
 
 class ManifestReader {
  public:
   Result<> read(const std::string& path) {
     std::error_code ignored;
-    return path != "-" && fs::is_directory(path, ignored) ? read_folder(path) : read_file(path);
+    return path != "-" && fs::is_directory(path, ignored) ? read_folder(path) : read_file(path, true);
+  }
+
+  Result<> read_file(const std::string& path, bool is_named) {
+    if (!is_named && m_skipped.contains(path)) return {};
+    const auto identity = identity_of(path);
+    if (identity && m_seen.contains(*identity)) return {};
+    const auto file = read_source_file(path);
+    if (!file) return fail(file.error());
+    std::vector<Finding> dropped;
+    const auto documents = parse_yaml_or_json(**file, dropped);
+    if (!is_named && (documents ? !documents->empty() && std::ranges::none_of(*documents, is_meant_as_object)
+                                : !looks_like_manifest((*file)->text()))) {
+      m_skipped.insert(path);
+      ++m_manifests.skipped_files;
+      return {};
+    }
+    if (!documents) return fail(documents.error());
+    if (identity) m_seen.insert(*identity);
+    m_manifests.files.push_back(*file);
+    m_manifests.findings.insert(m_manifests.findings.end(), dropped.begin(), dropped.end());
+    for (const auto& document : *documents) {
+      if (!is_named && is_for_a_tool(document)) continue;
+      if (const auto advice = how_to_render(document, path)) {
+        return fail(to_string(document.span()) + ": this is not a manifest; " + *advice);
+      }
+      if (auto appended = append_objects(document, m_manifests.objects); !appended) return appended;
+    }
+    return {};
   }
 
   Manifests finish() && { return std::move(m_manifests); }
@@ -56,53 +167,49 @@ class ManifestReader {
       if (entry.is_directory(error)) {
         if (!entry.is_symlink(error) && !path.filename().string().starts_with('.')) result = read_folder(path);
       } else if ((extension == ".yaml" || extension == ".yml" || extension == ".json") && !entry.is_other(error)) {
-        result = read_file(path.string());
+        result = read_file(path.string(), false);
       }
       if (!result) return result;
     }
     return {};
   }
 
-  bool was_read(const std::string& path) {
+  static std::optional<std::pair<dev_t, ino_t>> identity_of(const std::string& path) {
     struct stat status{};
-    return path != "-" && ::stat(path.c_str(), &status) == 0 && !m_seen.emplace(status.st_dev, status.st_ino).second;
-  }
-
-  Result<> read_file(const std::string& path) {
-    if (was_read(path)) return {};
-    const auto file = read_source_file(path);
-    if (!file) return fail(file.error());
-    m_manifests.files.push_back(*file);
-    const auto documents = parse_yaml_or_json(**file, m_manifests.findings);
-    if (!documents) return fail(documents.error());
-    for (const auto& document : *documents) {
-      if (const auto command = render_command(document, path)) {
-        return fail(to_string(document.span()) + ": this is not a manifest; render it first, as in `" + *command +
-                    " | podfit check -`");
-      }
-      if (auto appended = append_objects(document, m_manifests.objects); !appended) return appended;
-    }
-    return {};
+    if (path == "-" || ::stat(path.c_str(), &status) != 0) return std::nullopt;
+    return std::pair(status.st_dev, status.st_ino);
   }
 
   Manifests m_manifests;
   std::set<std::pair<dev_t, ino_t>> m_seen;
+  std::set<std::string> m_skipped;
 };
 
 }  // namespace
 
-Result<Manifests> read_manifests(std::span<const std::string> paths) {
+Result<Manifests> gather_manifests(std::span<const std::string> paths, std::span<const std::string> found) {
   ManifestReader reader;
   for (const auto& path : paths) {
     if (const auto result = reader.read(path); !result) return fail(result.error());
   }
-  auto manifests = std::move(reader).finish();
-  if (!manifests.objects.empty()) return manifests;
+  for (const auto& path : found) {
+    if (const auto result = reader.read_file(path, false); !result) return fail(result.error());
+  }
+  return std::move(reader).finish();
+}
+
+Result<Manifests> read_manifests(std::span<const std::string> paths) {
+  auto manifests = gather_manifests(paths, {});
+  if (!manifests || !manifests->objects.empty()) return manifests;
   if (paths.empty()) return fail("no manifests were given");
   std::vector<std::string> names(paths.begin(), paths.end());
   std::ranges::replace(names, std::string("-"), std::string("<stdin>"));
+  if (manifests->skipped_files > 0) {
+    return fail(abridged(names) + ": found no objects, and skipped " + counted(manifests->skipped_files, "file") +
+                " that held something else");
+  }
   return fail(abridged(names) +
-              (manifests.files.empty() ? ": found no .yaml, .yml or .json file" : ": found no objects"));
+              (manifests->files.empty() ? ": found no .yaml, .yml or .json file" : ": found no objects"));
 }
 
 }  // namespace podfit

@@ -26,7 +26,11 @@ struct Manifests {
   std::string not_evaluated;  ///< Why they cannot be rendered without fetching something; then there are no objects.
 };
 
-/// Reads files, folders and `-` as `kubectl apply -R -f` does. No objects at all is an error.
+/// Reads files, folders and `-` as `kubectl apply -R -f` does, but skips the files in a folder that are not Kubernetes
+/// objects. No objects at all is an error.
 Result<Manifests> read_manifests(std::span<const std::string> paths);
+
+/// The same, and then the files in `found`, which count as if they were in a folder. There may be no objects.
+Result<Manifests> gather_manifests(std::span<const std::string> paths, std::span<const std::string> found);
 
 }  // namespace podfit

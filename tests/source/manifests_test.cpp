@@ -91,12 +91,12 @@ TEST_F(ManifestsTest, NamesAPathThatHoldsNothing) {
 TEST_F(ManifestsTest, SaysHowToRenderKustomizeAndHelmInput) {
   folder.write("k/kustomization.yaml", "resources: [a.yaml]");
   folder.write("c/Chart.yaml", "apiVersion: v2\nname: c");
-  folder.write("flux/kustomization.yaml", "apiVersion: kustomize.toolkit.fluxcd.io/v1\nkind: Kustomization");
-  EXPECT_EQ(read({"k"}),
-            "k/kustomization.yaml:1:1: this is not a manifest; render it first, as in "
-            "`kubectl kustomize k | podfit check -`");
-  EXPECT_EQ(read({"c"}),
-            "c/Chart.yaml:1:1: this is not a manifest; render it first, as in `helm template c | podfit check -`");
+  folder.write("flux/kustomization.yaml", "apiVersion: kustomize.toolkit.fluxcd.io/v1\nkind: Kustomization\nspec: {}");
+  EXPECT_EQ(read({"k/kustomization.yaml"}),
+            "k/kustomization.yaml:1:1: this is not a manifest; name the folder of its kustomization instead");
+  EXPECT_EQ(
+      read({"c/Chart.yaml"}),
+      "c/Chart.yaml:1:1: this is not a manifest; name the folder of its chart instead, and give values with --values");
   EXPECT_EQ(read({"flux"}), "kustomize.toolkit.fluxcd.io/v1 Kustomization ;");
 }
 

@@ -1,30 +1,48 @@
 #include "source/targets/find.hpp"
 
-#include <filesystem>
+#include <algorithm>
+
+#include "source/targets/choice.hpp"
+#include "source/targets/search.hpp"
 
 namespace podfit {
+namespace {
+
+using targets::Candidate;
+
+Result<std::vector<Candidate>> find_candidates(const TargetQuery& query, std::span<const targets::Listed> listed,
+                                               targets::Search& search) {
+  const bool names_settings_folder =
+      query.paths.size() == 1 && query.paths.front() != "-" &&
+      targets::real(query.paths.front()) == targets::real(std::filesystem::path(query.config_path).parent_path());
+  if (!listed.empty() && (query.paths.empty() || names_settings_folder)) {
+    std::vector<Candidate> all;
+    for (const auto& each : listed) {
+      auto found = search.under(each);
+      if (!found) return found;
+      targets::append(all, *found);
+    }
+    return all;
+  }
+  if (!query.paths.empty()) return search.under(query.paths);
+  auto found = search.under(std::span(&query.folder, 1));
+  if (found && std::ranges::all_of(*found, [](const Candidate& each) { return each.target.name.empty(); }))
+    return fail("name the manifests to check: files, folders, or - for standard input");
+  return found;
+}
+
+}  // namespace
 
 Result<FoundTargets> find_targets(const TargetQuery& query) {
-  if (query.paths.empty()) return fail("name the manifests to check: files, folders, or - for standard input");
-  FoundTargets found;
-  TargetSource plain;
-  for (const auto& path : query.paths) {
-    const auto holds = [&](const char* name) {
-      std::error_code ignored;
-      return std::filesystem::exists(std::filesystem::path(path) / name, ignored);
-    };
-    if (holds("kustomization.yaml")) {
-      found.targets.push_back({path, {{TargetSource::Kind::Kustomize, {path}}}});
-    } else if (holds("Chart.yaml")) {
-      found.targets.push_back({.name = path,
-                               .sources = {{TargetSource::Kind::Helm, {path}, query.helm}},
-                               .delivery = {Delivery::Tool::Helm}});
-    } else {
-      plain.paths.push_back(path);
-    }
-  }
-  if (!plain.paths.empty()) found.targets.push_back({found.targets.empty() ? "" : plain.paths.front(), {plain}});
-  return found;
+  const auto listed = targets::read_listed_targets(query.config_path);
+  if (!listed) return fail(listed.error());
+  targets::Search search(query, *listed);
+  return find_candidates(query, *listed, search)
+      .and_then([&](std::vector<Candidate> candidates) -> Result<std::vector<Target>> {
+        if (candidates.empty()) return fail("found nothing to check");
+        return targets::choose(std::move(candidates), query);
+      })
+      .map([&](std::vector<Target> chosen) { return FoundTargets{std::move(chosen), search.skipped_files()}; });
 }
 
 }  // namespace podfit

@@ -9,13 +9,14 @@
 namespace podfit {
 
 struct TargetQuery {
-  std::vector<std::string> paths = {};  ///< With none, the targets of the settings.
-  std::string config_path = {};         ///< Empty if there are no settings.
-  std::string folder = ".";             ///< Where to look if there are neither paths nor targets in the settings.
-  std::string checkout = {};            ///< Where an Application's path starts. Empty to go by `.git`.
-  std::vector<std::string> names = {};  ///< Of `--target`; with none, all.
-  HelmOptions helm = {};                ///< Of the flags.
-  bool names_cluster = false;           ///< The flags name one cluster, so the targets must not be for several.
+  std::vector<std::string> paths = {};      ///< With none, the targets of the settings.
+  std::string config_path = {};             ///< Empty if there are no settings.
+  std::string folder = ".";                 ///< Where to look if there are neither paths nor targets in the settings.
+  std::string checkout = {};                ///< Where an Application's path starts. Empty to go by `.git`.
+  std::vector<std::string> names = {};      ///< Of `--target`; with none, all.
+  HelmOptions helm = {};                    ///< Of the flags.
+  bool names_cluster = false;               ///< The flags name one cluster, so the targets must not be for several.
+  std::vector<std::string> snapshots = {};  ///< Of the flags. A walk does not take them for manifests.
 };
 
 struct FoundTargets {
@@ -23,7 +24,8 @@ struct FoundTargets {
   std::int64_t skipped_files = 0;  ///< YAML and JSON files in the walked folders that are not Kubernetes objects.
 };
 
-/// It runs no renderer. Where the choice among targets is the user's, the error lists them.
+/// It renders only what may hold objects of Argo CD or Flux. Where the choice among targets is the user's, the error
+/// lists them.
 Result<FoundTargets> find_targets(const TargetQuery& query);
 
 }  // namespace podfit

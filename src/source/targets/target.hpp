@@ -40,7 +40,12 @@ struct TargetSource {
   /// Scalars replace, `images` and `replicas` replace by name, maps merge, and other lists are appended. A folder that
   /// has no kustomization gets one of these alone, so that `resources` must then be among them.
   Value kustomization = {};
-  Value substitutions = {};  ///< Flux's `postBuild.substitute`.
+  Value substitutions = {};            ///< Flux's `postBuild.substitute`.
+  std::string unread_variables = {};   ///< Where more of those come from that this checkout lacks; empty if nowhere.
+  Value common_metadata = {};          ///< Flux's `commonMetadata`, which reaches no template.
+  std::string release_namespace = {};  ///< Empty for the target's.
+  /// More files for `Plain`, which a walk came upon: those that are not Kubernetes objects are skipped.
+  std::vector<std::string> found = {};
 };
 
 /// What is rendered and checked as one change, against one cluster.
@@ -55,6 +60,9 @@ struct Target {
   std::string not_evaluated = {};  ///< Why it cannot be rendered from this checkout; empty if it can.
   Span written = {};               ///< Where it is declared, if it is.
   std::vector<std::shared_ptr<const SourceFile>> declared_in = {};  ///< What its spans point into.
+  std::vector<std::string> watched = {};  ///< Folders in which a new or deleted file changes its sources.
+  std::string fault = {};           ///< The error that rendering it gives, so that other targets can still be run.
+  bool omits_declarations = false;  ///< The objects of Argo CD and Flux in it became targets, and are left out.
 };
 
 }  // namespace podfit

@@ -1,0 +1,387 @@
+// Expands an ApplicationSet into Applications, as far as that needs neither a cluster nor a network.
+
+#include <fmt/core.h>
+#include <fnmatch.h>
+
+#include <algorithm>
+#include <cctype>
+
+#include "base/text.hpp"
+#include "source/targets/declared.hpp"
+
+namespace podfit::targets {
+namespace {
+
+constexpr std::size_t k_most_applications = 10'000;
+constexpr auto k_end = std::string_view::npos;
+
+/// As a DNS name.
+std::string normalized(std::string_view text) {
+  auto name = lowercase(text);
+  std::ranges::replace_if(name, [](unsigned char each) { return std::isalnum(each) == 0 && each != '.'; }, '-');
+  name.erase(0, name.find_first_not_of("-."));
+  name.erase(name.find_last_not_of("-.") + 1);
+  return name;
+}
+
+/// The words of an action. A quoted text is one, with its quotes, and so is `|`.
+std::vector<std::string_view> words_of(std::string_view action) {
+  std::vector<std::string_view> words;
+  for (action = trim(action); !action.empty(); action = trim(action)) {
+    const bool is_quoted = action.front() == '"' || action.front() == '`';
+    const auto end = is_quoted ? std::min(action.find(action.front(), 1), action.size() - 1) + 1
+                               : std::clamp<std::size_t>(action.find_first_of(" \t\n|"), 1, action.size());
+    words.push_back(action.substr(0, end));
+    action.remove_prefix(end);
+  }
+  return words;
+}
+
+std::optional<Value> operand(std::string_view word, const Value& parameters) {
+  if (word.size() > 1 && (word.front() == '"' || word.front() == '`') && word.find('\\') == k_end)
+    return Value::string(word.substr(1, word.size() - 2));
+  if (const auto number = parse_integer(word)) return Value::integer(*number);
+  if (word.starts_with("$.")) word.remove_prefix(1);
+  if (!word.starts_with('.') || word.find_first_of("()") != k_end) return std::nullopt;
+  auto value = parameters;
+  for (const auto key : split(word, '.')) {
+    if (!key.empty()) value = Value(value[key]);
+  }
+  return value;
+}
+
+std::optional<std::string> call_on_text(std::string_view name, std::span<const Value> arguments) {
+  auto text = arguments.back().str();
+  const auto first = arguments.front().str();
+  if (arguments.size() == 1) {
+    if (name == "toString") return text;
+    if (name == "lower") return lowercase(text);
+    if (name == "normalize") return normalized(text);
+    if (name == "quote") return quote(text);
+    if (name == "trim") return std::string(trim(text));
+    if (name == "base") return tidy(text).filename().string();
+    if (name == "dir") return tidy(fs::path(text).parent_path()).string();
+    if (name != "upper") return std::nullopt;
+    for (auto& each : text) each = static_cast<char>(std::toupper(static_cast<unsigned char>(each)));
+    return text;
+  }
+  if (arguments.size() == 2) {
+    const auto count = arguments.front().integer_or(-1);
+    if (name == "trimPrefix") return text.starts_with(first) ? text.substr(first.size()) : text;
+    if (name == "trimSuffix") return text.ends_with(first) ? text.substr(0, text.size() - first.size()) : text;
+    if (name == "trunc" && count >= 0) return text.substr(0, static_cast<std::size_t>(count));
+  }
+  if (name != "replace" || arguments.size() != 3 || first.empty()) return std::nullopt;
+  const auto with = arguments[1].text();
+  for (auto at = text.find(first); at != k_end; at = text.find(first, at + with.size()))
+    text.replace(at, first.size(), with);
+  return text;
+}
+
+/// A function of Go's templates or of Sprig.
+std::optional<Value> call(std::string_view name, std::span<const Value> arguments) {
+  if (arguments.empty()) return std::nullopt;
+  const auto& last = arguments.back();
+  if (name == "default" && arguments.size() == 2)
+    return last.empty() || last.is_false() || last.integer_or(1) == 0 ? arguments.front() : last;
+  if (name == "index") {
+    auto value = arguments.front();
+    for (const auto& key : arguments.subspan(1))
+      value = Value(value.is_array() ? value.at(static_cast<std::size_t>(key.integer_or(-1))) : value[key.text()]);
+    return value;
+  }
+  const auto text = last && !last.is_array() && !last.is_object() ? call_on_text(name, arguments) : std::nullopt;
+  return text ? std::optional(Value::string(*text)) : std::nullopt;
+}
+
+std::optional<Value> evaluate(std::string_view action, const Value& parameters) {
+  const auto words = words_of(action);
+  std::optional<Value> piped;
+  for (auto start = words.begin(); start != words.end();) {
+    const auto end = std::find(start + 1, words.end(), "|");
+    std::vector<Value> arguments;
+    for (auto word = start + 1; word != end; ++word) {
+      const auto value = operand(*word, parameters);
+      if (!value) return std::nullopt;
+      arguments.push_back(*value);
+    }
+    if (piped) arguments.push_back(*piped);
+    piped = arguments.empty() ? operand(*start, parameters) : call(*start, arguments);
+    if (!piped || end == words.end()) return piped;
+    start = end + 1;
+  }
+  return std::nullopt;
+}
+
+/// Without `goTemplate`, a parameter's name is its whole path.
+void flatten(const std::string& name, const Value& value, Value& flat) {
+  const auto prefix = name.empty() ? "" : name + '.';
+  for (const auto& [key, member] : value.members()) flatten(prefix + key, member, flat);
+  for (std::size_t index = 0; index < value.items().size(); ++index)
+    flatten(prefix + std::to_string(index), value.at(index), flat);
+  if (value && !value.is_object() && !value.is_array()) flat = flat.with(name, value);
+}
+
+class Expander {
+ public:
+  Expander(const Value& set, const Scope& scope)
+      : m_set(set), m_scope(scope), m_is_go(set["spec"]["goTemplate"].is_true()) {}
+
+  std::vector<Candidate> expand() {
+    std::vector<Candidate> all;
+    for (const auto& generator : m_set["spec"]["generators"].items()) {
+      const auto applications = applications_of(generator);
+      if (!applications) {
+        all.push_back(declared_by(m_set, Delivery::Tool::ArgoCd));
+        all.back().target.not_evaluated = applications.error().message;
+        all.back().target.written = generator.span();
+        continue;
+      }
+      for (const auto& [application, file] : *applications) {
+        all.push_back(read_application(application, m_scope));
+        all.back().aliases.push_back(m_set["metadata"]["name"].str());
+        if (!file.empty()) all.back().target.watched.push_back(file);
+      }
+    }
+    if (!all.empty()) return all;
+    all.push_back(declared_by(m_set, Delivery::Tool::ArgoCd));
+    all.back().target.not_evaluated = "it generates no Application from this checkout";
+    return all;
+  }
+
+ private:
+  /// The parameters of one Application, or the Application that is made from them.
+  struct Row {
+    Value values;
+    std::string file = {};  ///< That they were read from, if any.
+  };
+  using Rows = std::vector<Row>;
+
+  Result<Rows> applications_of(const Value& generator) {
+    if (!m_set["spec"]["templatePatch"].empty()) return fail("its templatePatch is not modelled");
+    auto rows = generate(generator);
+    if (!rows) return rows;
+    auto pattern = m_set["spec"]["template"];
+    for (const auto& [kind, settings] : generator.members())
+      pattern = overlaid(pattern, without_blanks(settings["template"]));
+    for (auto& row : *rows) {
+      const auto filled = fill(pattern, row.values);
+      if (!filled) return fail(filled.error());
+      row.values = filled->with("kind", Value::string("Application"))
+                       .with({"metadata", "namespace"}, m_set["metadata"]["namespace"]);
+    }
+    return rows;
+  }
+
+  /// A generator's own template has to spell out required fields, and leaves those empty that it does not override.
+  static Value without_blanks(const Value& value) {
+    auto kept = value;
+    for (const auto& [key, member] : value.members()) kept = kept.with(key, without_blanks(member));
+    return kept.empty() ? Value() : kept;
+  }
+
+  Result<std::string> fill_text(std::string_view text, const Value& parameters) const {
+    std::string result;
+    for (auto open = text.find("{{"); text.find("}}", open) != k_end; open = text.find("{{")) {
+      const auto close = text.find("}}", open);
+      const auto whole = text.substr(open, close + 2 - open);
+      auto action = whole.substr(2, whole.size() - 4);
+      result += text.substr(0, open);
+      text.remove_prefix(close + 2);
+      if (!m_is_go) {
+        const auto& value = parameters[trim(action)];
+        result += value ? value.text() : whole;
+        continue;
+      }
+      if (action.starts_with("- ")) {
+        action.remove_prefix(1);
+        result.erase(result.find_last_not_of(" \t\r\n") + 1);
+      }
+      if (action.ends_with(" -")) {
+        action.remove_suffix(1);
+        text.remove_prefix(std::min(text.find_first_not_of(" \t\r\n"), text.size()));
+      }
+      const auto value = evaluate(action, parameters);
+      if (!value || value->is_array() || value->is_object())
+        return fail(fmt::format("its template has {}, which is not modelled", whole));
+      if (!*value) return fail(fmt::format("its generator gives no value for {}", whole));
+      result += value->text();
+    }
+    return result += text;
+  }
+
+  Result<Value> fill(const Value& pattern, const Value& parameters) const {
+    if (pattern.is_string()) {
+      return fill_text(pattern.text(), parameters).map([&](std::string text) {
+        return pattern.with_scalar(Value::Type::String, std::move(text));
+      });
+    }
+    std::vector<Value> items;
+    for (const auto& item : pattern.items()) {
+      auto filled = fill(item, parameters);
+      if (!filled) return filled;
+      items.push_back(*filled);
+    }
+    auto result = pattern.is_array() ? pattern.with_items(items) : pattern;
+    for (const auto& [key, member] : pattern.members()) {
+      const auto name = fill_text(key, parameters);
+      if (!name) return fail(name.error());
+      auto filled = fill(member, parameters);
+      if (!filled) return filled;
+      result = (*name == key ? result : result.without(key)).with(*name, *filled);
+    }
+    return result;
+  }
+
+  Value as_parameters(const Value& tree) const {
+    if (m_is_go) return tree;
+    auto flat = Value::object();
+    flatten("", tree, flat);
+    return flat;
+  }
+
+  Result<Rows> generate(const Value& generator) {
+    auto rows = generate_all(generator);
+    const auto& selector = generator["selector"];
+    if (!rows || !selector) return rows;
+    std::erase_if(*rows, [&](const Row& row) { return !is_selected(selector, row.values); });
+    return rows;
+  }
+
+  static bool is_selected(const Value& selector, const Value& parameters) {
+    auto flat = Value::object();
+    flatten("", parameters, flat);
+    const auto has_label = [&](const Member& label) {
+      return flat[label.key] && flat[label.key].text() == label.value.text();
+    };
+    const auto holds = [&](const Value& expression) {
+      const auto& value = flat[expression["key"].text()];
+      const auto operation = expression["operator"].text();
+      if (operation == "Exists" || operation == "DoesNotExist") return !value == (operation == "DoesNotExist");
+      return (value && expression["values"].contains(value.text())) == (operation == "In");
+    };
+    return std::ranges::all_of(selector["matchLabels"].members(), has_label) &&
+           std::ranges::all_of(selector["matchExpressions"].items(), holds);
+  }
+
+  Result<Rows> generate_all(const Value& generator) {
+    if (generator["git"]) return from_git(generator["git"]);
+    if (generator["matrix"]) return from_matrix(generator["matrix"]["generators"]);
+    const auto& list = generator["list"];
+    if (!list) {
+      const auto kinds = generator.without("selector");
+      return fail(fmt::format("its {} generator is not modelled",
+                              kinds.members().empty() ? "empty" : kinds.members().front().key));
+    }
+    const auto more = embedded_yaml(list["elementsYaml"]);
+    if (!more) return fail(more.error());
+    Rows rows;
+    for (const auto* elements : {&list["elements"], &*more}) {
+      for (const auto& element : elements->items()) rows.push_back({as_parameters(element)});
+    }
+    return rows;
+  }
+
+  Result<Rows> from_matrix(const Value& generators) {
+    if (generators.items().size() != 2) return fail("its matrix must have two generators");
+    const auto outer = generate(generators.at(0));
+    if (!outer) return outer;
+    Rows rows;
+    for (const auto& left : *outer) {
+      // A Git generator's `values` are filled from its own parameters.
+      const auto& second = generators.at(1);
+      const auto& values = second["git"]["values"];
+      const auto inner = fill(values ? second.with({"git", "values"}, Value()) : second, left.values)
+                             .and_then([&](const Value& filled) {
+                               return generate(values ? filled.with({"git", "values"}, values) : filled);
+                             });
+      if (!inner) return inner;
+      for (const auto& right : *inner)
+        rows.push_back({overlaid(right.values, left.values), left.file.empty() ? right.file : left.file});
+      if (rows.size() > k_most_applications)
+        return fail(fmt::format("it generates more than {} Applications", k_most_applications));
+    }
+    return rows;
+  }
+
+  /// Paths from `root`.
+  static void list_below(const fs::path& root, const fs::path& folder, bool wants_files,
+                         std::vector<std::string>& paths) {
+    for (const auto& entry : entries_of(root / folder)) {
+      const auto path = folder / entry.filename();
+      const bool is_subfolder = is_folder(root / path);
+      if (entry == root / folder || (is_subfolder && entry.filename().native().starts_with('.'))) continue;
+      if (is_subfolder != wants_files) paths.push_back(path.string());
+      if (is_subfolder) list_below(root, path, wants_files, paths);
+    }
+  }
+
+  Value path_parameters(const fs::path& folder, const fs::path& file, const std::string& prefix) const {
+    std::vector<Value> segments;
+    for (const auto& segment : folder) segments.push_back(Value::string(segment.native()));
+    auto fields = Value::object();
+    for (const auto& [key, name] : {std::pair("basename", folder.filename()), std::pair("filename", file.filename())}) {
+      if (name.empty()) continue;
+      fields = fields.with(key, Value::string(name.native()))
+                   .with(key + std::string("Normalized"), Value::string(normalized(name.native())));
+    }
+    const auto whole = Value::string(folder.native());
+    if (m_is_go) {
+      const auto path =
+          Value::object().with("path", fields.with("path", whole).with("segments", Value::array(segments)));
+      return prefix.empty() ? path : Value::object().with(prefix, path);
+    }
+    const auto name = prefix.empty() ? "path" : prefix + ".path";
+    auto flat = Value::object().with(name, whole);
+    flatten(name, fields, flat);
+    for (std::size_t index = 0; index < segments.size(); ++index)
+      flat = flat.with(fmt::format("{}[{}]", name, index), segments[index]);
+    return flat;
+  }
+
+  Result<Rows> from_git(const Value& git) {
+    const bool wants_files = git["directories"].empty();
+    const auto& patterns = wants_files ? git["files"] : git["directories"];
+    const auto first = patterns.at(0)["path"].text();
+    const auto fixed = fs::path(first.substr(0, first.find_first_of("*?["))).parent_path();
+    const auto root = m_scope.checkout.root_of(m_scope.from, git["repoURL"].text(), tidy(fixed).native());
+    if (!root) return fail(root.error());
+    std::vector<std::string> paths;
+    list_below(*root, "", wants_files, paths);
+    Rows rows;
+    for (const auto& path : paths) {
+      const auto is_matched = [&](bool by_exclusion) {
+        return std::ranges::any_of(patterns.items(), [&](const Value& entry) {
+          // Files are matched by `git ls-files`, for which `*` crosses folders.
+          return entry["exclude"].is_true() == by_exclusion &&
+                 ::fnmatch(entry["path"].str().c_str(), path.c_str(), wants_files ? 0 : FNM_PATHNAME) == 0;
+        });
+      };
+      if (!is_matched(false) || is_matched(true)) continue;
+      const auto file = wants_files ? resolve_within(*root, *root, path) : fs::path();
+      if (!file) return fail(file.error());
+      const auto content = wants_files ? peek(*file) : Value::object();
+      if (!content.is_object() && !content.is_array()) return fail(file->string() + " holds no parameters");
+      const auto folder = wants_files ? tidy(fs::path(path).parent_path()) : fs::path(path);
+      for (const auto& each : content.is_array() ? content.items() : std::span(&content, 1)) {
+        const auto own = overlaid(as_parameters(each), path_parameters(folder, *file, git["pathParamPrefix"].str()));
+        const auto values = fill(Value::object().with("values", git["values"]), own);
+        if (!values) return fail(values.error());
+        rows.push_back({overlaid(own, as_parameters(*values)), file->string()});
+      }
+    }
+    return rows;
+  }
+
+  const Value& m_set;
+  const Scope& m_scope;
+  bool m_is_go;
+};
+
+}  // namespace
+
+std::vector<Candidate> read_application_set(const Value& set, const Scope& scope) {
+  return Expander(set, scope).expand();
+}
+
+}  // namespace podfit::targets
