@@ -126,8 +126,8 @@ Result<OldSide::Rendered> OldSide::render(const Target& now, bool is_only_target
   const auto twin =
       is_only_target && known.size() == 1 ? known.begin() : std::ranges::find(known, now.name, &Target::name);
   const auto was_there = [](const TargetSource& source) {
-    return std::ranges::all_of(source.paths,
-                               [](const std::string& path) { return fs::path(path).is_relative() && is_there(path); });
+    const auto is_old = [](const std::string& path) { return fs::path(path).is_relative() && is_there(path); };
+    return std::ranges::all_of(source.paths, is_old) && std::ranges::all_of(source.found, is_old);
   };
   // A folder may well be older than the settings or the Application that make it a target.
   const bool is_older = !m_folder.empty() && !now.sources.empty() && std::ranges::all_of(now.sources, was_there);

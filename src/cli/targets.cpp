@@ -23,7 +23,8 @@ TargetQuery query_of(const Options& options) {
                     .config_path = options.config.empty() ? find_config_file() : options.config,
                     .names = options.targets,
                     .helm = {options.release},
-                    .names_cluster = options.live || !options.clusters.empty()};
+                    .names_cluster = options.live || !options.clusters.empty(),
+                    .snapshots = options.clusters};
   for (const auto& path : options.values) query.helm.values.push_back({path});
   for (const auto& each : options.set) query.helm.parameters.push_back({"--set", each});
   for (const auto& each : options.set_string) query.helm.parameters.push_back({"--set-string", each});

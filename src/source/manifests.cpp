@@ -106,12 +106,16 @@ bool looks_like_manifest(std::string_view text) {
     return found || !indent ? found : text_after(text, key, 0);
   };
   const auto has = [&](std::string_view key) { return text_after(text, key, std::nullopt).has_value(); };
+  // Other formats have these keys too, but with a number, a date or a word in lower case.
   if (const auto version = outermost("apiVersion")) {
     const auto word = version->substr(0, version->find_first_of("\"', \t\r\n"));
-    return !is_tool_version(word) && (has("kind") || has("metadata") || word.find('/') != std::string_view::npos);
+    return !is_tool_version(word) && word != "v2" && word.find_first_of("0123456789") != 0;
   }
   const auto kind = outermost("kind");
-  return kind && is_capitalised(*kind) && (has("metadata") || has("apiVersion"));
+  const bool is_first_key =
+      content.substr(std::min(content.find_first_not_of("{\" \t\r\n"), content.size())).starts_with("kind");
+  return kind && (kind->empty() || kind->front() < 'a' || kind->front() > 'z') &&
+         (indent || is_first_key || has("metadata"));
 }
 
 class ManifestReader {
