@@ -111,7 +111,7 @@ Result<> replace_file(const std::string& path, const Content& content, std::opti
                           ::fsync(descriptor) == 0;
   auto result = is_written ? Result<>() : write_error(path);
   if (::close(descriptor) != 0 && result) result = write_error(path);
-  if (result && expected && !holds(target, *expected))
+  if (result && expected && (exists || !expected->empty()) && !holds(target, *expected))
     result = fail(path + ": changed while podfit was running, so it was left as it is");
   if (result && ::rename(scratch.c_str(), target.c_str()) != 0) result = write_error(path);
   if (!result) ::unlink(scratch.c_str());

@@ -78,6 +78,10 @@ Result<Rewrite> prepare_rewrite(const SourceFile& file, std::string_view text) {
   if (path == "<stdin>" || std::filesystem::is_other(path, error)) {
     return Rewrite{{}, std::string(file.text()), std::string(text), unified_diff(path, file.text(), text)};
   }
+  if (file.text().empty() && !std::filesystem::exists(path, error)) {
+    const auto header = "--- /dev/null\n+++ " + header_name("b/" + std::filesystem::proximate(path, error).string());
+    return Rewrite{path, {}, std::string(text), header + '\n' + diff_hunks({}, text, k_context)};
+  }
   std::ifstream stream(path, std::ios::binary);
   if (!stream) return fail(path + ": " + std::generic_category().message(errno));
   std::string before;

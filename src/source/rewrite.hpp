@@ -18,7 +18,7 @@ struct Rewrite {
 
 /// `text` is the edited text of `file`. It gets the file's own encoding and byte order mark.
 /// It is an error if the file no longer reads as it did, or if it has bytes that would not survive.
-/// Standard input has a diff, and an empty `path`.
+/// Standard input has a diff, and an empty `path`. A file that has no text and does not exist is a new one.
 Result<Rewrite> prepare_rewrite(const SourceFile& file, std::string_view text);
 
 }  // namespace podfit

@@ -1,7 +1,7 @@
 #include "source/kustomize/changes.hpp"
 
 #include <algorithm>
-#include <filesystem>
+#include <cctype>
 
 #include "base/text.hpp"
 #include "document/json.hpp"
@@ -105,6 +105,31 @@ Edit with_parents(Edit edit, const Value& object) {
   return edit;
 }
 
+Value json_patch(Value object, std::span<const Edit> edits) {
+  Value operations;
+  for (const auto& edit : edits) {
+    const auto whole = with_parents(edit, object);
+    operations = operations.appended(json_operation(object, whole));
+    object = apply_edits(object, std::span(&whole, 1));
+  }
+  return operations;
+}
+
+/// A merge patch where one will do, since it counts on no index, and since two that add to one mapping both hold.
+Value patch_for(const Value& object, std::span<const Edit> edits) {
+  auto patch = Value::object({{"apiVersion", object["apiVersion"]},
+                              {"kind", object["kind"]},
+                              {"metadata", Value::object({{"name", object["metadata"]["name"]}})}});
+  for (const auto& edit : edits) {
+    const auto more = merge_patch_edits(patch, object, edit);
+    // A merge patch cannot rename its object.
+    if (more.empty() || edit.path.size() == 1 || to_string(edit.path).starts_with("metadata.name"))
+      return json_patch(object, edits);
+    patch = apply_edits(patch, more);
+  }
+  return patch;
+}
+
 /// Whether the target's own kustomization sets the value after its `patches`, so that none of them can change it.
 bool is_set_later(const Tree& tree, Span span) {
   const auto holds = [&](const Value& value) {
@@ -126,15 +151,6 @@ std::string by_hand(const Traced& traced, const Edit& edit) {
                                                         : "rename " + what + " to " + edit.value.str();
   return comment("At " + to_string(value_at(traced.object, edit.path).span()) + ", which overrides any patch, " +
                  wanted);
-}
-
-std::string unused_name(const Tree& tree, const Value& object) {
-  const auto stem = lowercase(object["kind"].text()) + '-' + object["metadata"]["name"].str();
-  auto name = stem + ".yaml";
-  std::error_code ignored;
-  for (int count = 2; std::filesystem::exists(std::filesystem::path(tree.root().folder) / name, ignored); ++count)
-    name = stem + '-' + std::to_string(count) + ".yaml";
-  return name;
 }
 
 }  // namespace
@@ -159,6 +175,29 @@ Value json_operation(const Value& object, const Edit& edit) {
   return operation("move", json_pointer(renamed)).with("from", Value::string(pointer));
 }
 
+std::vector<Edit> merge_patch_edits(const Value& patch, const Value& object, const Edit& edit) {
+  if (edit.kind == Edit::Kind::Append || edit.kind == Edit::Kind::Rename || edit.path.back().index() == 1) return {};
+  const bool has_schema = find_builtin_kind(api_group(object["apiVersion"].text()), object["kind"].text()) != nullptr;
+  std::vector<Edit> edits;
+  Path path;
+  for (const auto& step : edit.path) {
+    if (const auto* index = std::get_if<std::size_t>(&step)) {
+      const auto field = to_string({path.back()});
+      if (!has_schema || (field != "containers" && field != "initContainers")) return {};
+      // A patch's containers come first, so it names those before this one, to keep their order.
+      for (std::size_t at = 0; at <= *index; ++at) {
+        const auto name = value_at(object, path).at(at)["name"].text();
+        const auto& listed = value_at(patch, path).at(at);
+        if (listed && listed["name"].text() != name) return {};
+        if (!listed) edits.push_back({Edit::Kind::Append, path, Value::object({{"name", Value::string(name)}})});
+      }
+    }
+    path.push_back(step);
+  }
+  edits.push_back({Edit::Kind::Set, path, edit.kind == Edit::Kind::Set ? edit.value : Value::null()});
+  return edits;
+}
+
 Value as_resource(const Value& added, const Traced& neighbour, const Value& written) {
   const auto& built = neighbour.object["metadata"];
   const auto own_name = written["metadata"]["name"].text();
@@ -176,33 +215,39 @@ Value as_resource(const Value& added, const Traced& neighbour, const Value& writ
   return follows ? resource.with({"metadata", "namespace"}, written["metadata"]["namespace"]) : resource;
 }
 
+std::filesystem::path new_resource_file(const Tree& tree, const Value& object) {
+  auto stem = lowercase(object["kind"].str() + '-' + object["metadata"]["name"].str());
+  std::ranges::replace_if(stem, [](unsigned char each) { return std::isalnum(each) == 0; }, '-');
+  auto path = std::filesystem::path(tree.path).replace_filename(stem + ".yaml");
+  std::error_code ignored;
+  for (int count = 2; std::filesystem::exists(std::filesystem::symlink_status(path, ignored)); ++count)
+    path.replace_filename(stem + '-' + std::to_string(count) + ".yaml");
+  return path;
+}
+
 std::string suggestion(const Tree& tree, std::span<const Traced> objects, std::span<const RenderedEdits> changes) {
   Value fields;
   std::string notes;
   std::string resources;
   for (const auto& change : changes) {
     const auto& traced = objects[change.index];
-    Value operations;
-    auto patched = as_patched(traced);
+    std::vector<Edit> edits;
     for (const auto& edit : atomic_edits(traced.object, change.edits)) {
       if (is_set_later(tree, value_at(traced.object, edit.path).span())) {
         notes += by_hand(traced, edit);
-        continue;
+      } else {
+        edits.push_back(edit);
       }
-      const auto whole = with_parents(edit, patched);
-      operations = operations.appended(json_operation(patched, whole));
-      patched = apply_edits(patched, std::span(&whole, 1));
     }
-    if (operations) {
-      const auto entry =
-          Value::object({{"target", target_of(traced, objects)}, {"patch", Value::string(to_yaml(operations))}});
+    if (!edits.empty()) {
+      const auto patch = Value::string(to_yaml(patch_for(as_patched(traced), edits)));
+      const auto entry = Value::object({{"target", target_of(traced, objects)}, {"patch", patch}});
       fields = fields.with("patches", fields["patches"].appended(entry));
     }
     for (const auto& added : change.added) {
       const auto resource = as_resource(added, traced, as_patched(traced));
-      const auto name = unused_name(tree, resource);
-      fields = fields.with("resources", fields["resources"].appended(Value::string(name)));
-      const auto path = std::filesystem::path(tree.path).replace_filename(name);
+      const auto path = new_resource_file(tree, resource);
+      fields = fields.with("resources", fields["resources"].appended(Value::string(path.filename().string())));
       resources += "---\n" + comment("Save as " + path.string()) + to_yaml(resource);
     }
   }

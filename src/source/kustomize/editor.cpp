@@ -6,10 +6,10 @@
 #include <optional>
 
 #include "document/splice.hpp"
+#include "document/yaml_writer.hpp"
 #include "model/kinds.hpp"
 #include "source/kustomize/build.hpp"
 #include "source/kustomize/changes.hpp"
-#include "source/kustomize/patches.hpp"
 
 namespace podfit::kustomize {
 namespace {
@@ -68,19 +68,23 @@ class Draft {
     return {};
   }
 
-  Result<std::vector<EditedFile>> files() {
+  /// `unwritten` keeps an empty file for each that is new.
+  Result<std::vector<EditedFile>> files(std::map<std::string, SourceFile>& unwritten) {
     if (auto settled = settle_patches(); !settled) return fail(settled.error());
     std::vector<EditedFile> files;
     for (const auto& file : m_tree.files) {
       std::vector<ObjectEdits> changes;
       for (const auto& [document, sheet] : m_sheets) {
-        if (!document->inline_in && sheet.edits.object.file == file.get()) changes.push_back(sheet.edits);
+        if (!document->inline_in && !sheet.root.empty() && sheet.edits.object.file == file.get())
+          changes.push_back(sheet.edits);
       }
       if (changes.empty()) continue;
       auto text = splice(*file, changes);
       if (!text) return fail(text.error());
       files.push_back({file.get(), std::move(*text)});
     }
+    for (const auto& [path, text] : m_new_files)
+      files.push_back({&unwritten.try_emplace(path, path, "").first->second, text});
     return files;
   }
 
@@ -213,6 +217,9 @@ class Draft {
         path.pop_back();
       }
     }
+    // An entry of `replicas` is nothing without its count.
+    if (document.role == Role::Settings && path.size() == 3 && to_string(path).starts_with("replicas["))
+      path.pop_back();
     // The mappings that only led a merge patch to the value go with it.
     while (document.role == Role::MergePatch && path.size() > 1 && path[path.size() - 2].index() == 0) {
       const auto& parent = value_at(root_of(document), parent_of(path));
@@ -231,80 +238,48 @@ class Draft {
     return fits && m_prefers_own_patches ? last : nullptr;
   }
 
-  /// The edit of a merge patch that adds the field, unless it lies in a list that the patch would replace or reorder.
-  std::optional<Edit> merge_addition(const Document& patch, const Value& object, const Edit& edit) const {
-    if (edit.kind == Edit::Kind::Append) return std::nullopt;
-    Path path;
-    for (std::size_t depth = 0; depth < edit.path.size(); ++depth) {
-      const auto& step = edit.path[depth];
-      if (step.index() == 0) {
-        path.push_back(step);
-        continue;
-      }
-      const Path item_at(edit.path.begin(), edit.path.begin() + static_cast<std::ptrdiff_t>(depth) + 1);
-      const auto& item = value_at(object, item_at);
-      const auto key = path.back().index() == 0 ? merge_key(std::get<std::string>(path.back()), item) : "";
-      if (key.empty()) return std::nullopt;
-      const auto items = value_at(root_of(patch), path).items();
-      const auto twin = std::ranges::find_if(items, [&](const Value& each) { return each[key] == item[key]; });
-      if (twin == items.end()) {
-        const Path rest(edit.path.begin() + std::ssize(item_at), edit.path.end());
-        if (std::ranges::any_of(rest, [](const auto& each) { return each.index() == 1; }) ||
-            std::get<1>(step) != items.size())
-          return std::nullopt;
-        const Edit inner{Edit::Kind::Set, rest, edit.value};
-        return Edit{Edit::Kind::Append, path,
-                    apply_edits(Value::object().with(key, item[key].with_span({})), std::span(&inner, 1))};
-      }
-      path.emplace_back(static_cast<std::size_t>(twin - items.begin()));
-    }
-    return Edit{Edit::Kind::Set, path, edit.value};
-  }
-
   Result<> add(const Traced& traced, const Edit& edit, std::span<const Traced> objects) {
     const bool appends = edit.kind == Edit::Kind::Append;
     const auto place = locate(traced, appends ? edit.path : parent_of(edit.path));
     const auto* patch = own_patch(traced, objects);
     if (patch != nullptr && (!place || place->document != patch)) {
       const auto own = patch->role == Role::JsonPatch
-                           ? Edit{Edit::Kind::Append, {}, json_operation(traced.object, edit)}
-                           : merge_addition(*patch, traced.object, edit);
-      if (own) {
-        m_used_own_patch = true;
-        write(*patch, *own);
-        return {};
-      }
+                           ? std::vector<Edit>{{Edit::Kind::Append, {}, json_operation(traced.object, edit)}}
+                           : merge_patch_edits(root_of(*patch), traced.object, edit);
+      for (const auto& each : own) write(*patch, each);
+      m_used_own_patch |= !own.empty();
+      if (!own.empty()) return {};
     }
     if (!place) return fail(place.error());
     write(*place->document, {edit.kind, appends ? place->path : place->path / Path{edit.path.back()}, edit.value});
     return {};
   }
 
-  /// What stands in for a fault of the overlay's own stays in the overlay.
+  /// What stands in for a fault of the overlay's own stays in the overlay, in a new file.
   Result<> place_beside(const Traced& traced, const Value& object, bool may_be_shared) {
-    const auto* beside = traced.source;
-    auto written = beside != nullptr ? beside->root : Value();
-    if (beside == nullptr || (is_shared(*beside) && !may_be_shared)) {
-      const auto& own = m_tree.root().resources;
-      const auto found =
-          std::ranges::find_if(own, [&](const auto& each) { return each.document && !is_shared(*each.document); });
-      if (found == own.end()) {
-        return fail(m_tree.path + ": this overlay has no resource file of its own for the new " + object["kind"].str() +
-                    ", which in a shared base would change other overlays too");
-      }
-      beside = found->document;
-      written = traced.after_patches;
+    if (const auto* beside = traced.source; beside != nullptr && (may_be_shared || !is_shared(*beside))) {
+      sheet_of(*beside).edits.added.push_back(as_resource(object, traced, beside->root));
+      return {};
     }
-    sheet_of(*beside).edits.added.push_back(as_resource(object, traced, written));
+    if (!m_tree.written)
+      return fail(m_tree.root().folder + ": no kustomization can list the new " + name_of(object).str());
+    const auto resource = as_resource(object, traced, traced.after_patches);
+    const auto path = new_resource_file(m_tree, resource);
+    auto& text = m_new_files[path.string()];
+    if (text.empty())
+      write(m_tree.documents.front(), {Edit::Kind::Append, {"resources"}, Value::string(path.filename().string())});
+    text += (text.empty() ? "" : "---\n") + to_yaml(resource);
     return {};
   }
 
-  /// Puts the edited text of inline patches into their strings, and drops the entry of one that has nothing left.
+  /// Puts the edited text of inline patches into their strings, and drops the entry of any patch that has nothing left,
+  /// which kustomize would refuse.
   Result<> settle_patches() {
     std::map<const SourceFile*, std::vector<ObjectEdits>> changes;
     std::vector<const Document*> patches;
     for (const auto& [document, sheet] : m_sheets) {
-      if (!document->inline_in) continue;
+      if (sheet.root.empty()) patches.push_back(document);
+      if (sheet.root.empty() || !document->inline_in) continue;
       auto& same_string = changes[document->own_text.get()];
       if (same_string.empty()) patches.push_back(document);
       same_string.push_back(sheet.edits);
@@ -336,6 +311,7 @@ class Draft {
   bool m_used_own_patch = false;
   bool m_touched_shared = false;
   std::map<const Document*, Sheet> m_sheets;
+  std::map<std::string, std::string> m_new_files;
 };
 
 /// A new object may gain what the layers give to all: affixes, a namespace, labels and annotations.
@@ -375,7 +351,7 @@ class Editor final : public SourceEditor {
       if (auto carried = draft.carry(m_objects.at(change.index), change, m_objects); !carried)
         return fail(carried.error());
     }
-    auto files = draft.files();
+    auto files = draft.files(m_unwritten);
     if (!files || files->empty()) return files;
     if (auto proved = prove(*files, changes); !proved) return fail(proved.error());
     return files;
@@ -415,6 +391,7 @@ class Editor final : public SourceEditor {
 
   std::unique_ptr<const Tree> m_tree;
   std::vector<Traced> m_objects;
+  mutable std::map<std::string, SourceFile> m_unwritten;
 };
 
 }  // namespace

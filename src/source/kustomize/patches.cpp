@@ -26,6 +26,13 @@ constexpr std::pair<std::string_view, std::string_view> k_merge_keys[] = {{"cont
                                                                           {"volumes", "name"},
                                                                           {"webhooks", "name"}};
 
+/// The member by which a merge patch pairs this item of the list `field` with another; empty if it replaces the list.
+std::string_view merge_key(std::string_view field, const Value& item) {
+  if (field == "ports") return item["containerPort"] ? "containerPort" : (item["port"] ? "port" : "");
+  const auto* found = std::ranges::find(k_merge_keys, field, [](const auto& each) { return each.first; });
+  return found != std::end(k_merge_keys) ? found->second : "";
+}
+
 bool is_directive(const Value& item) { return item.members().size() == 1 && item["$patch"]; }
 
 class Merger {
@@ -145,12 +152,6 @@ bool fits_requirement(const Value& labels, std::string_view requirement) {
 }
 
 }  // namespace
-
-std::string_view merge_key(std::string_view field, const Value& item) {
-  if (field == "ports") return item["containerPort"] ? "containerPort" : (item["port"] ? "port" : "");
-  const auto* found = std::ranges::find(k_merge_keys, field, [](const auto& each) { return each.first; });
-  return found != std::end(k_merge_keys) ? found->second : "";
-}
 
 Value merge_patched(const Value& object, const Value& patch, bool has_schema) {
   return Merger(has_schema).merged(object, patch, "");

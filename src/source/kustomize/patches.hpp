@@ -9,9 +9,6 @@
 /// is passed over.
 namespace podfit::kustomize {
 
-/// The member by which a merge patch pairs this item of the list `field` with another; empty if it replaces the list.
-std::string_view merge_key(std::string_view field, const Value& item);
-
 /// Missing if the patch deletes the object. Without a schema, as for a custom resource, every list is replaced.
 Value merge_patched(const Value& object, const Value& patch, bool has_schema);
 

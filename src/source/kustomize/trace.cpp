@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "base/text.hpp"
 #include "model/kinds.hpp"
 
 namespace podfit::kustomize {
@@ -56,7 +57,10 @@ class Placer {
 
   static bool agree(const Value& built, const Value& expected, std::string_view field) {
     if (!expected.span() || expected.is_array() || expected.is_object()) return false;
-    if (built.text() == expected.text() || is_spelled(built, expected)) return true;
+    // A block that ends its file may gain a line ending in one reader and not in the other.
+    if (trim(built.text()) == trim(expected.text()) || is_spelled(built, expected)) return true;
+    // kustomize adds a `tagSuffix` twice to the images of some kinds.
+    if (field == "image" && built.text().starts_with(expected.text())) return true;
     const bool is_reference = field == "name" || field.ends_with("Name") || field == "resourceNames";
     return (is_reference && is_renamed(built, expected)) || expected.text().find("$(") != k_none;
   }

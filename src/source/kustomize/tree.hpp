@@ -68,8 +68,8 @@ struct Tree {
     std::string folder;
   };
 
-  std::deque<Layer> layers;  ///< The target's own is the first.
-  std::deque<Document> documents;
+  std::deque<Layer> layers;        ///< The target's own is the first.
+  std::deque<Document> documents;  ///< The target's kustomization is the first, if it has one.
   std::vector<std::shared_ptr<const SourceFile>> files;
   std::vector<std::string> inputs;
   std::vector<Link> links;  ///< Folders that are named through a symbolic link.
