@@ -20,6 +20,7 @@ constexpr std::string_view k_claim = "PersistentVolumeClaim";
 /// What Kubernetes does about a pod that lacks an object of this kind.
 std::string_view consequence(std::string_view kind) {
   if (kind == "ConfigMap" || kind == "Secret") return "its containers cannot start";
+  if (kind == "Namespace") return "it is deleted too";
   if (kind == "StorageClass") return "a new claim gets no volume";
   return kind == k_claim ? "a new pod stays Pending" : "a new pod is refused";
 }
@@ -51,7 +52,7 @@ class Explainer {
     const auto needed = name_of(provider).str();
     const auto now = m_plan.describe(m_plan.turns[gap.slot].stage);
     const auto later = m_plan.describe(m_plan.turns[gap.provider].stage);
-    auto* finding = gap.is_certain ? failure_of(gap.slot) : nullptr;
+    auto* finding = gap.is_certain ? failure_over(gap.slot, gap.reference.key) : nullptr;
     if (finding == nullptr) {
       finding = &add(gap.slot, "needed-too-early", gap.is_certain ? Severity::Error : Severity::Warning,
                      fmt::format("needs {}, which this change applies only after it", needed));
@@ -126,9 +127,18 @@ class Explainer {
   }
 
  private:
-  Finding* failure_of(std::size_t slot) {
+  /// Null unless the object in `slot` fails for the lack of this one.
+  Finding* failure_over(std::size_t slot, const ObjectKey& lacked) {
     const auto* index = find_in(m_failures, slot);
-    return index != nullptr ? &m_result.findings[*index] : nullptr;
+    if (index == nullptr) return nullptr;
+    auto& finding = m_result.findings[*index];
+    const auto& [kind, namespace_name, name] = lacked;
+    // The scheduler says that a claim is unbound, and does not name its class.
+    auto sign = kind == "StorageClass" ? "unbound" : fmt::format("{} {}", lowercase(kind), quote(name));
+    if (kind == "PriorityClass") sign = fmt::format("with name {} was", name);
+    if (kind == "Namespace") sign = fmt::format("namespace {} because", name);
+    const auto says_it = [&](const Detail& detail) { return lowercase(detail.text).find(sign) != std::string::npos; };
+    return std::ranges::any_of(finding.details, says_it) ? &finding : nullptr;
   }
 
   static void relabel(Finding& finding, Label label) {
@@ -193,7 +203,7 @@ class Explainer {
     for (const auto& [key, name] : lost) {
       const auto& pruned = m_pruned.at(key);
       const auto needed = name_of(pruned).str();
-      auto* finding = failure_of(slot);
+      auto* finding = failure_over(slot, key);
       if (finding != nullptr) {
         finding->details.push_back({fmt::format("It needs {}, which this change removes.", needed)});
       } else {

@@ -88,12 +88,15 @@ class Planner {
       : m_plan(plan), m_objects(plan.objects), m_cluster(cluster), m_delivery(delivery) {}
 
   void run() {
-    const auto is_for_argo = [](const Value& each) {
-      return annotation(each, k_argo_hook) || annotation(each, k_argo_wave) || annotation(each, k_argo_options);
+    // Charts carry sync options for whoever may need them, so beside Helm's hooks those show nothing.
+    const bool has_hooks = std::ranges::any_of(m_objects, is_hook);
+    const auto is_for_argo = [&](const Value& each) {
+      return annotation(each, k_argo_hook) || annotation(each, k_argo_wave) ||
+             (!has_hooks && annotation(each, k_argo_options));
     };
     m_plan.is_argo = m_delivery.tool == Delivery::Tool::ArgoCd || std::ranges::any_of(m_objects, is_for_argo) ||
                      std::ranges::any_of(m_delivery.vanished, is_for_argo);
-    if (!m_plan.is_argo && std::ranges::any_of(m_objects, is_hook)) tell_install_from_upgrade();
+    if (!m_plan.is_argo && has_hooks) tell_install_from_upgrade();
 
     const auto order = apply_order(m_objects, m_cluster);
     std::vector<std::optional<Time>> times(m_objects.size());
@@ -295,7 +298,7 @@ std::vector<Value> SyncPlan::pruned() const {
 std::string SyncPlan::describe(std::size_t stage) const {
   const auto& [phase, wave, slots, doomed, removed] = stages[stage];
   if (!is_argo) {
-    if (phase == Phase::Main) return "the release itself";
+    if (phase == Phase::Main) return wave == INT64_MAX ? "the pruning that comes last" : "the release itself";
     return fmt::format("a {} hook of weight {}", annotation(objects[slots.front()], k_helm_hook).text(), wave);
   }
   if (wave == INT64_MAX) return "the pruning that comes last";

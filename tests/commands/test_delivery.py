@@ -127,6 +127,17 @@ class Pruning(CommandTest):
         self.assert_says(outside["message"], "ServiceAccount default/runner", "Deployment default/web")
         self.assertEqual(self.change([ACCOUNT, web, OTHER], [OTHER], cluster).rules, [])
 
+    def test_another_failure_is_not_put_down_to_the_pruning(self):
+        self.write(".podfit.yaml", "version: 1\nsets: []\nrules: {breaks-on-restart: warning}\n")
+        report = self.change([ACCOUNT], [deployment(replicas=-1, serviceAccountName="runner")])
+        self.assertEqual(report.rules, ["invalid-object", "breaks-on-restart"])
+
+    def test_a_pruned_storage_class_leaves_a_new_claim_unbound(self):
+        db = stateful_set(spec={"volumeClaimTemplates": [claim(storageClassName="disks")]})
+        report = self.change([DISKS], [db], [node()], whole=False)
+        self.assertEqual(report.verdicts, {"db": "pending"})
+        self.assert_says(report.prose, "It needs StorageClass disks, which this change removes")
+
     def test_a_pruned_limit_range_leaves_a_quota_unmet(self):
         self.write(".podfit.yaml", "version: 1\nsets: []\nrules: {breaks-on-restart: warning}\n")
         defaults = limit_range(defaultRequest={"cpu": "1"})
