@@ -19,6 +19,7 @@ struct Delivery {
   bool replaces = false;               ///< `Replace=true`, for every object.
   bool forces = false;                 ///< Argo CD's `Force=true`, or Flux's `force`.
   bool prunes = true;                  ///< False where what leaves the source stays in the cluster.
+  bool prunes_last = false;            ///< `PruneLast=true`, for every object.
   Value ignore_differences = {};       ///< An Application's list of that name.
   bool respects_ignored = false;       ///< `RespectIgnoreDifferences=true`.
   std::vector<Value> vanished = {};    ///< Objects of the old side that the new one lacks, with their namespaces.

@@ -201,8 +201,8 @@ class Planner {
     for (const auto& object : m_delivery.vanished) {
       const auto live = find_live(m_cluster, object_key(object));
       if (is_kept(object) || is_kept(live) || is_immortal(object_key(object))) continue;
-      doomed.emplace_back(
-          object, lists(object, k_argo_options, "PruneLast=true") || lists(live, k_argo_options, "PruneLast=true"));
+      doomed.emplace_back(object, m_delivery.prunes_last || lists(object, k_argo_options, "PruneLast=true") ||
+                                      lists(live, k_argo_options, "PruneLast=true"));
       distinct.insert(wave_of(object));
     }
     const std::vector waves(distinct.begin(), distinct.end());
