@@ -12,6 +12,7 @@ import unittest
 import yaml
 
 PODFIT = os.environ["PODFIT"]
+SNAPSHOT = pathlib.Path(__file__).resolve().parents[1] / "formats/snapshot-v1.json"
 GPU = "nvidia.com/gpu"
 OVERLAY = "overlays/prod"
 KUSTOMIZATION = f"{OVERLAY}/kustomization.yaml"
@@ -201,7 +202,8 @@ class Origins(KustomizeTest):
 
     def test_an_index_counts_in_the_order_that_a_merge_leaves(self):
         operations = "- {op: add, path: /spec/template/spec/containers/1/imagePullPolicy, value: Seldom}"
-        fields = f"patches:\n- path: patch.yaml\n- target: {{labelSelector: 'tier in (front, back)'}}\n  patch: '{operations}'\n"
+        target = "{labelSelector: 'tier in (front, back)'}"
+        fields = f"patches:\n- path: patch.yaml\n- target: {target}\n  patch: '{operations}'\n"
         self.overlay(fields, {PATCH: container_patch("proxy", "image: proxy:2")})
         self.assert_refused_at(KUSTOMIZATION, "value: Seldom")
 
@@ -242,7 +244,7 @@ class Origins(KustomizeTest):
             spec:
               destination: {{namespace: default}}
               source:
-                repoURL: .
+                repoURL: https://example.com/shop.git
                 path: {OVERLAY}
                 kustomize:
                   namePrefix: argo-
@@ -254,10 +256,28 @@ class Origins(KustomizeTest):
         self.run_in_folder("git", "init", "--quiet")
         before = self.files()
         done = self.run_in_folder(PODFIT, "check", "app.yaml", "-o", "json")
-        (finding,) = json.loads(done.stdout)["findings"]
+        (finding,) = (each for each in json.loads(done.stdout)["findings"] if each["severity"] == "error")
         self.assertIn("argo-web", finding["message"])
         self.assertEqual(self.line_at(finding["location"]), ("app.yaml", "count: -4"))
         self.assertEqual(self.files(), before)
+
+    def test_no_report_quotes_a_secret_that_a_patch_or_a_generator_holds(self):
+        proxy = "- {name: proxy, image: p, imagePullPolicy: Seldom, env: [{name: TOKEN, value: hunter1}]}"
+        self.write({"base/web.yaml": text(WEB).replace("- name: proxy\n        image: proxy:1", proxy)})
+        fields = """
+            secretGenerator: [{name: Bad_Name, literals: [TOKEN=hunter2]}]
+            patches:
+            - target: {kind: Deployment}
+              patch: |
+                - {op: replace, path: /spec/template/spec/containers/1/env/0/value, value: hunter3}
+                - {op: add, path: /spec/template/spec/containers/1/env/-, value: {name: "=", value: hunter4}}
+        """
+        self.overlay(fields)
+        shown = self.run_in_folder(PODFIT, "check", OVERLAY, "--cluster", str(SNAPSHOT)).stdout
+        self.assertRegex(shown, r"Seldom, env: .*\*{7}")
+        self.assertRegex(shown, r"Bad_Name, literals: \[\*+\]")
+        self.assertIn('{name: "=", value: *******}', shown)
+        self.assertNotIn("hunter", shown)
 
 
 class Building(KustomizeTest):
@@ -281,6 +301,22 @@ class Building(KustomizeTest):
         self.assert_fails("cycle detected")
         self.overlay("helmCharts:\n- name: local\n", resources="")
         self.assert_fails("--enable-helm")
+
+    def test_only_flux_reads_a_file_outside_the_folder(self):
+        flux = f"""
+            apiVersion: kustomize.toolkit.fluxcd.io/v1
+            kind: Kustomization
+            metadata: {{name: shop, namespace: flux-system}}
+            spec:
+              path: {OVERLAY}
+              sourceRef: {{kind: GitRepository, name: flux-system}}
+              namePrefix: flux-
+        """
+        self.overlay(files={"flux.yaml": flux}, resources="../../base/web.yaml")
+        self.assert_fails("is not in or below")
+        self.run_in_folder("git", "init", "--quiet")
+        done = self.run_in_folder(PODFIT, "check", "flux.yaml", "-o", "json")
+        self.assertIn("flux-web", [each["name"] for each in json.loads(done.stdout)["workloads"]])
 
     def test_an_empty_build_is_an_error(self):
         self.overlay("namePrefix: prod-\n", resources="")

@@ -53,6 +53,7 @@ Result<std::vector<Value>> run(const Tree& tree, const fs::path& folder, const f
   Command command{.arguments = {"kustomize", "build", folder.string()},
                   .environment = {{"GIT_ALLOW_PROTOCOL", "none"}},
                   .time_limit = k_time_limit};
+  if (tree.may_leave_folders) command.arguments.emplace_back("--load-restrictor=LoadRestrictionsNone");
   auto outcome = run_command(command);
   if (outcome.end == CommandOutcome::End::NotFound) {
     command.arguments[0] = "kubectl";

@@ -13,26 +13,19 @@
 #include "source/input_file.hpp"
 #include "source/kustomize/fields.hpp"
 #include "source/kustomize/replay.hpp"
+#include "source/targets/tree.hpp"
 
 namespace podfit::kustomize {
 namespace {
 
 namespace fs = std::filesystem;
+using targets::is_file;
 using Role = Document::Role;
 
 constexpr auto k_none = std::string_view::npos;
 constexpr const char* k_file_names[] = {"kustomization.yaml", "kustomization.yml", "Kustomization"};
 
-bool is_file(const fs::path& path) {
-  std::error_code ignored;
-  return fs::is_regular_file(path, ignored);
-}
-
-std::string normal(const fs::path& path) {
-  auto text = path.lexically_normal().string();
-  if (text.size() > 1 && text.ends_with('/')) text.pop_back();
-  return text.empty() ? "." : text;
-}
+std::string normal(const fs::path& path) { return targets::tidy(path).string(); }
 
 std::string path_in(const Layer& layer, std::string_view name) {
   const auto path = normal(fs::path(layer.folder) / name);
@@ -298,6 +291,9 @@ std::unique_ptr<const Tree> read_tree(const TargetSource& source, Reading readin
   auto tree = std::make_unique<Tree>();
   tree->overrides = source.kustomization;
   TreeReader(*tree, reading).read_layer(real_name(source.paths.at(0)));
+  tree->may_leave_folders = !source.load_root.empty() && std::ranges::all_of(tree->inputs, [&](const auto& input) {
+    return targets::is_within(targets::real(input), targets::real(source.load_root));
+  });
   return tree;
 }
 

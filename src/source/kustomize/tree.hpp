@@ -80,6 +80,8 @@ struct Tree {
   std::string remote;   ///< The first thing that kustomize would fetch, in a sentence.
   Result<> legibility;  ///< An error if something that may name a remote source cannot be read.
 
+  bool may_leave_folders = false;  ///< Whether it has a `load_root`, and names no file outside that.
+
   const Layer& root() const { return layers.front(); }
 };
 

@@ -262,6 +262,7 @@ class FluxReader {
   void read_folder(const fs::path& folder) {
     TargetSource source{
         .kind = Kind::Kustomize, .paths = {folder.string()}, .kustomization = kustomization_fields(folder)};
+    source.load_root = tidy(m_root).string();
     source.common_metadata = m_spec["commonMetadata"];
     read_variables(source);
     if (kustomization_in(folder).empty()) {

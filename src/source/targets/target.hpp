@@ -46,6 +46,8 @@ struct TargetSource {
   std::string release_namespace = {};  ///< Empty for the target's.
   /// More files for `Plain`, which a walk came upon: those that are not Kubernetes objects are skipped.
   std::vector<std::string> found = {};
+  /// Flux lets a kustomization name any file below this folder, and not only those below its own.
+  std::string load_root = {};
 };
 
 /// What is rendered and checked as one change, against one cluster.
