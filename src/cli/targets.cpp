@@ -24,6 +24,7 @@ TargetQuery query_of(const Options& options) {
                     .names = options.targets,
                     .helm = {options.release},
                     .names_cluster = options.live || !options.clusters.empty(),
+                    .overrides_clusters = !options.clusters.empty() || !options.client.context.empty(),
                     .snapshots = options.clusters};
   for (const auto& path : options.values) query.helm.values.push_back({path});
   for (const auto& each : options.set) query.helm.parameters.push_back({"--set", each});

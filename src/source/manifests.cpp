@@ -109,7 +109,7 @@ bool looks_like_manifest(std::string_view text) {
   // Other formats have these keys too, but with a number, a date or a word in lower case.
   if (const auto version = outermost("apiVersion")) {
     const auto word = version->substr(0, version->find_first_of("\"', \t\r\n"));
-    return !is_tool_version(word) && word != "v2" && word.find_first_of("0123456789") != 0;
+    return !is_tool_version(word) && (word != "v2" || has("kind")) && word.find_first_of("0123456789") != 0;
   }
   const auto kind = outermost("kind");
   const bool is_first_key =

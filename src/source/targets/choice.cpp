@@ -141,9 +141,13 @@ Result<> keep_unasked(std::vector<Candidate>& candidates) {
   return {};
 }
 
-Result<> require_one_cluster(std::vector<Candidate> candidates) {
-  std::erase_if(candidates,
-                [](const Candidate& each) { return !each.target.not_evaluated.empty() || cluster_of(each).empty(); });
+Result<> require_one_cluster(std::vector<Candidate> candidates, const TargetQuery& query) {
+  if (!query.names_cluster && !query.overrides_clusters) return {};
+  std::erase_if(candidates, [&](const Candidate& each) {
+    const bool keeps_own =
+        !query.overrides_clusters && (!each.target.context.empty() || !each.target.snapshots.empty());
+    return keeps_own || !each.target.not_evaluated.empty() || cluster_of(each).empty();
+  });
   std::set<std::string> clusters;
   for (const auto& each : candidates) clusters.insert(cluster_of(each));
   if (clusters.size() < 2) return {};
@@ -174,7 +178,7 @@ Result<std::vector<Target>> choose(std::vector<Candidate> candidates, const Targ
   tell_flux_clusters(candidates);
   make_names_distinct(candidates);
   const auto chosen = (query.names.empty() ? keep_unasked(candidates) : keep_named(candidates, query.names))
-                          .and_then([&] { return query.names_cluster ? require_one_cluster(candidates) : Result<>(); })
+                          .and_then([&] { return require_one_cluster(candidates, query); })
                           .and_then([&] { return pass_on_flags(candidates, query.helm); });
   if (!chosen) return fail(chosen.error());
   std::vector<Target> all;

@@ -16,6 +16,7 @@ struct TargetQuery {
   std::vector<std::string> names = {};      ///< Of `--target`; with none, all.
   HelmOptions helm = {};                    ///< Of the flags.
   bool names_cluster = false;               ///< The flags name one cluster, so the targets must not be for several.
+  bool overrides_clusters = false;          ///< That holds even for targets with a snapshot or context of their own.
   std::vector<std::string> snapshots = {};  ///< Of the flags. A walk does not take them for manifests.
 };
 

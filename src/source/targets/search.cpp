@@ -117,7 +117,7 @@ class Search::Pass {
     if (!is_listed) return fail(is_listed.error());
     if (*is_listed) {
       // The user named the one target and the cluster, so there is no doubt which is meant.
-      if (m_query.names_cluster && m_found.size() == before + 1) {
+      if (m_query.overrides_clusters && m_found.size() == before + 1) {
         m_found.back().target.snapshots.clear();
         m_found.back().target.context.clear();
       }
