@@ -176,7 +176,14 @@ constexpr Command k_commands[] = {
 };
 
 int complain(std::string_view message) {
-  std::fputs(("podfit: " + printable(message) + '\n').c_str(), stderr);
+  // A message may end in a list. No other line break is kept, so that quoted input cannot start a line of its own.
+  constexpr std::string_view k_item = "\n  - ";
+  std::string text = "podfit: ";
+  for (auto end = message.find(k_item); end != std::string_view::npos; end = message.find(k_item)) {
+    (text += printable(message.substr(0, end))) += k_item;
+    message.remove_prefix(end + k_item.size());
+  }
+  std::fputs((text + printable(message) + '\n').c_str(), stderr);
   return k_failed;
 }
 

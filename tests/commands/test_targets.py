@@ -63,15 +63,15 @@ class Walks(TargetTest):
         done = self.podfit("check", "repo")
         self.assert_cannot_run(done, "found 4 targets", "--target NAME", ".podfit.yaml")
         self.assertEqual(
-            [line.split()[:2] for line in done.stderr.splitlines()[1:-1]],
+            [line.split()[1:3] for line in done.stderr.splitlines()[1:]],
             [
                 ["chart", "chart"],
                 ["kustomization", "overlays/prod"],
                 ["kustomization", "overlays/staging"],
-                ["manifests", "loose"],
+                ["manifests", "manifests"],
             ],
         )
-        self.assertEqual(self.targets("repo", "--target", "loose"), {"loose": ["default/web"]})
+        self.assertEqual(self.targets("repo", "--target", "manifests"), {"manifests": ["default/web"]})
         self.assert_refuses(["repo", "--target", "prod"], 'no target is called "prod"', "overlays/prod")
 
     def test_plain_manifests_must_be_named(self):
@@ -159,7 +159,7 @@ class Applications(TargetTest):
         self.write("argocd/web.json", application("shop", "apps/web"))
         self.write("spare/kustomization.yaml", "resources: []\n")
         self.write("ci.yaml", "on: push\n")
-        self.assertEqual(self.targets(), {"shop": ["shop/web"], "apps/db": ["default/db"], "spare": None})
+        self.assertEqual(self.targets(), {"shop": ["shop/web"], "manifests": ["default/db"], "spare": None})
         self.assertEqual(self.data["skippedFiles"], 2)
         self.assertEqual(self.targets("argocd/web.json"), {"shop": ["shop/web"]})
 
@@ -192,7 +192,7 @@ class Applications(TargetTest):
 
     def test_create_namespace(self):
         cluster = self.write("cluster.json", [*basics(), node()])
-        for options, verdict in (([], "rejected"), (["CreateNamespace=true"], "runs")):
+        for options, verdict in (([], "invalid"), (["CreateNamespace=true"], "runs")):
             self.write("a.json", application("a", "apps/web", spec={"syncPolicy": {"syncOptions": options}}))
             self.assertEqual(self.only_workload("a.json", "--cluster", cluster)["verdict"], verdict)
 

@@ -163,10 +163,10 @@ class ArgoCd(RenderedTest):
         self.assert_refuses(["apps"], "levels deep")
 
     def test_fix_reaches_the_source_of_each_object(self):
-        self.overlay("default")
-        self.write("base/web.json", app("web", cpu="5"))
+        self.write("built/kustomization.yaml", "resources: [web.json]\n")
+        self.write("built/web.json", app("web", cpu="5"))
         self.write("plain/db.json", app("db"))
-        sources = [{"repoURL": URL, "path": each} for each in ("plain", "overlays/default")]
+        sources = [{"repoURL": URL, "path": each} for each in ("plain", "built")]
         self.write("a.json", application("default", spec={"sources": sources}))
         plain = (self.folder / "plain/db.json").read_bytes()
         cluster = self.write("cluster.json", [*basics(), node()])

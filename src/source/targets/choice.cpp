@@ -94,9 +94,9 @@ std::string listing(std::span<const Candidate> candidates, std::string (*detail_
     const auto detail = detail_of(each);
     const auto line = fmt::format("{:<14}  {:<{}}  {}", kind_of(each), each.target.name, width,
                                   detail == each.target.name ? "" : detail);
-    text += "\n  " + std::string(trim(line));
+    text += "\n  - " + std::string(trim(line));
   }
-  if (shown.size() < candidates.size()) text += fmt::format("\n  and {} more", candidates.size() - shown.size());
+  if (shown.size() < candidates.size()) text += fmt::format("\n  - and {} more", candidates.size() - shown.size());
   return text;
 }
 
@@ -128,10 +128,9 @@ Result<> keep_named(std::vector<Candidate>& candidates, std::span<const std::str
 
 Result<> keep_unasked(std::vector<Candidate>& candidates) {
   if (std::ranges::count(candidates, Standing::OneOfSeveral, &Candidate::standing) > 0) {
-    return fail(
-        fmt::format("found {}, and nothing says which to check:{}\nname one by its path, pick with --target NAME, "
-                    "or list them under `targets` in .podfit.yaml",
-                    counted(std::ssize(candidates), "target"), listing(candidates, place_of)));
+    return fail(fmt::format(
+        "found {}; name one by its path, pick with --target NAME, or list them under `targets` in .podfit.yaml:{}",
+        counted(std::ssize(candidates), "target"), listing(candidates, place_of)));
   }
   for (auto& each : candidates) {
     if (each.standing != Standing::Undeclared) continue;
@@ -153,8 +152,8 @@ Result<> require_one_cluster(std::vector<Candidate> candidates, const TargetQuer
   if (clusters.size() < 2) return {};
   std::ranges::stable_sort(candidates, {}, cluster_of);
   return fail(
-      fmt::format("the flags name one cluster, and the targets are for {}:{}\npick those for it with --target NAME, "
-                  "or give each its snapshot or context under `targets` in .podfit.yaml",
+      fmt::format("the flags name one cluster, and the targets are for {}; pick those for it with --target NAME, or "
+                  "give each its snapshot or context in .podfit.yaml:{}",
                   clusters.size(), listing(candidates, cluster_of)));
 }
 

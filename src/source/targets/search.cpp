@@ -306,13 +306,14 @@ class Search::Pass {
       if (m_found.empty() && m_spent) m_found.push_back(*m_spent);
       return;
     }
-    const bool is_one_path = source.paths.size() == 1 && source.found.empty() && source.paths.front() != "-";
+    const bool is_one_path = source.paths.size() == 1 && source.found.empty() && source.paths.front() != "-" &&
+                             std::ranges::count(m_paths, source.paths.front()) > 0 && m_paths.size() > 1;
     if (m_found.empty()) {
       rest.target.name = m_listed != nullptr ? m_listed->name : "";
     } else if (m_listed != nullptr) {
       rest.target.name = tidy(fs::path(m_listed->name) / "manifests").string();
     } else {
-      rest.target.name = is_one_path ? name_of(source.paths.front(), is_folder(m_paths.front())) : "manifests";
+      rest.target.name = is_one_path ? name_of(source.paths.front(), false) : "manifests";
     }
     m_found.push_back(std::move(rest));
   }
