@@ -52,6 +52,14 @@ bool wants_colour(int stream) {
   return ::isatty(stream) != 0 && variable("NO_COLOR").empty() && variable("TERM") != "dumb";
 }
 
+/// Of several, the one in the file of the finding's own object.
+const Label* remark_for(const Finding& finding, Span span, const CheckResult& result, const Manifests& manifests) {
+  const auto [begin, end] = manifests.remarks.equal_range({span.file, span.begin});
+  const auto* file = finding.slot ? result.outcomes[*finding.slot].applied.manifest.span().file : nullptr;
+  const auto own = std::find_if(begin, end, [&](const auto& each) { return each.second.span.file == file; });
+  return own != end ? &own->second : begin != end ? &begin->second : nullptr;
+}
+
 }  // namespace
 
 Result<> check_outputs(const Options& options, const Inputs& read) {
@@ -79,7 +87,7 @@ Result<> check_outputs(const Options& options, const Inputs& read) {
 std::deque<SourceFile> seal(CheckResult& result, const Inputs& inputs) {
   for (auto& finding : result.findings) {
     const auto span = finding.labels.empty() ? Span() : finding.labels.front().span;
-    if (const auto* remark = find_in(inputs.manifests.remarks, {span.file, span.begin})) {
+    if (const auto* remark = remark_for(finding, span, result, inputs.manifests)) {
       if (remark->span == span) {
         finding.details.insert(finding.details.begin(), {remark->text});
       } else {

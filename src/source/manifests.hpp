@@ -22,7 +22,8 @@ struct Manifests {
   std::shared_ptr<const SourceEditor> editor;  ///< Null unless they were rendered.
   std::vector<Value> sources;  ///< The documents that they were rendered from, whose secret values no report may quote.
   /// One more label for a finding that points at the span with this file and start: the other half of its origin.
-  std::map<std::pair<const SourceFile*, std::uint32_t>, Label> remarks;
+  /// A values line has one for each template that renders it.
+  std::multimap<std::pair<const SourceFile*, std::uint32_t>, Label> remarks;
   std::string not_evaluated;  ///< Why they cannot be rendered without fetching something; then there are no objects.
 };
 
