@@ -1,0 +1,194 @@
+#include "source/helm/route.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/text.hpp"
+#include "document/yaml_writer.hpp"
+
+namespace podfit::helm {
+namespace {
+
+bool is_index(const Path::value_type& step) { return std::holds_alternative<std::size_t>(step); }
+
+/// Whether the lists differ only by items that were taken out or put at the end.
+bool add_list_differences(const Value& from, const Value& to, const Path& path, std::vector<Edit>& found) {
+  std::vector<Edit> edits;
+  std::size_t kept = 0;
+  for (std::size_t index = 0; index < from.items().size(); ++index) {
+    if (from.at(index) == to.at(kept)) {
+      ++kept;
+    } else {
+      edits.insert(edits.begin(), {Edit::Kind::Remove, path / Path{index}});
+    }
+  }
+  if (!edits.empty() && kept < to.items().size()) return false;
+  for (const auto& item : to.items().subspan(kept)) edits.push_back({Edit::Kind::Append, path, item});
+  std::ranges::move(edits, std::back_inserter(found));
+  return true;
+}
+
+void add_differences(const Value& from, const Value& to, const Path& path, std::vector<Edit>& found) {
+  if (from == to) return;
+  if (to.is_missing()) {
+    found.push_back({Edit::Kind::Remove, path});
+  } else if (from.is_object() && to.is_object()) {
+    for (const auto& [key, value] : to.members()) add_differences(from[key], value, path / Path{key}, found);
+    for (const auto& [key, value] : from.members()) {
+      if (to[key].is_missing()) found.push_back({Edit::Kind::Remove, path / Path{key}});
+    }
+  } else if (from.is_array() && to.is_array() && from.items().size() == to.items().size()) {
+    for (std::size_t index = 0; index < to.items().size(); ++index)
+      add_differences(from.at(index), to.at(index), path / Path{index}, found);
+  } else if (!from.is_array() || !to.is_array() || !add_list_differences(from, to, path, found)) {
+    found.push_back({Edit::Kind::Set, path, to});
+  }
+}
+
+/// One more than the path has steps.
+std::vector<Provenance> chain_along(const RenderedObject& rendered, const Path& path, Reading reading) {
+  const Matcher matcher(reading);
+  std::vector chain = {rendered.templates->provenance_of(rendered.source, rendered.object, reading)};
+  const auto* value = &rendered.object;
+  for (const auto& step : path) {
+    const auto& child = value_at(*value, {step});
+    chain.push_back(is_index(step) ? matcher.of_items(chain.back(), *value).at(std::get<std::size_t>(step))
+                                   : matcher.of_member(chain.back(), std::get<std::string>(step), child));
+    value = &child;
+  }
+  return chain;
+}
+
+/// Emptying the key of `cpu: {{ .Values.cpu }}` leaves the line, unless a condition stands around it.
+bool goes_with_its_key(std::span<const Provenance> chain) {
+  const auto* own = chain.back().outline;
+  const auto* parent = chain[chain.size() - 2].outline;
+  return own == nullptr || parent == nullptr || own->is_from_fill || own->block != parent->block;
+}
+
+bool add_values_edits(const RenderedObject& rendered, const Edit& edit, Reading reading, std::vector<Edit>& found) {
+  const auto chain = chain_along(rendered, edit.path, reading);
+  auto datum = chain.back().datum;
+  const auto* outline = chain.back().outline;
+  if (!datum && edit.kind == Edit::Kind::Append && outline != nullptr && !outline->fills.empty())
+    datum = outline->fills.back();
+  if (datum && datum->key && !datum->key->empty()) {
+    if (edit.kind == Edit::Kind::Remove && (datum->is_fallback || !goes_with_its_key(chain))) return false;
+    found.push_back({edit.kind, *datum->key, edit.value});
+    return true;
+  }
+  if (outline == nullptr || edit.kind != Edit::Kind::Set || value_at(rendered.object, edit.path)) return false;
+  if (edit.value.is_array() && !outline->fills.empty() && outline->fills.back().key) {
+    found.push_back({edit.kind, *outline->fills.back().key, edit.value});
+    return true;
+  }
+  return !edit.value.members().empty() && std::ranges::all_of(edit.value.members(), [&](const Member& member) {
+    return add_values_edits(rendered, {edit.kind, edit.path / Path{member.key}, member.value}, reading, found);
+  });
+}
+
+/// As YAML, with the value under its last keys, and a comment that says what is above those.
+std::string in_words(const std::string& where, const Edit& edit, std::size_t most_keys) {
+  if (edit.kind == Edit::Kind::Remove) return fmt::format("# {}: remove {}\n", where, to_string(edit.path));
+  auto above = edit.path;
+  auto value = edit.kind == Edit::Kind::Append ? Value::array({edit.value}) : edit.value;
+  for (; most_keys > 0 && !above.empty() && !is_index(above.back()); above.pop_back(), --most_keys)
+    value = Value::object().with(std::get<std::string>(above.back()), value);
+  return fmt::format("# {}{}{}\n{}", where, above.empty() ? "" : ", in " + to_string(above),
+                     edit.kind == Edit::Kind::Append ? ", after the items that the list has" : "", to_yaml(value));
+}
+
+std::string one_line(std::string text) {
+  std::ranges::replace_if(text, [](char each) { return each == '\n' || each == '\r'; }, ' ');
+  return text;
+}
+
+std::string template_name(const RenderedObject& rendered, const Route* route) {
+  if (rendered.source.empty()) return to_string(rendered.object.span());
+  const auto* file = rendered.templates ? rendered.templates->locate(rendered.source).file : nullptr;
+  if (file == nullptr) return rendered.source;
+  if (route == nullptr || !rendered.templates->is_on_disk(file)) return one_line(file->name());
+  return fmt::format("{}:{}", one_line(file->name()), file->position(route->chain.back().place.begin).line);
+}
+
+/// A values file cannot override a parameter, or values that are written in an Application.
+std::string values_name(const Templates& templates, const Path& key) {
+  if (templates.reading() == Reading::Guess) return "Values for " + one_line(templates.release().chart.path);
+  const auto& release = templates.release();
+  const auto* file = values_file_of(templates);
+  const auto& now = value_at(templates.values().merged(), key);
+  for (const auto& parameter : release.options.parameters) {
+    for (const auto& each : assignments_in(parameter.assignment)) {
+      if (unescaped(each.key) == to_string(key) && !now.is_missing())
+        return "Values, in place of " +
+               (parameter.span ? to_string(parameter.span) : parameter.flag + ' ' + one_line(each.key));
+    }
+  }
+  if (!release.layers.empty() && !release.layers.back().file && release.layers.back().values.span())
+    return "Values at " + one_line(to_string(release.layers.back().values.span()));
+  return file != nullptr ? one_line(file->name()) : "Values for " + one_line(release.chart.path);
+}
+
+}  // namespace
+
+std::vector<Route> routes_for(const RenderedObject& rendered, std::span<const Edit> edits) {
+  std::vector<Edit> differences;
+  add_differences(rendered.object, apply_edits(rendered.object, edits), {}, differences);
+  std::vector<Route> routes;
+  for (const auto& edit : differences) {
+    auto& route = routes.emplace_back(Route{edit, {}, {}});
+    if (!rendered.templates || edit.path.empty()) continue;
+    const auto reading = rendered.templates->reading();
+    for (const auto each : {reading, reading == Reading::Exact ? Reading::Dormant : reading}) {
+      if (add_values_edits(rendered, edit, each, route.in_values)) break;
+      route.in_values.clear();
+    }
+    route.chain = chain_along(rendered, edit.path, reading);
+    if (value_at(rendered.object, edit.path).is_missing()) route.chain.pop_back();
+  }
+  return routes;
+}
+
+std::string suggestion(std::span<const RenderedObject> objects, std::span<const RenderedEdits> changes) {
+  std::map<std::string, Value> plain_values;
+  std::vector<std::string> parts;
+  const auto add = [&](std::string part) {
+    if (std::ranges::count(parts, part) == 0) parts.push_back(std::move(part));
+  };
+  for (const auto& change : changes) {
+    const auto& rendered = objects[change.index];
+    for (const auto& route : routes_for(rendered, change.edits)) {
+      if (route.in_values.empty())
+        add(in_words(template_name(rendered, route.chain.empty() ? nullptr : &route), route.edit, 1));
+      for (const auto& edit : route.in_values) {
+        const auto where = values_name(*rendered.templates, edit.path);
+        if (edit.kind == Edit::Kind::Append || std::ranges::any_of(edit.path, is_index)) {
+          add(in_words(where, edit, edit.path.size()));
+        } else {
+          const Edit set{Edit::Kind::Set, edit.path, edit.kind == Edit::Kind::Remove ? Value::null() : edit.value};
+          plain_values[where] = apply_edits(plain_values[where], std::span(&set, 1));
+        }
+      }
+    }
+    for (const auto& object : change.added) {
+      add(fmt::format("# {}, as a new document\n{}", template_name(rendered, nullptr),
+                      to_yaml(like_neighbour(object, rendered.object))));
+    }
+  }
+  for (const auto& [where, values] : plain_values)
+    parts.insert(parts.begin(), fmt::format("# {}\n{}", where, to_yaml(values)));
+  return join(parts, "---\n");
+}
+
+const SourceFile* values_file_of(const Templates& templates) {
+  const auto* file = templates.values().defaults_file();
+  for (const auto& layer : templates.release().layers) file = layer.file ? layer.file.get() : file;
+  return file;
+}
+
+Value like_neighbour(const Value& added, const Value& neighbour) {
+  return neighbour["metadata"]["namespace"] ? added : added.with({"metadata", "namespace"}, Value());
+}
+
+}  // namespace podfit::helm
