@@ -119,6 +119,8 @@ class Draft {
     std::error_code error;
     if (m_values_file == nullptr || !std::filesystem::is_regular_file(m_values_file->name(), error))
       return fail(m_templates.release().chart.path + ": no values file can take " + name_of_key(edit.path));
+    if (const auto overrider = overrider_of(m_templates, edit.path); !overrider.empty())
+      return fail(m_values_file->name() + ": " + name_of_key(edit.path) + " is overridden by " + overrider);
     if (std::ranges::count(m_asked, edit) > 0) return {};
     m_asked.push_back(edit);
 

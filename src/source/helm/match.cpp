@@ -82,8 +82,8 @@ Provenance unmatched(const Provenance& parent) {
 
 Provenance within_datum(const Provenance& parent, const Path::value_type& step) {
   const auto* outline = parent.outline;
-  const bool has_action_line = outline != nullptr && !outline->children.empty();
-  return {nullptr, parent.datum->child(step), has_action_line ? outline->children.front().place : parent.place};
+  return {nullptr, parent.datum->child(step),
+          outline != nullptr && outline->last_fill ? outline->last_fill : parent.place};
 }
 
 const Outline* named(const Outline& parent, std::string_view key) {
@@ -207,7 +207,7 @@ Provenance Matcher::of_member(const Provenance& parent, const std::string& key, 
   auto result = unmatched(parent);
   const bool can_be_new = value.is_missing() || (m_reading == Reading::Guess && outline.holes.empty());
   if (can_be_new && outline.fills.size() == 1 && named(outline, key) == nullptr)
-    result.datum = outline.fills.front().child(key);
+    result = {nullptr, outline.fills.front().child(key), outline.last_fill};
   return result;
 }
 

@@ -29,14 +29,15 @@ struct Range {
   bool empty() const { return begin >= end; }
 };
 
-void expand(const Datum& datum, const Outline& like, std::vector<Outline>& children) {
+void expand(const Piece& fill, std::vector<Outline>& children) {
+  const auto& datum = fill.data.front();
   const auto add = [&](const Path::value_type& step) {
     const auto* key = std::get_if<std::string>(&step);
     Outline child{.is_item = key == nullptr,
                   .key = key != nullptr ? *key : "",
                   .datum = datum.child(step),
-                  .place = like.place,
-                  .is_doubtful = like.is_doubtful,
+                  .place = fill.place,
+                  .is_doubtful = fill.is_doubtful,
                   .is_from_fill = true};
     children.push_back(std::move(child));
   };
@@ -238,7 +239,8 @@ class Reader {
       } else if (const auto& datum = piece.data.front();
                  !datum.key || std::ranges::count(parent.fills, datum.key, &Datum::key) == 0) {
         parent.fills.push_back(datum);
-        expand(datum, {.place = piece.place, .is_doubtful = piece.is_doubtful}, parent.children);
+        parent.last_fill = piece.place;
+        expand(piece, parent.children);
       }
     }
   }

@@ -22,6 +22,7 @@ struct Outline {
 
   std::vector<Outline> children = {};
   std::vector<Datum> fills = {};  ///< Mappings or lists that are printed among the children, and are in them too.
+  Span last_fill = {};            ///< Its action.
   std::vector<Span> holes = {};   ///< Actions that print children which cannot be told.
 
   Span written =

@@ -112,22 +112,14 @@ std::string template_name(const RenderedObject& rendered, const Route* route) {
   return fmt::format("{}:{}", one_line(file->name()), file->position(route->chain.back().place.begin).line);
 }
 
-/// A values file cannot override a parameter, or values that are written in an Application.
 std::string values_name(const Templates& templates, const Path& key) {
-  if (templates.reading() == Reading::Guess) return "Values for " + one_line(templates.release().chart.path);
+  if (const auto overrider = overrider_of(templates, key); !overrider.empty())
+    return "Values, in place of " + one_line(overrider);
   const auto& release = templates.release();
-  const auto* file = values_file_of(templates);
-  const auto& now = value_at(templates.values().merged(), key);
-  for (const auto& parameter : release.options.parameters) {
-    for (const auto& each : assignments_in(parameter.assignment)) {
-      if (unescaped(each.key) == to_string(key) && !now.is_missing())
-        return "Values, in place of " +
-               (parameter.span ? to_string(parameter.span) : parameter.flag + ' ' + one_line(each.key));
-    }
-  }
   if (!release.layers.empty() && !release.layers.back().file && release.layers.back().values.span())
     return "Values at " + one_line(to_string(release.layers.back().values.span()));
-  return file != nullptr ? one_line(file->name()) : "Values for " + one_line(release.chart.path);
+  const auto* file = templates.reading() == Reading::Guess ? nullptr : values_file_of(templates);
+  return one_line(file != nullptr ? file->name() : "Values for the chart " + release.chart.name());
 }
 
 }  // namespace
@@ -185,6 +177,21 @@ const SourceFile* values_file_of(const Templates& templates) {
   const auto* file = templates.values().defaults_file();
   for (const auto& layer : templates.release().layers) file = layer.file ? layer.file.get() : file;
   return file;
+}
+
+std::string overrider_of(const Templates& templates, const Path& key) {
+  const auto& release = templates.release();
+  const auto name = to_string(key) + '.';
+  for (const auto& [flag, assignment, span] : release.options.parameters) {
+    for (const auto& each : assignments_in(assignment)) {
+      if (name.starts_with(unescaped(each.key) + '.') || name.starts_with(unescaped(each.key) + '['))
+        return span ? "the parameter at " + to_string(span) : flag + ' ' + each.key;
+    }
+  }
+  for (auto layer = release.layers.rbegin(); layer != release.layers.rend() && !layer->file; ++layer) {
+    if (const auto span = value_at(layer->values, key).span()) return "the value at " + to_string(span);
+  }
+  return {};
 }
 
 Value like_neighbour(const Value& added, const Value& neighbour) {

@@ -25,6 +25,9 @@ std::string suggestion(std::span<const RenderedObject> objects, std::span<const 
 /// The file that takes new values: the last that the user gave, or else the chart's own. Null if there is none.
 const SourceFile* values_file_of(const Templates& templates);
 
+/// What sets the key and wins over that file, such as `--set a.b`. Empty if nothing does.
+std::string overrider_of(const Templates& templates, const Path& key);
+
 /// A new object names its namespace only if the one beside it does.
 Value like_neighbour(const Value& added, const Value& neighbour);
 

@@ -38,6 +38,11 @@ void add_named_secrets(const Value& tree, std::vector<Value>& secrets) {
   }
 }
 
+bool has_own_line(const Provenance& provenance) {
+  const auto& place = provenance.place;
+  return provenance.outline != nullptr && !place.file->text().substr(place.begin).starts_with("{{");
+}
+
 class Tracer {
  public:
   Tracer(const Rendering& rendering, Templates* templates, Manifests& manifests)
@@ -120,9 +125,7 @@ class Tracer {
     if (m_template == nullptr) remark += (remark.empty() ? "" : " ") + std::string(k_as_rendered);
     if (m_template != nullptr) place = set_apart(place, remark);
     // A secret is blotted out by its span, and this line does not hold it.
-    const bool is_own_line = provenance.outline != nullptr && provenance.outline->place.file != nullptr &&
-                             place.file->text().substr(provenance.place.begin, 2) != "{{";
-    if (is_secret && m_template != nullptr && !is_own_line) place.end = place.begin;
+    if (is_secret && m_template != nullptr && !has_own_line(provenance)) place.end = place.begin;
     if (!remark.empty()) add_remark(place, {place, remark});
     return place;
   }
