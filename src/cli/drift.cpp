@@ -13,7 +13,8 @@ CheckResult drift_of_target(Inputs& inputs, const Options& options) {
   const auto& own = inputs.target.namespace_name;
   const DriftSettings settings{
       .namespace_name = options.namespace_name.empty() && !own.empty() ? own : inputs.source.namespace_name(),
-      .notes_harmless = options.verbose};
+      .notes_harmless = options.verbose,
+      .delivery = inputs.settings.delivery};
   auto [result, has_unknowns] = find_drift(manifests, inputs.cluster, settings);
   result.has_unknowns = has_unknowns;
   // Drift assumes nothing of what a snapshot lacks, and names each object that it cannot compare.

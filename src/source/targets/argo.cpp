@@ -101,6 +101,7 @@ class ApplicationReader {
     delivery.replaces = options.contains("Replace=true");
     delivery.forces = options.contains("Force=true");
     delivery.prunes = !options.contains("Prune=false");
+    delivery.prunes_last = options.contains("PruneLast=true");
     delivery.respects_ignored = options.contains("RespectIgnoreDifferences=true");
     delivery.ignore_differences = m_spec["ignoreDifferences"];
   }
