@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "document/json.hpp"
+#include "model/managed_fields.hpp"
 #include "model/schema_table.hpp"
 
 namespace podfit {
@@ -106,12 +107,26 @@ Value merge_property(const Versions& versions, const Property* property) {
   return versions.manifest;
 }
 
+/// What was last sent for the object. Helm, Flux and server-side apply keep no annotation, and remove what they own.
+Value last_sent(const Value& live) {
+  constexpr std::string_view k_deployers[] = {"argocd-controller", "helm", "helm-controller", "kustomize-controller"};
+  if (const auto& annotation = live["metadata"]["annotations"][k_last_applied])
+    return parse_json(annotation.text()).value_or(Value());
+  const ManagedFields fields(live);
+  for (const auto& manager : fields.managers()) {
+    if (!manager.subresource.empty() || std::ranges::count(k_deployers, manager.name) == 0) continue;
+    // They add labels and annotations of their own each time. A Job's defaults depend on what else is set.
+    const auto owned = fields.owned_by(manager).without("metadata");
+    return owned.with({"spec", "completions"}, Value());
+  }
+  return {};
+}
+
 }  // namespace
 
 Value merge_applied(const Value& manifest, const Value& live) {
   const auto& annotations = live["metadata"]["annotations"];
-  const auto applied =
-      annotations[k_last_applied] ? parse_json(annotations[k_last_applied].text()).value_or(Value()) : Value();
+  const auto applied = last_sent(live);
   // kubectl always sends a namespace and its own annotation, so neither counts as removed.
   auto sent = manifest.without("status");
   if (annotations && !sent["metadata"]["annotations"]) sent = sent.with({"metadata", "annotations"}, Value::object());

@@ -47,7 +47,29 @@ Reach follow(const FieldManager& manager, const Value& object, const Path& path)
   return reach;
 }
 
+/// A set with nothing below it stands for the whole value.
+Value part_in(const Value& fields, const Value& value) {
+  if (fields.empty()) return value;
+  std::vector<Member> members;
+  std::vector<Value> items;
+  for (const auto& [key, member] : value.members()) {
+    if (const auto& below = fields["f:" + key]; below.is_object()) members.push_back({key, part_in(below, member)});
+  }
+  for (std::size_t index = 0; index < value.items().size(); ++index) {
+    const auto elements = fields.members();
+    const auto found = std::ranges::find_if(
+        elements, [&](const Member& each) { return names_item(each.key, value.at(index), index); });
+    if (found != elements.end()) items.push_back(part_in(found->value, value.at(index)));
+  }
+  if (value.is_array()) return Value::array(std::move(items));
+  return value.is_object() ? Value::object(std::move(members)) : value;
+}
+
 }  // namespace
+
+Value ManagedFields::owned_by(const FieldManager& manager) const {
+  return manager.fields.empty() ? Value() : part_in(manager.fields, m_object);
+}
 
 std::string FieldManager::str() const {
   auto text = name.empty() ? "an unnamed manager" : name;

@@ -49,6 +49,9 @@ class ManagedFields {
   /// The fields by which the server tells the items of this list apart; none for an atomic list or a set.
   std::vector<std::string> list_keys(const Path& path) const;
 
+  /// The object with only the fields that this manager owns.
+  Value owned_by(const FieldManager& manager) const;
+
  private:
   Value m_object;
   std::vector<FieldManager> m_managers;

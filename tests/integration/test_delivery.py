@@ -96,6 +96,14 @@ class Delivery(LiveTest):
         )
         self.assertEqual((self.placed("migrate"), self.placed("seed")), ([True], []))
 
+    def test_an_upgrade_removes_what_the_chart_no_longer_has(self):
+        self.assertEqual(
+            self.release(workload("web", self.space, nodeSelector={"disk": "ssd"})).verdicts, {"web": "pending"}
+        )
+        self.assertEqual(self.release(workload("web", self.space)).verdicts, {"web": "runs"})
+        self.assertEqual(self.placed("web"), [True])
+        self.assertEqual(self.release(workload("web", self.space)).workloads["web"]["scheduled"], 0)
+
     def test_only_force_gets_past_an_immutable_field(self):
         self.apply(workload("web", self.space))
         for index, (options, command) in enumerate(
