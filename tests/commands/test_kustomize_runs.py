@@ -60,6 +60,17 @@ class KustomizeRuns(CommandTest):
         self.assert_cannot_run(self.podfit("check", "app"), "base/kustomization.yaml:3:")
         self.assertEqual(self.calls(), [])
 
+    def test_a_plugin_that_cannot_be_read_is_not_run(self):
+        self.stand_in()
+        plugin = f"{{apiVersion: builtin, kind: PatchTransformer, path: {URL}?a}}"
+        self.write("app/plugins/kustomization.yaml", "resources: [plugin.yaml]\n")
+        self.write("app/plugins/plugin.yaml", plugin)
+        for entry in (plugin, "plugins", "plugins/plugin.yaml"):
+            with self.subTest(entry):
+                self.write("app/kustomization.yaml", {"transformers": [entry]})
+                self.assert_cannot_run(self.podfit("check", "app"), "needs quotes")
+                self.assertEqual(self.calls(), [])
+
     def test_nothing_remote_is_built(self):
         self.stand_in()
         self.write("app/kustomization.yaml", "resources: [../base]\n")

@@ -61,7 +61,7 @@ class TreeReader {
     const auto fields = is_root ? with_overrides(written, m_tree.overrides) : written;
     ++m_depth;
     for (const auto* key : {"resources", "bases"}) {
-      for (const auto& entry : fields[key].items()) read_resource(layer, entry, layer.resources, false);
+      for (const auto& entry : fields[key].items()) read_resource(layer, entry, layer.resources);
     }
     for (const auto& entry : fields["components"].items()) {
       if (const auto* component = read_base(layer, entry)) layer.components.push_back(component);
@@ -119,7 +119,8 @@ class TreeReader {
 
   /// Those of a file that names no other file, and so is left to kustomize to find fault with.
   std::vector<Value> content_of(const std::string& path) {
-    return m_reading == Reading::Everything ? documents_in(path).value_or(std::vector<Value>()) : std::vector<Value>();
+    if (m_reading == Reading::OnlyInputs && !m_in_plugins) return {};
+    return documents_in(path).value_or(std::vector<Value>());
   }
 
   std::pair<std::string, Value> read_kustomization(const Layer& layer) {
@@ -156,13 +157,13 @@ class TreeReader {
     return read_layer(folder);
   }
 
-  void read_resource(const Layer& layer, const Value& entry, std::vector<Layer::Resource>& resources, bool is_config) {
+  void read_resource(const Layer& layer, const Value& entry, std::vector<Layer::Resource>& resources) {
     if (is_url(entry.text()) || !is_file(path_in(layer, entry.text()))) {
       if (const auto* base = read_base(layer, entry)) resources.push_back({.base = base});
       return;
     }
     const auto path = note_file(layer, entry);
-    if (is_config && !documents_in(path)) note_illegible(documents_in(path).error());
+    if (m_in_plugins && !documents_in(path)) note_illegible(documents_in(path).error());
     for (const auto& document : content_of(path)) {
       std::vector<Value> objects = {document};
       if (document["kind"].text().ends_with("List") && document["items"].is_array()) objects.clear();
@@ -174,13 +175,15 @@ class TreeReader {
 
   /// The entry is a plugin's configuration, or a file or a kustomization of those.
   void read_plugins(Layer& layer, const Value& entry) {
-    const auto reading = std::exchange(m_reading, Reading::Everything);
+    const bool was_in_plugins = std::exchange(m_in_plugins, true);
     Layer configs{layer.folder};
-    for (auto& document : read_inline(entry).value_or(std::vector<Document>())) {
+    const auto written = read_inline(entry);
+    if (!written && entry.text().find_first_of("\n{") != k_none) note_illegible(written.error());
+    for (auto& document : written.value_or(std::vector<Document>())) {
       if (document.root.is_object()) configs.resources.push_back({&m_tree.documents.emplace_back(std::move(document))});
     }
-    if (configs.resources.empty()) read_resource(layer, entry, configs.resources, true);
-    m_reading = reading;
+    if (configs.resources.empty()) read_resource(layer, entry, configs.resources);
+    m_in_plugins = was_in_plugins;
     for (const auto& config : replay(configs)) {
       const auto spelled = with_usual_spelling(config.object);
       if (!spelled) note_illegible(spelled.error());
@@ -279,6 +282,7 @@ class TreeReader {
 
   Tree& m_tree;
   Reading m_reading;
+  bool m_in_plugins = false;  ///< Resources are then plugins' configurations, which name more files.
   std::size_t m_depth = 0;
   std::map<std::string, const Layer*> m_layers;
   std::map<std::string, Result<std::vector<Value>>> m_files;
