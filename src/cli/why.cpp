@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include <algorithm>
 #include <ctime>
 
 #include "base/text.hpp"
@@ -18,6 +19,24 @@ namespace {
 /// A snapshot has no current namespace, so there it is all of them unless `-n` names one.
 why::Scope scope_of(const Options& options, const ClusterSource& source) {
   return {options.all_namespaces ? "" : source.namespace_name(), options.subject};
+}
+
+/// Rights in one namespace are usual here, and the whole list of what they leave out would bury the answer.
+void shorten_forbidden_kinds(Inputs& inputs, const why::Scope& scope) {
+  const auto note = std::ranges::find(inputs.assumptions, "forbidden-kinds", &Finding::rule);
+  const auto& coverage = inputs.cluster.coverage();
+  if (note == inputs.assumptions.end() || scope.namespace_name.empty()) return;
+  std::vector<std::string> kinds;
+  for (const auto* kind : {"Node", "Event", "LimitRange", "ResourceQuota", "MutatingWebhookConfiguration"}) {
+    if (coverage.hides(kind, scope.namespace_name)) kinds.emplace_back(kind);
+  }
+  const auto telling = kinds.size();
+  for (const auto& [kind, allowed] : coverage.forbidden) {
+    if (!allowed.contains(scope.namespace_name) && std::ranges::count(kinds, kind) == 0) kinds.push_back(kind);
+  }
+  if (kinds.empty()) return;
+  note->message = "the account may not read " + abridged(kinds, std::max<std::size_t>(telling, 4));
+  if (coverage.hides("Pod")) note->message += "; nor the pods of other namespaces";
 }
 
 void show_early(const Cluster& cluster, const why::Scope& scope) {
@@ -45,6 +64,7 @@ Result<int> why(const Options& options) {
   const auto workloads = why::find_workloads(cluster, scope);
   if (!workloads) return fail(workloads.error());
 
+  why::imitate_webhooks(cluster, *workloads, inputs.settings);
   std::vector<ObjectOutcome> replayed;
   {
     const Cluster::Fork fork(cluster);
@@ -54,6 +74,8 @@ Result<int> why(const Options& options) {
   result.question = CheckResult::Question::Why;
   const auto now = is_live ? std::optional<std::int64_t>(std::time(nullptr)) : cluster.coverage().taken_at;
   const auto shares = why::explain({cluster, inputs.settings, scope, *workloads, replayed, now}, result);
+  why::note_blind_spots(cluster, scope, *workloads, result);
+  shorten_forbidden_kinds(inputs, scope);
   apply_policy(inputs, result);
   if (!options.no_fixes) {
     const Cluster::Fork fork(cluster);

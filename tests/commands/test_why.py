@@ -8,6 +8,7 @@ from support import (
     Report,
     basics,
     bound,
+    cron_job,
     deployment,
     job,
     limit_range,
@@ -16,6 +17,8 @@ from support import (
     node,
     owned,
     pod,
+    quota,
+    stateful_set,
     taint,
 )
 
@@ -132,7 +135,30 @@ class PlacedPods(WhyTest):
     def test_an_event_of_an_earlier_pod_with_the_same_name_is_ignored(self):
         objects = web(waiting("ContainerCreating"), phase="Pending")
         objects[2]["metadata"]["uid"] = "new"
-        self.assertEqual(self.why([*objects, event("FailedMount", 'secret "db" not found', uid="old")]).rules, [])
+        report = self.why([*objects, event("FailedMount", 'secret "db" not found', uid="old")])
+        self.assertEqual(report.rules, ["pod-not-ready"])
+
+    def test_a_pod_that_does_not_run_is_never_passed_over(self):
+        lost = {"state": {"terminated": {"exitCode": 137, "reason": "ContainerStatusUnknown"}}}
+        for objects, rule, words in [
+            (web(waiting("ContainerCreating"), phase="Pending"), "pod-not-ready", "has not started"),
+            (web(phase="Pending"), "pod-not-ready", "kubelet has not taken it up"),
+            (web(phase="Unknown"), "pod-not-ready", "its node does not report"),
+            (web(lost, phase="Failed"), "pod-failed", "does not say why"),
+            (web(waiting("CrashLoopBackOff")), "container-crashes", "is in CrashLoopBackOff"),
+        ]:
+            self.assertIn(words, self.why(objects).finding(rule)["message"])
+
+    def test_a_name_in_a_message_is_not_taken_for_its_reason(self):
+        message = (
+            "The node was low on resource: ephemeral-storage. Container memory-cache was using 9Gi, request is 0, "
+            "has larger consumption of ephemeral-storage. "
+        )
+        self.why([with_status(bound(pod()), phase="Failed", reason="Evicted", message=message)])
+        self.assertEqual(self.causes, ["Pod default/web, from ephemeral-storage pressure on n1"])
+        pull = waiting("ErrImagePull", 'failed to resolve reference "a.io/denied-page:1": not found')
+        report = self.why([with_status(bound(pod(image="a.io/denied-page:1")), pull, phase="Pending")])
+        self.assertEqual(report.finding("image-pull-failed")["help"], "the registry has no such repository or tag")
 
     def test_an_eviction_is_a_warning_once_the_pod_is_replaced(self):
         fields = {"phase": "Failed", "reason": "Evicted", "message": "The node was low on resource: memory."}
@@ -208,6 +234,72 @@ class Owners(WhyTest):
         )
 
 
+class MissingPods(WhyTest):
+    def test_with_no_reason_they_are_unknown(self):
+        report = self.why([stateful_set(replicas=2)], "--fail-on-unknown")
+        self.assertEqual((report.status, report.verdicts), (1, {"db": "unknown"}))
+        self.assert_says(report.prose, "only 0 of 2 pods exist", "podfit sees no Events")
+
+    def test_a_refused_cron_job_counts_until_it_next_runs(self):
+        denial = 'admission webhook "jobs.example.com" denied the request: no'
+        refusal = event("FailedCreate", f"Error creating job: {denial}", "nightly", kind="CronJob")
+        refusal["lastTimestamp"] = "2025-01-02T03:00:00Z"
+        report = self.why([cron_job() | {"status": {"lastScheduleTime": "2025-01-01T03:00:00Z"}}, refusal])
+        self.assertEqual((report.verdicts, report.workload["message"]), ({"nightly": "rejected"}, denial))
+        report = self.why([cron_job() | {"status": {"lastScheduleTime": "2025-01-03T03:00:00Z"}}, refusal])
+        self.assertEqual(report.rules, [])
+
+    def test_a_refused_rollout_shows_without_replica_sets(self):
+        owner, _, live = live_deployment(deployment(), ["n1"])
+        failure = {"type": "ReplicaFailure", "status": "True", "message": "exceeded quota: budget"}
+        report = self.why([owner | {"status": {"replicas": 1, "conditions": [failure]}}, live])
+        self.assertEqual(report.verdicts, {"web": "rejected"})
+        self.assertNotIn("podfit differs", report.text)
+
+    def test_a_job_with_no_pods_need_not_be_made_again(self):
+        fixes = self.why([quota({"requests.cpu": "500m"}), job()]).finding("pod-rejected")["fixes"]
+        (raised,) = (each["title"] for each in fixes if each["title"].startswith("raise"))
+        self.assertEqual(raised, "raise requests.cpu from 500m to 1 in ResourceQuota default/budget")
+
+    def test_a_suspended_job_is_said_to_be(self):
+        self.assertIn("is suspended", self.why([job(spec={"suspend": True})], "job/task").text)
+
+
+class PendingPods(WhyTest):
+    def stuck(self, manifest, **added):
+        *objects, live = live_deployment(manifest, [None])
+        return [*objects, live | {"spec": live["spec"] | added}]
+
+    def test_a_fix_counts_with_a_webhooks_sidecar(self):
+        rule = {"operations": ["CREATE"], "apiGroups": [""], "apiVersions": ["v1"], "resources": ["pods"]}
+        hooks = [{"name": "mesh.example.com", "rules": [rule]}]
+        mesh = make("admissionregistration.k8s.io/v1", "MutatingWebhookConfiguration", "mesh", webhooks=hooks)
+        proxy = {"name": "proxy", "image": "proxy:1", "resources": {"requests": {"cpu": "2"}}}
+        objects = self.stuck(deployment(cpu="3"), containers=[*pod(cpu="3")["spec"]["containers"], proxy])
+        first, *_ = self.why([mesh, *objects]).finding("pod-pending")["fixes"]
+        self.assertIn("lower the cpu request from 3 to 2", first["title"])
+
+    def test_a_deletion_is_no_fix_if_the_next_pod_is_the_same(self):
+        self.assertEqual(self.why(self.stuck(deployment(cpu="9")), nodes=[]).finding("pod-pending")["fixes"], [])
+
+    def test_a_runtime_class_that_cannot_be_read_is_not_taken_for_a_webhook(self):
+        report = self.why(self.stuck(deployment(runtimeClassName="kata"), nodeSelector={"kata": "yes"}))
+        self.assertEqual(self.causes, ["1 pod of Deployment default/web, from RuntimeClass kata, most likely"])
+        self.assertNotIn("unknown", report.text)
+
+    def test_a_missing_claim_is_neither_a_disagreement_nor_the_controllers_doing(self):
+        claims = {"volumeClaimTemplates": [{"metadata": {"name": "data"}}]}
+        volumes = [{"name": "data", "persistentVolumeClaim": {"claimName": "data-db-0"}}]
+        live = owned(bound(pod("db-0", {"app": "db"}, volumes=volumes), None), "StatefulSet", "db")
+        sentence = '0/1 nodes are available: persistentvolumeclaim "data-db-0" not found.'
+        live["status"]["conditions"][0]["message"] = f"{sentence} not found"
+        other = make("v1", "PersistentVolumeClaim", "other", "default")
+        report = self.why([stateful_set(spec=claims), live, other])
+        self.assertEqual(report.workload["message"], sentence)
+        self.assertNotIn("podfit differs", report.text)
+        self.assertNotIn("StatefulSet controller", report.text)
+
+
 class Reports(WhyTest):
     def test_both_are_shown_where_the_cluster_and_podfit_differ(self):
         live = bound(pod(cpu="9"), None)
@@ -245,6 +337,8 @@ class Reports(WhyTest):
         self.assert_cannot_run(run("deploy/"), "kind/name")
         self.write("cluster.json", [node()])
         self.assert_cannot_run(run(), "no pods")
+        self.write("cluster.json", [deployment() | {"status": {"replicas": 1}}])
+        self.assert_cannot_run(run(), "none of their pods")
 
     def test_a_dry_run_needs_a_live_cluster(self):
         self.assert_cannot_run(

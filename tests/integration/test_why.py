@@ -19,7 +19,7 @@ driver: Driver
 
 def setUpModule():
     global plane, driver
-    plane = unittest.enterModuleContext(ControlPlane(users=["gate", "reader", "tenant"], audit=True))
+    plane = unittest.enterModuleContext(ControlPlane(users=["gate", "reader", "tenant", "guest"], audit=True))
     driver = Driver(plane)
     load_cluster(plane, driver, [node("n1"), node("n2")])
     unittest.enterModuleContext(webhook(plane))
@@ -104,12 +104,21 @@ class Why(Scene):
         self.assertEqual(report.data["causes"][0]["cause"], f"LimitRange {self.space}/ml-limits")
         self.assertIn("Node", report.data["snapshot"]["forbiddenKinds"])
         self.assertNotIn("the cluster has none", report.text)
-        self.assertFalse(report.finding("pod-pending")["fixes"][0]["verified"])
+        self.assertFalse(any(each["verified"] for each in report.finding("pod-pending")["fixes"]))
 
         kubeconfig = plane.write_kubeconfig("tenant", namespace=self.space)
         checked = self.report(kubeconfig, "check", "--live", "-", stdin=listed([workload("new", self.space)]))
         self.assertEqual(checked.verdicts, {"new": "unknown"})
         self.assertIn("could not be listed", checked.finding("not-evaluated")["message"])
+
+    def test_one_who_may_list_only_pods_is_not_told_that_all_is_well(self):
+        self.given(workload("web", self.space), workload("nameless", self.space, serviceAccountName="nobody"))
+        self.kubectl("create", "clusterrole", "pods", "--verb=list", "--resource=pods")
+        plane.grant("guest", "pods", self.space)
+        report = self.why("--fail-on-unknown", user="guest")
+        self.assertEqual((report.status, sorted(report.rules)), (1, ["forbidden-kinds", "not-evaluated"]))
+        self.assertIn("nothing that podfit can see is stuck", report.text)
+        self.assertIn("with 1 pod on a node", self.why("deploy/web", user="guest").text)
 
     def test_the_namespace_is_read_before_the_cluster(self):
         self.given(*self.phantom_gpu())

@@ -21,6 +21,8 @@ namespace {
 constexpr std::string_view k_last_applied = "kubectl.kubernetes.io/last-applied-configuration";
 constexpr std::string_view k_limit_ranger = "kubernetes.io/limit-ranger";
 
+constexpr std::string_view k_unseen_webhook = "something unknown: perhaps a webhook, which cannot be seen";
+
 struct Template {
   Value value = {};
   std::string name = {};
@@ -139,6 +141,11 @@ Value submitted_from(const Value& pod, const Value& pod_template) {
                            .with("spec", pod_template["spec"]));
 }
 
+bool is_newer(const Value& object, const Value& pod) {
+  const auto& made = pod["metadata"]["creationTimestamp"];
+  return made && object["metadata"]["creationTimestamp"].text() > made.text();
+}
+
 /// Finds who made each deviation that today's admission does not explain.
 class Inquiry {
  public:
@@ -156,14 +163,19 @@ class Inquiry {
     const auto creators = m_fields.owners({"spec", "containers"});
     if (manager != nullptr && !creators.empty() && manager != creators.back().manager)
       return {Origin::Kind::Admission, "a later edit by " + manager->str()};
-    if (auto called = called_webhooks(m_webhooks); !called.empty()) {
+    auto called = called_webhooks(m_webhooks);
+    if (auto policy = unread_policy(field, deviation); !policy.empty()) {
+      m_blames_webhooks = m_blames_webhooks || !called.empty() || !sees_webhooks();
+      return {Origin::Kind::Admission, policy + (called.empty() ? ", most likely" : ", or else " + called)};
+    }
+    if (!called.empty()) {
       m_blames_webhooks = true;
       return {Origin::Kind::Admission, std::move(called)};
     }
     if (manager != nullptr) return {Origin::Kind::Admission, "its template, as that was when the pod was made"};
     m_blames_webhooks = true;
     return {Origin::Kind::Admission, sees_webhooks() ? "something unknown: a webhook that is gone, or a later edit"
-                                                     : "something unknown: perhaps a webhook, which cannot be seen"};
+                                                     : std::string(k_unseen_webhook)};
   }
 
   /// Only where the pod's template is known can a webhook that was called be cleared.
@@ -214,7 +226,7 @@ class Inquiry {
         return fmt::format("a LimitRange in the namespace {}, as the pod's annotation {} says", namespace_name,
                            k_limit_ranger);
       const auto ranges = m_cluster.objects().list("LimitRange", namespace_name);
-      const bool is_sole = ranges.size() == 1 && !is_newer(ranges.front());
+      const bool is_sole = ranges.size() == 1 && !is_newer(ranges.front(), m_pod);
       return is_sole ? name_of(ranges.front()).str() + ", as it was when the pod was made"
                      : "a LimitRange that has since been changed or deleted";
     }
@@ -233,9 +245,19 @@ class Inquiry {
     return {};
   }
 
-  bool is_newer(const Value& object) const {
-    const auto& made = m_pod["metadata"]["creationTimestamp"];
-    return made && object["metadata"]["creationTimestamp"].text() > made.text();
+  /// A policy that may have set the field with no mark, and that is gone or cannot be read.
+  std::string unread_policy(std::string_view field, const Deviation& deviation) const {
+    if (!deviation.observed || deviation.expected) return {};
+    const auto runtime = m_pod["spec"]["runtimeClassName"].str();
+    if (!runtime.empty() && (field.starts_with("nodeSelector") || field == "tolerations") &&
+        !m_cluster.objects().find("RuntimeClass", {}, runtime))
+      return "RuntimeClass " + runtime;
+    // Of several LimitRanges, only the last leaves its note.
+    const auto namespace_name = m_pod["metadata"]["namespace"].text();
+    if (field.find("].resources.") != std::string_view::npos && m_pod["metadata"]["annotations"][k_limit_ranger] &&
+        !m_cluster.shows("LimitRange", namespace_name) && m_cluster.may_hide("LimitRange"))
+      return fmt::format("a LimitRange in the namespace {}", namespace_name);
+    return {};
   }
 
   const Value& m_pod;
@@ -286,18 +308,26 @@ void rule_out_policies(const Value& pod, const Cluster& cluster, const std::set<
   };
   const auto ranges = cluster.objects().list("LimitRange", namespace_name);
   for (const auto& range : ranges) {
-    if (!acted(name_of(range).str())) rows.push_back({name_of(range).str(), "it gave this pod nothing"});
+    if (!acted(name_of(range).str()))
+      rows.push_back(
+          {name_of(range).str(), is_newer(range, pod) ? "it is newer than the pod" : "it gave this pod nothing"});
   }
   if (ranges.empty() && !acted("LimitRange") &&
       (cluster.shows("LimitRange", namespace_name) || !cluster.may_hide("LimitRange")))
     rows.push_back({"LimitRanges", "the namespace has none"});
   const auto runtime = pod["spec"]["runtimeClassName"].str();
   if (runtime.empty()) rows.push_back({"RuntimeClasses", "the pod names none"});
-  if (!runtime.empty() && cluster.shows("RuntimeClass") && !acted("RuntimeClass " + runtime))
+  if (!runtime.empty() && cluster.objects().find("RuntimeClass", {}, runtime) && !acted("RuntimeClass " + runtime))
     rows.push_back({"RuntimeClass " + runtime, "it gave this pod nothing"});
 }
 
 }  // namespace
+
+bool is_from_webhook(const Value& value) {
+  const auto* origin = value.origin();
+  return origin != nullptr && (origin->actor.starts_with("webhook ") ||
+                               origin->actor.starts_with("one of the webhooks ") || origin->actor == k_unseen_webhook);
+}
 
 Value as_submitted(const Value& pod, const Cluster& cluster) {
   return submitted_from(pod, template_behind(pod, cluster).value);

@@ -16,6 +16,9 @@ struct Attribution {
 
 Attribution attribute(const Value& pod, const Cluster& cluster, const EnabledPlugins& plugins);
 
+/// Of a part of `Attribution::pod`: whether a webhook set it, and may do so again.
+bool is_from_webhook(const Value& value);
+
 /// The pod as its creator submitted it, as far as that can be told.
 Value as_submitted(const Value& pod, const Cluster& cluster);
 

@@ -4,6 +4,8 @@
 
 #include "analysis/why/attribution.hpp"
 #include "document/json.hpp"
+#include "model/defaults.hpp"
+#include "model/kinds.hpp"
 #include "simulation/simulation.hpp"
 
 namespace podfit::why {
@@ -34,7 +36,57 @@ Value nothing(const LiveWorkload& workload) {
       .with({"metadata", "name"}, Value::string(workload.name.name));
 }
 
+bool holds_webhooks_work(const Value& traced) {
+  return is_from_webhook(traced) || std::ranges::any_of(traced.items(), holds_webhooks_work) ||
+         std::ranges::any_of(traced.members(), holds_webhooks_work, &Member::value);
+}
+
+/// `own`, with each part of `traced` that a webhook set.
+Value grafted(Value own, const Value& traced) {
+  if (!holds_webhooks_work(traced)) return own;
+  if (is_from_webhook(traced)) return traced;
+  if (traced.is_object()) {
+    for (const auto& [key, member] : traced.members()) own = own.with(key, grafted(own[key], member));
+    return own;
+  }
+  std::vector<Value> items(own.items().begin(), own.items().end());
+  for (const auto& item : traced.items()) {
+    const auto twin = std::ranges::find_if(
+        items, [&](const Value& each) { return item["name"] ? each["name"] == item["name"] : equivalent(each, item); });
+    if (twin != items.end()) {
+      *twin = grafted(*twin, item);
+    } else if (is_from_webhook(item)) {
+      items.push_back(item);
+    }
+  }
+  return Value::array(std::move(items), own.span());
+}
+
 }  // namespace
+
+void imitate_webhooks(const Cluster& cluster, std::span<const LiveWorkload> workloads, SimulationSettings& settings) {
+  using Key = std::tuple<std::string, std::string, std::string>;
+  if (cluster.shows("MutatingWebhookConfiguration") && cluster.objects().list("MutatingWebhookConfiguration").empty())
+    return;
+  std::map<Key, Value> specs;
+  for (const auto& workload : workloads) {
+    const auto shown = std::ranges::find_if(workload.pods, [&](PodId id) { return !!text_of(cluster, id); });
+    if (shown == workload.pods.end()) continue;
+    const auto pod = text_of(cluster, stuck_pod(cluster, workload).value_or(*shown));
+    if (auto spec = attribute(pod, cluster, settings.plugins).pod["spec"]; holds_webhooks_work(spec))
+      specs[{workload.name.namespace_name, workload.name.kind, workload.name.name}] = std::move(spec);
+  }
+  if (specs.empty()) return;
+  settings.dry_run = [specs = std::move(specs)](const Value& submitted, const Cluster&, Admitted& admitted) {
+    const auto& owner = controller_of(submitted);
+    const auto namespace_name = submitted["metadata"]["namespace"].str();
+    const auto name = (owner ? owner : submitted["metadata"])["name"].str();
+    const auto* spec = find_in(specs, {namespace_name, owner ? owner["kind"].str() : "Pod", name});
+    if (spec == nullptr && owner["kind"].text() == "ReplicaSet")
+      spec = find_in(specs, {namespace_name, "Deployment", name.substr(0, name.rfind('-'))});
+    if (spec != nullptr) admitted.object = admitted.object.with("spec", grafted(admitted.object["spec"], *spec));
+  };
+}
 
 bool is_waiting(const Cluster& cluster, PodId pod) {
   const auto& each = cluster.pod(pod);

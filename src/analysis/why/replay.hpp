@@ -20,6 +20,10 @@ struct Replay {
   static Replay prepare(Cluster& cluster, std::span<const LiveWorkload> workloads, const SimulationSettings& settings);
 };
 
+/// Makes simulated pods gain what webhooks gave the newest live pod of their workload, so that no fix counts on a
+/// sidecar staying away.
+void imitate_webhooks(const Cluster& cluster, std::span<const LiveWorkload> workloads, SimulationSettings& settings);
+
 /// The unplaced pod to explain: the one asked about, or else the newest. Nothing if there is none.
 std::optional<PodId> stuck_pod(const Cluster& cluster, const LiveWorkload& workload);
 

@@ -3,12 +3,12 @@
 #include <algorithm>
 
 #include "analysis/why/attribution.hpp"
+#include "analysis/why/complaints.hpp"
 #include "analysis/why/replay.hpp"
 #include "analysis/why/symptoms.hpp"
 #include "analysis/why/why.hpp"
 #include "base/text.hpp"
 #include "model/kinds.hpp"
-#include "model/withheld.hpp"
 
 namespace podfit::why {
 namespace {
@@ -17,6 +17,7 @@ std::vector<RootCause> group_by_cause(std::span<const Share> shares, const std::
   std::map<std::tuple<std::size_t, std::string_view, std::string_view>, const Share*> by_finding;
   for (const auto& share : shares) by_finding[{share.slot, share.rule, share.key}] = &share;
   std::map<std::string, RootCause> groups;
+  std::set<std::pair<std::string_view, std::size_t>> counted_slots;
   for (std::size_t index = 0; index < findings.size(); ++index) {
     const auto& finding = findings[index];
     const auto* share = finding.slot ? find_in(by_finding, {*finding.slot, finding.rule, finding.key}) : nullptr;
@@ -24,7 +25,7 @@ std::vector<RootCause> group_by_cause(std::span<const Share> shares, const std::
     auto& group = groups[(*share)->cause];
     group.pods += (*share)->pods;
     group.findings.push_back(index);
-    if (std::ranges::count(group.workloads, *finding.object) == 0) group.workloads.push_back(*finding.object);
+    if (counted_slots.emplace((*share)->cause, *finding.slot).second) group.workloads.push_back(*finding.object);
   }
   std::vector<RootCause> causes;
   for (auto& [cause, group] : groups) {
@@ -41,10 +42,13 @@ std::vector<RootCause> group_by_cause(std::span<const Share> shares, const std::
   return causes;
 }
 
-std::string all_is_well(const Scope& scope, const std::vector<ObjectOutcome>& outcomes) {
-  if (scope.name.empty())
-    return scope.namespace_name.empty() ? "nothing is stuck in the cluster"
-                                        : "nothing is stuck in the namespace " + scope.namespace_name;
+std::string all_is_well(const Scope& scope, const CheckResult& result) {
+  const auto& outcomes = result.outcomes;
+  if (scope.name.empty()) {
+    return fmt::format("{} in the {}",
+                       result.has_unknowns ? "nothing that podfit can see is stuck" : "nothing is stuck",
+                       scope.namespace_name.empty() ? "cluster" : "namespace " + scope.namespace_name);
+  }
   std::int64_t placed = 0;
   std::int64_t desired = 0;
   for (const auto& outcome : outcomes) {
@@ -52,10 +56,30 @@ std::string all_is_well(const Scope& scope, const std::vector<ObjectOutcome>& ou
     desired += outcome.workload->desired;
   }
   const auto name = outcomes.size() == 1 ? name_of(outcomes.front().applied.manifest).str() : scope.name;
+  if (outcomes.size() == 1 && outcomes.front().applied.manifest["spec"]["suspend"].is_true())
+    return name + " is suspended, so it makes no pods";
+  if (result.has_unknowns)
+    return fmt::format("{} shows no trouble that podfit can see, with {} on a node", name, counted(placed, "pod"));
   return fmt::format("{} shows no trouble: {} of {} pods have a node", name, placed, desired);
 }
 
 }  // namespace
+
+void note_blind_spots(const Cluster& cluster, const Scope& scope, std::span<const LiveWorkload> workloads,
+                      CheckResult& result) {
+  auto hidden = hidden_owner_kinds(cluster, scope.namespace_name);
+  if (!scope.name.empty()) {
+    const auto is_unseen = [](const LiveWorkload& each) { return !each.object && each.focus.empty(); };
+    if (std::ranges::none_of(workloads, is_unseen)) return;
+  }
+  if (hidden.empty()) return;
+  result.has_unknowns = true;
+  result.findings.push_back(
+      {.rule = "not-evaluated",
+       .severity = Severity::Note,
+       .message = fmt::format("pods that were never created cannot be seen, since {} could not be listed",
+                              abridged(hidden, hidden.size()))});
+}
 
 void conclude(std::span<const Share> shares, const Scope& scope, CheckResult& result) {
   result.causes = group_by_cause(shares, result.findings);
@@ -66,8 +90,7 @@ void conclude(std::span<const Share> shares, const Scope& scope, CheckResult& re
     has_findings[*finding.slot] = true;
     ++troubled;
   }
-  result.conclusion =
-      troubled == 0 ? all_is_well(scope, result.outcomes) : counted(troubled, "workload") + " in trouble";
+  result.conclusion = troubled == 0 ? all_is_well(scope, result) : counted(troubled, "workload") + " in trouble";
   if (!result.causes.empty()) result.conclusion += ", from " + counted(std::ssize(result.causes), "cause");
   for (std::size_t slot = 0; slot < has_findings.size() && scope.name.empty(); ++slot) {
     if (!has_findings[slot]) result.outcomes[slot].workload.reset();
@@ -84,10 +107,8 @@ std::string first_evidence(const Cluster& cluster, const Scope& scope) {
     std::vector<std::string> lines;
     if (const auto stuck = stuck_pod(cluster, workload)) {
       const auto& pod = cluster.pod(*stuck);
-      const auto reported = pod.reported.text();
-      lines.push_back(
-          fmt::format("pod {} is Pending. {}", pod.name,
-                      reported.substr(0, std::min(reported.find(" no new claims"), reported.find(" preemption: ")))));
+
+      lines.push_back(fmt::format("pod {} is Pending. {}", pod.name, scheduler_sentence(pod.reported.text())));
       auto rows = attribute(text_of(cluster, *stuck), cluster, {}).differences;
       // An added device says more than a default for CPU. Webhooks have not been read yet, so nobody is guessed at.
       std::erase_if(rows,
@@ -100,11 +121,11 @@ std::string first_evidence(const Cluster& cluster, const Scope& scope) {
     for (const auto id : workload.pods) {
       const auto pod = lines.empty() && !is_waiting(cluster, id) ? text_of(cluster, id) : Value();
       for (const auto& symptom : pod ? symptoms_of(pod, cluster, events) : std::vector<Symptom>()) {
-        if (!symptom.over_since) lines.push_back(symptom.headline);
+        if (!symptom.over_since && !symptom.starting_since) lines.push_back(symptom.headline);
       }
     }
-    if (const auto& failure = condition_of(workload.object, "ReplicaFailure"))
-      lines.push_back(scrubbed(failure["message"].text(), workload.object));
+    if (auto refusal = reported_refusal(cluster, events, workload).message; !refusal.empty())
+      lines.push_back(std::move(refusal));
     if (!lines.empty() && ++shown <= k_most_workloads)
       text += fmt::format("  {}: {}\n", workload.name.str(), join(lines, "\n    "));
   }

@@ -5,58 +5,13 @@
 #include <algorithm>
 
 #include "analysis/origins.hpp"
+#include "analysis/why/kubelet_messages.hpp"
 #include "analysis/why/workloads.hpp"
 #include "base/text.hpp"
 #include "model/withheld.hpp"
 
 namespace podfit::why {
 namespace {
-
-bool has(std::string_view text, std::string_view part) { return text.find(part) != std::string_view::npos; }
-
-bool has_any(std::string_view text, std::initializer_list<std::string_view> parts) {
-  return std::ranges::any_of(parts, [&](std::string_view part) { return has(text, part); });
-}
-
-std::string_view exit_meaning(std::int64_t code) {
-  switch (code) {
-    case 126:
-      return "the command cannot be run";
-    case 127:
-      return "the command was not found";
-    case 132:
-      return "SIGILL: built for another processor?";
-    case 134:
-      return "SIGABRT";
-    case 137:
-      return "SIGKILL";
-    case 139:
-      return "SIGSEGV";
-    case 143:
-      return "SIGTERM";
-    default:
-      return {};
-  }
-}
-
-std::string pull_help(std::string_view message, const Value& pod) {
-  const auto text = lowercase(message);
-  if (has_any(text, {"no match for platform", "no matching manifest"}))
-    return "the image has no build for this node's processor";
-  if (has_any(text, {"toomanyrequests", "429 too many", "rate limit"}))
-    return "the registry limits pulls: log in to it, or use a mirror";
-  if (has_any(text, {"unauthorized", "denied", "forbidden", "authentication required", "no basic auth"})) {
-    return pod["spec"]["imagePullSecrets"].empty()
-               ? "the repository is private or does not exist, and the pod has no imagePullSecrets"
-               : "the repository does not exist, or the pod's imagePullSecrets do not open it";
-  }
-  if (has_any(text, {"not found", "manifest unknown"})) return "the registry has no such repository or tag";
-  if (has_any(text, {"no such host", "timeout", "connection refused", "x509", "tls:"}))
-    return "the node cannot reach the registry, or does not trust it";
-  if (has(text, "pull policy of never")) return "imagePullPolicy is Never, and the node does not have the image";
-  return has(text, "invalid reference format") ? "the name is not a valid image reference"
-                                               : "check the image's name and tag, and the pod's imagePullSecrets";
-}
 
 /// Reads one pod.
 class Examination {
@@ -161,10 +116,11 @@ class Examination {
                ? "spec.nodeName skips the scheduler, so nothing checked that the pod fits; use a nodeSelector instead"
                : "unless spec.nodeName skips the scheduler, the node was not as the scheduler saw it: look at its "
                  "devices and its static pods"});
+      if (reason == "Evicted") m_found.back().help = "the node takes no such pod while it is under that pressure";
     } else {
       m_found.push_back({"pod-failed",
                          fmt::format("it has failed ({})", reason),
-                         reason,
+                         fmt::format("a failure ({})", reason),
                          Severity::Error,
                          message,
                          {{"node", node_name()}}});
@@ -172,8 +128,8 @@ class Examination {
   }
 
   void examine_eviction(const std::string& message) {
-    const std::string resource =
-        has(message, "memory") ? "memory" : (has_any(message, {"ephemeral", "EmptyDir"}) ? "ephemeral-storage" : "");
+    const auto resource = evicted_for(message);
+    const bool is_requested = resource == "memory" || resource == "ephemeral-storage";
     const bool is_pressure = has(message, "low on resource");
     Symptom symptom{"pod-evicted",
                     is_pressure ? "it is evicted, since its node ran short" : "it is evicted",
@@ -184,7 +140,7 @@ class Examination {
                     message,
                     {{"node", node_name()}, {"QoS class", std::string(qos_class(m_pod["spec"]))}}};
     if (is_pressure && !resource.empty()) symptom.headline += " of " + resource;
-    for (const auto& container : resource.empty() ? std::span<const Value>() : m_pod["spec"]["containers"].items()) {
+    for (const auto& container : is_requested ? m_pod["spec"]["containers"].items() : std::span<const Value>()) {
       symptom.facts.push_back(
           {"container " + quote(container["name"].text()),
            fmt::format("{} request {}; limit {}", resource, amount_of(container, "requests", resource),
@@ -193,6 +149,7 @@ class Examination {
     symptom.help = is_pressure
                        ? "the kubelet first evicts pods that use more than they request, so request what it really uses"
                        : "raise the limit that the message names, or write less";
+    if (is_pressure && !is_requested) symptom.help = "see what else on the node uses it up";
     m_found.push_back(std::move(symptom));
   }
 
@@ -210,7 +167,17 @@ class Examination {
         status["state"]["terminated"] ? status["state"]["terminated"] : status["lastState"]["terminated"];
     const bool restarts = is_init ? is_sidecar(container) : m_pod["spec"]["restartPolicy"].text() == "Always";
     const bool has_succeeded = ended["exitCode"].integer_or(0) == 0 && ended["reason"].text() != "OOMKilled";
-    if (!ended || (has_succeeded && !restarts)) return;
+    if (!ended && reason == "CrashLoopBackOff") {
+      m_found.push_back({"container-crashes",
+                         name + " is in CrashLoopBackOff",
+                         "a crash of " + container["image"].str(),
+                         Severity::Error,
+                         message,
+                         {},
+                         log_help(container, true)});
+    }
+    // The kubelet makes up the code 137 for a container that it has lost track of.
+    if (!ended || (has_succeeded && !restarts) || ended["reason"].text() == "ContainerStatusUnknown") return;
     if (has_any(ended["reason"].text(), {"StartError", "ContainerCannotRun"}))
       return examine_refused_start(name + " cannot start", ended["message"].str());
 
@@ -244,59 +211,12 @@ class Examination {
       symptom.facts.push_back({"image", "is set by " + injector->actor});
     if (auto secrets = event({"FailedToRetrieveImagePullSecret"}); !secrets.empty())
       symptom.facts.push_back({"also", std::move(secrets)});
-    symptom.help = pull_help(message, m_pod);
+    symptom.help = pull_help(message, image, m_pod);
     m_found.push_back(std::move(symptom));
   }
 
   void examine_refused_start(const std::string& headline, const std::string& message) {
-    if (examine_missing_config(message)) return;
-    Symptom symptom{"container-cannot-start", headline, "a container that cannot start", Severity::Error, message};
-    if (has(message, "runAsNonRoot"))
-      symptom.help = "set securityContext.runAsUser to a number above 0, or build the image with a numeric USER";
-    if (has_any(message, {"executable file not found", "no such file or directory"}))
-      symptom.help = "the image does not hold the container's command";
-    if (has(message, "Multi-Attach"))
-      symptom.help = "the volume is attached to another node; a Deployment with such a volume needs strategy Recreate";
-    m_found.push_back(std::move(symptom));
-  }
-
-  /// `secret "a" not found`, `couldn't find key b in ConfigMap ml/a`, or `configmap references non-existent config key:
-  /// b`.
-  bool examine_missing_config(const std::string& message) {
-    std::string what;
-    std::string help = fmt::format("create it in the namespace {}, or correct the name; the pod then starts by itself",
-                                   namespace_name());
-    for (const std::string kind : {"ConfigMap", "Secret"}) {
-      const auto lead = lowercase(kind) + " \"";
-      const auto start = message.find(lead);
-      const auto end = message.find("\" not found", start);
-      if (end == std::string::npos) continue;
-      const auto name = message.substr(start + lead.size(), end - start - lead.size());
-      what = fmt::format("{} {}/{}", kind, namespace_name(), name);
-      const auto known = m_cluster.objects().list(kind, namespace_name());
-      std::vector<std::string_view> names;
-      names.reserve(known.size());
-      for (const auto& each : known) names.push_back(each["metadata"]["name"].text());
-      if (const auto meant = nearest(name, names))
-        help = *meant == name ? "it exists now, and the kubelet tries again within minutes"
-                              : fmt::format("did you mean the {} {}?", kind, quote(*meant));
-    }
-    for (const std::string_view lead :
-         {"couldn't find key ", "non-existent config key: ", "non-existent secret key: "}) {
-      if (const auto at = message.find(lead); at != std::string::npos) {
-        what = "key " + message.substr(at + lead.size());
-        help = "add the key, or correct its name; the pod then starts by itself";
-      }
-    }
-    if (what.empty()) return false;
-    m_found.push_back({"config-not-found",
-                       fmt::format("it waits for the {}, which does not exist", what),
-                       "the missing " + what,
-                       Severity::Error,
-                       message,
-                       {},
-                       help});
-    return true;
+    m_found.push_back(refused_start(headline, message, m_cluster, namespace_name()));
   }
 
   Symptom out_of_memory(const Value& container, const std::string& name) const {
@@ -354,22 +274,32 @@ class Examination {
   Symptom crash(const Value& container, const std::string& name, const Value& ended, std::int64_t restart_count) const {
     const auto code = ended["exitCode"].integer_or(0);
     const auto meaning = exit_meaning(code);
-    return {
-        "container-crashes",
-        fmt::format("{} exits with {}{}", name, code, meaning.empty() ? "" : fmt::format(" ({})", meaning)),
-        "a crash of " + container["image"].str(),
-        Severity::Error,
-        {},
-        {},
-        fmt::format("read its log: kubectl logs -n {} {} -c {}{}", namespace_name(), m_pod["metadata"]["name"].text(),
-                    container["name"].text(), restart_count > 0 ? " --previous" : "")};
+    return {"container-crashes",
+            fmt::format("{} exits with {}{}", name, code, meaning.empty() ? "" : fmt::format(" ({})", meaning)),
+            "a crash of " + container["image"].str(),
+            Severity::Error,
+            {},
+            {},
+            log_help(container, restart_count > 0)};
+  }
+
+  std::string log_help(const Value& container, bool is_previous) const {
+    return fmt::format("read its log: kubectl logs -n {} {} -c {}{}", namespace_name(),
+                       m_pod["metadata"]["name"].text(), container["name"].text(), is_previous ? " --previous" : "");
   }
 
   /// For a pod whose containers have nothing to tell.
   void examine_start() {
     const auto ready = condition_of(Value::object({{"status", m_status}}), "Ready");
-    if (ready["status"].text() == "True" || m_status["phase"].text() == "Failed") return;
-    if (is_node_down()) {
+    if (ready["status"].text() == "True") return;
+    if (m_status["phase"].text() == "Failed") {
+      m_found.push_back({"pod-failed",
+                         "it has failed, and its status does not say why",
+                         "a failure with no reason",
+                         Severity::Error,
+                         m_status["message"].str(),
+                         {{"node", node_name()}}});
+    } else if (is_node_down() || m_status["phase"].text() == "Unknown") {
       m_found.push_back({"pod-not-ready",
                          "its node does not report",
                          "the node " + node_name() + ", which is down",
@@ -384,12 +314,27 @@ class Examination {
       if (message.empty()) message = event({"FailedMount"});
       if (!message.empty()) return examine_refused_start("a volume is not mounted", message);
       message = event({"FailedCreatePodSandBox", "NetworkNotReady"});
-      if (!message.empty()) examine_refused_start("its sandbox is not created", message);
+      if (!message.empty()) return examine_refused_start("its sandbox is not created", message);
+      examine_silence();
     } else if (ready) {
       auto message = event({"Unhealthy"}, " probe ");
       m_found.push_back({"pod-not-ready", "it runs, and is not ready", "a readiness check that fails",
                          Severity::Warning, message.empty() ? ready["message"].str() : std::move(message)});
     }
+  }
+
+  void examine_silence() {
+    const bool is_seen = m_status["startTime"] || !m_status["containerStatuses"].empty();
+    Symptom symptom{"pod-not-ready",
+                    is_seen ? "it has a node, and has not started" : "it has a node, whose kubelet has not taken it up",
+                    is_seen ? "a start that takes long" : "the kubelet of " + node_name() + ", which is silent",
+                    Severity::Warning,
+                    {},
+                    {{"node", node_name()}}};
+    if (!m_events.empty()) symptom.facts.push_back({"its last Event", m_events.front().message});
+    const auto& placed = condition_of(m_pod, "PodScheduled")["lastTransitionTime"];
+    symptom.starting_since = parse_time((placed ? placed : m_pod["metadata"]["creationTimestamp"]).text()).value_or(0);
+    m_found.push_back(std::move(symptom));
   }
 
   void examine_init() {

@@ -18,7 +18,8 @@ struct Symptom {
   std::string message = {};  ///< The kubelet's own words.
   std::vector<Detail::Row> facts = {};
   std::string help = {};
-  std::optional<std::int64_t> over_since = {};  ///< Set if the container is ready again: when it last failed.
+  std::optional<std::int64_t> over_since = {};      ///< Set if the container is ready again: when it last failed.
+  std::optional<std::int64_t> starting_since = {};  ///< Set if it may only need time: when the pod got its node.
 };
 
 /// `pod` is live, and has the origins that `attribute` gives it.

@@ -8,6 +8,7 @@
 #include "analysis/failures.hpp"
 #include "analysis/origins.hpp"
 #include "analysis/why/attribution.hpp"
+#include "analysis/why/complaints.hpp"
 #include "analysis/why/replay.hpp"
 #include "analysis/why/symptoms.hpp"
 #include "base/text.hpp"
@@ -22,35 +23,23 @@ namespace {
 /// A container that has been ready for longer than this is no longer news.
 constexpr std::int64_t k_recent_seconds = 3600;
 
-std::string_view after(std::string_view text, std::initializer_list<std::string_view> leads) {
-  for (const auto lead : leads) {
-    if (const auto at = text.find(lead); at != std::string_view::npos) text.remove_prefix(at + lead.size());
+/// A pod that has had its node for less than this is given time to start.
+constexpr std::int64_t k_start_seconds = 120;
+
+/// For a message that is podfit's own, and that the cluster has not given.
+void mark_as_expected(Finding& finding) {
+  constexpr std::string_view k_lead = "Kubernetes says";
+  for (auto& detail : finding.details) {
+    if (detail.text.starts_with(k_lead)) detail.text.replace(0, k_lead.size(), "podfit expects");
   }
-  return text;
 }
 
-std::string scheduler_sentence(std::string_view reported) {
-  return std::string(reported.substr(0, std::min(reported.find(" no new claims"), reported.find(" preemption: "))));
-}
-
-std::string refusal_cause(const Refusal& refusal, const Value& pod) {
-  const auto namespace_name = pod["metadata"]["namespace"].text();
-  for (const auto& bound : refusal.bounds) {
-    for (const auto& [resource, range] : proposals::injected_resources(pod)) {
-      if (bound.resource.ends_with(resource)) return range.str();
-    }
-  }
-  if (!refusal.bounds.empty()) return refusal.bounds.front().holder.str();
-  if (refusal.plugin == "PodSecurity") return fmt::format("Pod Security in the namespace {}", namespace_name);
-  const auto& spec = pod["spec"];
-  if (refusal.plugin == "ServiceAccount")
-    return fmt::format("the missing ServiceAccount {}/{}", namespace_name, spec["serviceAccountName"].text());
-  if (refusal.plugin == "Priority") return "PriorityClass " + spec["priorityClassName"].str();
-  if (refusal.plugin == "RuntimeClass") return "RuntimeClass " + spec["runtimeClassName"].str();
-  for (const auto& culprit : refusal.culprits) {
-    if (const auto range = limit_range_behind(culprit.at)) return range->str();
-  }
-  return refusal.plugin;
+/// A StatefulSet's claims and a DaemonSet's node are what the workload asks for, so its controller is not to blame.
+Value without_controllers_part(const Value& traced, const Value& plain) {
+  const auto owner = controller_of(plain)["kind"].text();
+  if (owner != "StatefulSet" && owner != "DaemonSet") return traced;
+  const auto* field = owner == "StatefulSet" ? "volumes" : "affinity";
+  return traced.with({"spec", field}, plain["spec"][field]);
 }
 
 /// Explains one workload.
@@ -130,6 +119,10 @@ class Case {
     m_out.desired = controller != nullptr ? controller->desired() : m_out.scheduled + m_out.pending;
     if (m_cluster.nodes().size() == 0)
       m_out.desired = object["status"]["desiredNumberScheduled"].integer_or(m_out.desired);
+    // With no ReplicaSets, only the Deployment's own count tells its new pods from its old ones.
+    if (m_live.name.kind == "Deployment" && !m_cluster.shows("ReplicaSet", m_live.name.namespace_name) &&
+        object["status"]["replicas"])
+      m_current_pods = std::min(m_current_pods, object["status"]["updatedReplicas"].integer_or(0));
     if (controller != nullptr) m_out.strategy = controller->strategy();
   }
 
@@ -155,19 +148,22 @@ class Case {
     const auto reported = scheduler_sentence(pod.reported.text());
     auto blind = scheduling_obstacle(m_cluster.spec_of(id), m_inquest.settings.scheduler);
     if (m_cluster.nodes().size() == 0 || pod.elsewhere) blind = "podfit cannot see the nodes";
-    const auto own = blind.empty() ? diagnose(id, attribution.pod) : Diagnosis();
+    const auto traced = without_controllers_part(attribution.pod, text_of(m_cluster, id));
+    const auto own = blind.empty() ? diagnose(id, traced) : Diagnosis();
 
     m_out.verdict = Verdict::Pending;
     m_out.stuck_pod = pod.name;
-    m_out.pod = m_out.stuck_tree = attribution.pod;
+    m_out.pod = attribution.pod;
+    m_out.stuck_tree = traced;
     m_out.diagnosis = own.fits ? Diagnosis() : own;
     if (!reported.empty()) m_out.diagnosis.message = reported;
     m_out.message = m_out.diagnosis.message;
     auto finding = pending_finding(outcome(m_out), m_cluster);
+    if (reported.empty()) mark_as_expected(finding);
+    if (finding.help.empty() && !traced["spec"]["schedulingGates"].empty())
+      finding.help = "the controller that added a gate removes it, so see whether that runs and what it waits for";
     auto cause = pending_cause(m_out);
-    if (cause.empty())
-      cause =
-          reported.empty() ? "a scheduler that has not looked at them" : std::string(after(reported, {"available: "}));
+    if (cause.empty()) cause = reported_cause(reported);
     auto& details = finding.details;
     if (auto remark = compare(own, reported, blind, id); !remark.empty()) details.push_back({std::move(remark)});
     if (auto others = other_reports(id, attribution.pod); !others.empty())
@@ -197,7 +193,7 @@ class Case {
                                 "last try, or the "
                                 "scheduler has plugins or settings of its own, which --scheduler-config tells podfit.";
     }
-    if (reported.empty()) return "That is podfit's prediction. " + silence;
+    if (reported.empty()) return silence;
     if (own.message == reported || m_cluster.coverage().hides("Pod")) return {};
     return "podfit differs, and the rows above are its own. Of the cluster as it is now, it expects: " + own.message;
   }
@@ -229,42 +225,9 @@ class Case {
     return rows;
   }
 
-  /// The controller's latest complaint that it cannot create a pod, and who made it.
-  std::pair<std::string, ObjectName> reported_refusal() const {
-    std::vector<Value> creators = {m_live.object};
-    if (m_live.name.kind == "Deployment") {
-      for (const auto& set :
-           m_cluster.objects().list("ReplicaSet", m_live.name.namespace_name, m_live.name.name + '-')) {
-        if (controller_of(set)["name"].text() == m_live.name.name && set["spec"]["replicas"].integer_or(1) > 0)
-          creators.insert(creators.begin(), set);
-      }
-    }
-    for (const auto& creator : creators) {
-      const auto kind = creator["kind"].text();
-      auto message = condition_of(creator, "ReplicaFailure")["message"].str();
-      if (const auto& progress = condition_of(creator, "Progressing");
-          progress["reason"].text() == "ReplicaSetCreateError")
-        message = progress["message"].str();
-      // The other kinds have a condition, which unlike an Event goes when the failure does.
-      const bool has_only_events = kind == "StatefulSet" || kind == "DaemonSet" || kind == "Job" || kind == "CronJob";
-      for (const auto& event : message.empty() && has_only_events ? m_events.about(creator) : std::vector<Event>()) {
-        if (message.empty() && event.reason == "FailedCreate" && !has_pod_since(event.time)) message = event.message;
-      }
-      if (!message.empty())
-        return {std::string(
-                    after(scrubbed(message, creator), {"Error creating: ", "Error creating job: ", " failed error: "})),
-                name_of(creator)};
-    }
-    return {};
-  }
-
-  bool has_pod_since(std::string_view time) const {
-    return !m_live.pods.empty() && m_cluster.pod(m_live.pods.front()).created > parse_time(time).value_or(INT64_MAX);
-  }
-
   void explain_missing_pods() {
     if (!m_live.object || m_live.name.kind == "Pod" || missing() == 0) return;
-    const auto [reported, creator] = reported_refusal();
+    const auto [reported, creator] = reported_refusal(m_cluster, m_events, m_live);
     auto refused = m_out;
     refused.verdict = Verdict::Rejected;
     refused.updated_pods = m_current_pods;
@@ -275,22 +238,21 @@ class Case {
     if (is_now) refused.refusals = m_replayed.refusals;
     if (reported.empty() && refused.refusals.empty()) return explain_prospect();
 
-    const auto reason_in = [](std::string_view message) {
-      // A quota's usage moves between the controller's tries.
-      return after(message.substr(0, message.find(", used: ")), {" is forbidden: ", " is invalid: "});
-    };
     const auto predicted = refused.refusals.empty() ? "" : refused.refusals.front().message;
-    const bool agrees = reported.empty() || reason_in(scrubbed(predicted, m_live.object)) == reason_in(reported);
+    const bool agrees = reported.empty() || is_same_refusal(scrubbed(predicted, m_live.object), reported);
     const bool is_same_kind = !predicted.empty() && refuser(predicted) == refuser(reported) && !is_denial(reported);
     if (!agrees && !is_same_kind) refused.refusals.insert(refused.refusals.begin(), {refuser(reported), reported});
     if (!reported.empty()) refused.refusals.front().message = reported;
 
     auto finding = refusal_finding(outcome(refused), m_cluster);
-    if (reported.empty())
+    if (reported.empty()) {
+      mark_as_expected(finding);
       finding.details.push_back({"That is podfit's prediction: the cluster shows no such condition or Event."});
+    }
     if (!agrees && !predicted.empty())
       finding.details.push_back({"podfit differs. Of the cluster as it is now, it expects: " + predicted});
-    if (!agrees && predicted.empty()) finding.details.push_back({unforeseen_refusal(reported)});
+    if (!agrees && predicted.empty())
+      finding.details.push_back({unforeseen_refusal(reported, m_replayed, m_cluster, m_live.name)});
     if (!reported.empty()) {
       finding.details.push_back(
           {fmt::format("{} retries with a growing delay. Once the cause is cured, any edit of it, such as an "
@@ -301,13 +263,6 @@ class Case {
     if (m_out.verdict == Verdict::Pending) return;
     m_out.verdict = Verdict::Rejected;
     m_out.message = refused.refusals.front().message;
-  }
-
-  std::string unforeseen_refusal(const std::string& reported) const {
-    if (is_denial(reported) || refuser(reported).starts_with("webhook "))
-      return "podfit's own admission lets the pod in, since it runs no webhooks and no CEL policies.";
-    if (!m_replayed.unknowns.empty()) return "podfit cannot check that: " + m_replayed.unknowns.back() + '.';
-    return "podfit differs, and lets the pod in: the cause seems to be gone.";
   }
 
   /// The controller is still at work, and will not get through.
@@ -334,7 +289,9 @@ class Case {
       for (const auto& plain : text ? symptoms_of(text, m_cluster, m_events) : std::vector<Symptom>()) {
         const bool is_old_news =
             plain.over_since && m_inquest.now && *plain.over_since < *m_inquest.now - k_recent_seconds;
-        if (is_old_news && m_inquest.scope.name.empty()) continue;
+        const bool is_early =
+            plain.starting_since && m_inquest.now && *plain.starting_since > *m_inquest.now - k_start_seconds;
+        if ((is_old_news || is_early) && m_inquest.scope.name.empty()) continue;
         auto group = std::ranges::find(groups, plain.headline, [](const Group& each) { return each.symptom.headline; });
         if (group == groups.end()) {
           // Tracing origins costs more, and is done for one pod of each group.
@@ -395,7 +352,7 @@ class Case {
     const bool is_paused = object["spec"]["paused"].is_true() && m_out.old_pods > 0;
     const bool is_held = m_out.old_pods > 0 && !m_inquest.scope.name.empty() && m_replayed.old_pods > 0 &&
                          m_replayed.verdict == Verdict::Runs;
-    if (message.empty() && !is_paused && !is_held) return;
+    if (message.empty() && !is_paused && !is_held) return explain_silence();
     auto finding =
         has_failed ? about("pod-failed", Severity::Error, fmt::format("it has failed ({})", failed["reason"].text()))
                    : about("rollout-stalled", is_overdue ? Severity::Error : Severity::Warning,
@@ -408,6 +365,29 @@ class Case {
           fmt::format("kubectl rollout resume -n {} deployment/{}", m_live.name.namespace_name, m_live.name.name);
     add(std::move(finding), has_failed ? failed["reason"].str() : "a rollout that does not go on",
         std::max<std::int64_t>(m_out.old_pods, 1));
+  }
+
+  /// Pods are missing, and neither the cluster nor podfit's own admission gives a reason.
+  void explain_silence() {
+    const auto& kind = m_live.name.kind;
+    const auto& status = m_live.object["status"];
+    const auto existing = m_out.scheduled + m_out.pending;
+    const auto is_changing = [&](PodId id) { return m_cluster.pod(id).exists() && !m_cluster.pod(id).is_available(); };
+    const bool has_begun = kind == "Job" && (!m_live.pods.empty() || status["succeeded"] || status["conditions"]);
+    if (has_findings() || existing >= m_out.desired || kind == "CronJob" || has_begun ||
+        std::ranges::any_of(m_live.pods, is_changing))
+      return;
+    auto finding = about("rollout-stalled", Severity::Warning,
+                         fmt::format("only {} of {} pods exist, and nothing says why", existing, m_out.desired));
+    if (m_live.object["spec"]["paused"].is_true()) {
+      finding.help = "it is paused";
+    } else if (!m_cluster.shows("Event", m_live.name.namespace_name)) {
+      finding.help = "podfit sees no Events, where a webhook's or a policy's refusal would be";
+    } else {
+      finding.help = "if it stays so, see whether the controller manager runs";
+    }
+    if (m_out.verdict == Verdict::Runs) m_out.verdict = Verdict::Unknown;
+    add(std::move(finding), "a controller that has not made its pods", m_out.desired - existing);
   }
 
   /// A pod that runs may still hold a device that it never asked for.

@@ -30,6 +30,10 @@ struct Share {
 /// Puts an outcome for each workload, and the findings, into `result`.
 std::vector<Share> explain(const Inquest& inquest, CheckResult& result);
 
+/// Says so if workloads in the scope could not be listed: their pods that exist are judged, and no others.
+void note_blind_spots(const Cluster& cluster, const Scope& scope, std::span<const LiveWorkload> workloads,
+                      CheckResult& result);
+
 /// Once the findings are final: groups them by cause, drops the workloads that are fine unless they were named, and
 /// writes the conclusion.
 void conclude(std::span<const Share> shares, const Scope& scope, CheckResult& result);

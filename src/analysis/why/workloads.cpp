@@ -3,7 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 
+#include "analysis/why/complaints.hpp"
 #include "base/text.hpp"
 #include "model/kinds.hpp"
 #include "workload/controller.hpp"
@@ -23,6 +25,14 @@ Value owner_of(const Cluster& cluster, const Value& object) {
                                 object["metadata"]["namespace"].text(), owner["name"].text());
 }
 
+/// By the name of the pod's ReplicaSet, which is the Deployment's and the pod's hash; empty if it is not so.
+std::string_view deployment_behind(const PodShape& shape) {
+  const auto name = shape.owner_name.text();
+  const auto* hash = shape.labels.find(Symbol("pod-template-hash"));
+  const bool is_so = shape.owner_kind == "ReplicaSet" && hash != nullptr && name.ends_with('-' + hash->str());
+  return is_so ? name.substr(0, name.rfind('-')) : std::string_view();
+}
+
 /// A ReplicaSet gives way to its Deployment. With no ReplicaSets in the snapshot, the pod's hash leads there.
 Value modelled_owner(const Cluster& cluster, const PodShape& shape) {
   if (std::ranges::count(k_owner_kinds, shape.owner_kind.text()) == 0) return {};
@@ -30,11 +40,7 @@ Value modelled_owner(const Cluster& cluster, const PodShape& shape) {
   const auto name = shape.owner_name.text();
   auto owner = cluster.objects().find(shape.owner_kind.text(), namespace_name, name);
   if (shape.owner_kind != "ReplicaSet") return owner;
-  if (!owner) {
-    const auto* hash = shape.labels.find(Symbol("pod-template-hash"));
-    if (hash == nullptr || !name.ends_with('-' + hash->str())) return {};
-    return cluster.objects().find("Deployment", namespace_name, name.substr(0, name.rfind('-')));
-  }
+  if (!owner) return cluster.objects().find("Deployment", namespace_name, deployment_behind(shape));
   auto above = owner_of(cluster, owner);
   return above["kind"].text() == "Deployment" && above["apiVersion"].text() == "apps/v1" ? above : owner;
 }
@@ -110,7 +116,7 @@ bool may_be_stuck(const Cluster& cluster, const LiveWorkload& workload) {
   if (!object || workload.name.kind == "Pod") return false;
   const auto& status = object["status"];
   return object["spec"]["paused"].is_true() || condition_of(object, "Failed") ||
-         condition_of(object, "Progressing")["status"].text() == "False" ||
+         condition_of(object, "ReplicaFailure") || condition_of(object, "Progressing")["status"].text() == "False" ||
          status["desiredNumberScheduled"].integer_or(0) > status["currentNumberScheduled"].integer_or(0) ||
          !make_controller({cluster, object, object})->is_done(cluster);
 }
@@ -131,8 +137,11 @@ bool is_called(std::string_view kind, std::string_view written) {
 std::vector<std::pair<std::string, std::string>> family_of(const Cluster& cluster, const LiveWorkload& workload) {
   constexpr int k_most_owners = 8;
   std::vector<std::pair<std::string, std::string>> family = {{workload.name.kind, workload.name.name}};
-  for (const auto pod : workload.pods)
-    family.emplace_back(cluster.shape_of(pod).owner_kind.str(), cluster.shape_of(pod).owner_name.str());
+  for (const auto pod : workload.pods) {
+    const auto& shape = cluster.shape_of(pod);
+    family.emplace_back(shape.owner_kind.str(), shape.owner_name.str());
+    if (!workload.object) family.emplace_back("Deployment", deployment_behind(shape));
+  }
   auto object = workload.object;
   for (int level = 0; level < k_most_owners && controller_of(object); ++level) {
     family.emplace_back(controller_of(object)["kind"].str(), controller_of(object)["name"].str());
@@ -162,11 +171,7 @@ Error not_found(const Cluster& cluster, const Scope& scope, const std::map<Key, 
     if (workload.name.name == name) hint = known.back();
   }
   if (hint.empty()) hint = nearest(scope.name, std::vector<std::string_view>(known.begin(), known.end())).value_or("");
-  std::vector<std::string> hidden;
-  for (const auto& [kind, allowed] : cluster.coverage().forbidden) {
-    const bool matters = kind == "Pod" || std::ranges::count(k_owner_kinds, kind) > 0;
-    if (matters && cluster.coverage().hides(kind, scope.namespace_name)) hidden.push_back(kind);
-  }
+  const auto hidden = hidden_owner_kinds(cluster, scope.namespace_name);
   return {fmt::format("there is no {} {}{}{}",
                       scope.name.find('/') == std::string::npos ? "pod " + quote(name) : scope.name, where,
                       hidden.empty() ? "" : ", where " + abridged(hidden) + " could not be listed",
@@ -207,6 +212,21 @@ Result<std::vector<LiveWorkload>> named_workloads(const Cluster& cluster, const 
   return found;
 }
 
+/// One whose Job is refused leaves nothing behind but an Event.
+void add_refused_cron_jobs(const Cluster& cluster, std::string_view namespace_name, std::vector<LiveWorkload>& found) {
+  const auto& objects = cluster.objects();
+  const auto all =
+      namespace_name.empty() ? objects.list_everywhere("CronJob") : objects.list("CronJob", namespace_name);
+  if (all.empty()) return;
+  const Events events(cluster, namespace_name);
+  for (const auto& object : all) {
+    LiveWorkload workload{name_of(object), object};
+    if (!object["spec"]["suspend"].is_true() && !reported_refusal(cluster, events, workload).message.empty())
+      found.push_back(std::move(workload));
+  }
+  std::ranges::sort(found, {}, [](const LiveWorkload& each) { return key_of(each.name); });
+}
+
 }  // namespace
 
 Result<std::vector<LiveWorkload>> find_workloads(const Cluster& cluster, const Scope& scope) {
@@ -224,12 +244,28 @@ Result<std::vector<LiveWorkload>> find_workloads(const Cluster& cluster, const S
       cluster.shows("Namespace", namespace_name) && !cluster.objects().find("Namespace", {}, namespace_name)) {
     return fail("there is no namespace " + quote(namespace_name));
   }
+  const auto counts_pods = [](const auto& entry) {
+    const auto& status = entry.second.object["status"];
+    return std::ranges::any_of(std::array{"replicas", "active", "currentNumberScheduled"},
+                               [&](const char* field) { return status[field].integer_or(0) > 0; });
+  };
+  if (!cluster.saw("Pod") && std::ranges::any_of(workloads, counts_pods))
+    return fail("the snapshot holds workloads and none of their pods; take a whole one with podfit snapshot");
   if (!scope.name.empty()) return named_workloads(cluster, scope, workloads);
   std::vector<LiveWorkload> found;
   for (auto& [key, workload] : workloads) {
     if (may_be_stuck(cluster, workload)) found.push_back(std::move(workload));
   }
+  add_refused_cron_jobs(cluster, namespace_name, found);
   return found;
+}
+
+std::vector<std::string> hidden_owner_kinds(const Cluster& cluster, std::string_view namespace_name) {
+  std::vector<std::string> hidden;
+  for (const auto kind : k_owner_kinds) {
+    if (cluster.coverage().hides(kind, namespace_name)) hidden.emplace_back(kind);
+  }
+  return hidden;
 }
 
 Value text_of(const Cluster& cluster, PodId pod) {

@@ -27,6 +27,9 @@ struct LiveWorkload {
 /// stuck. They come in the order of their names.
 Result<std::vector<LiveWorkload>> find_workloads(const Cluster& cluster, const Scope& scope);
 
+/// The kinds of workload that could not be listed in the namespace, or with none, everywhere.
+std::vector<std::string> hidden_owner_kinds(const Cluster& cluster, std::string_view namespace_name);
+
 /// Missing for a healthy pod whose text the snapshot's reader did not keep.
 Value text_of(const Cluster& cluster, PodId pod);
 

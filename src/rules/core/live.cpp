@@ -49,10 +49,10 @@ const Rule k_pod_failed{"pod-failed", Severity::Error, "a pod or a Job has faile
                         "It passed a deadline or its retries, or its node shut down, and nothing starts it again.",
                         "Cure the cause, and create it again."};
 
-const Rule k_pod_not_ready{
-    "pod-not-ready", Severity::Warning, "a pod runs and gets no traffic",
-    "A readiness or startup probe fails, a readiness gate is closed, or its node is not reporting.",
-    "Go by the probe's message, or look at the node."};
+const Rule k_pod_not_ready{"pod-not-ready", Severity::Warning, "a pod has a node and gets no traffic",
+                           "A readiness or startup probe fails, a readiness gate is closed, it is slow to start, or "
+                           "its node is not reporting.",
+                           "Go by the probe's message, or look at the node."};
 
 const Rule k_pod_stuck_terminating{
     "pod-stuck-terminating", Severity::Warning, "a deleted pod does not go",
@@ -61,8 +61,8 @@ const Rule k_pod_stuck_terminating{
 
 const Rule k_rollout_stalled{
     "rollout-stalled", Severity::Error, "a rollout does not go on",
-    "Old pods remain, and no other finding says why. It is a warning where the workload asks for "
-    "that, by being paused, a partition or OnDelete.",
+    "Old pods remain or pods are missing, and no other finding says why. It is a warning until the rollout is past "
+    "its deadline.",
     "Resume it, or go by the controller's message."};
 
 }  // namespace
