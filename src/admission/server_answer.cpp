@@ -112,7 +112,7 @@ void take_pod(const ServerAnswer& answer, const Cluster& cluster, Admitted& admi
   const auto shown_own = masked(own);
   const auto shown_real = masked(real);
   const auto webhooks = called_webhooks(mutating_webhooks(cluster, own));
-  const Origin origin{Origin::Kind::Admission, webhooks.empty() ? "the server's admission" : webhooks};
+  Origin origin{Origin::Kind::Admission, webhooks.empty() ? "the server's admission" : webhooks};
   auto& differences = admitted.dry_run.differences;
   if (!admitted.refusals.empty())
     differences.push_back(

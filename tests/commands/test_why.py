@@ -249,6 +249,13 @@ class MissingPods(WhyTest):
         report = self.why([cron_job() | {"status": {"lastScheduleTime": "2025-01-03T03:00:00Z"}}, refusal])
         self.assertEqual(report.rules, [])
 
+    def test_a_quota_on_jobs_is_named_and_is_no_disagreement(self):
+        message = 'Error creating job: jobs.batch "nightly-1" is forbidden: exceeded quota: budget, requested: a=1'
+        refusal = event("FailedCreate", message, "nightly", kind="CronJob")
+        for hard in ({"count/jobs.batch": "0"}, {"count/jobs.batch": "0", "pods": "0"}):
+            self.assertNotIn("podfit differs", self.why([quota(hard), cron_job(), refusal]).text)
+            self.assertEqual(self.causes, ["1 pod of CronJob default/nightly, from ResourceQuota default/budget"])
+
     def test_a_refused_rollout_shows_without_replica_sets(self):
         owner, _, live = live_deployment(deployment(), ["n1"])
         failure = {"type": "ReplicaFailure", "status": "True", "message": "exceeded quota: budget"}

@@ -81,20 +81,25 @@ std::string unforeseen_refusal(const std::string& reported, const WorkloadOutcom
                                const ObjectName& workload) {
   if (is_denial(reported) || refuser(reported).starts_with("webhook "))
     return "podfit's own admission lets the pod in, since it runs no webhooks and no CEL policies.";
+  if (reported.starts_with("jobs.batch "))
+    return "It is the Job that is refused; podfit's own admission lets its pod in.";
   if (!replayed.unknowns.empty()) return "podfit cannot check that: " + replayed.unknowns.back() + '.';
   if (workload.kind == "Deployment" && !cluster.shows("ReplicaSet", workload.namespace_name))
     return "podfit cannot check that: it sees no ReplicaSets.";
   return "podfit differs, and lets the pod in: the cause seems to be gone.";
 }
 
-std::string refusal_cause(const Refusal& refusal, const Value& pod) {
-  const auto namespace_name = pod["metadata"]["namespace"].text();
+std::string refusal_cause(const Refusal& refusal, const Value& pod, std::string_view namespace_name) {
   for (const auto& bound : refusal.bounds) {
     for (const auto& [resource, range] : proposals::injected_resources(pod)) {
       if (bound.resource.ends_with(resource)) return range.str();
     }
   }
   if (!refusal.bounds.empty()) return refusal.bounds.front().holder.str();
+  if (refusal.plugin == "ResourceQuota") {
+    const auto name = after(refusal.message, {" quota: "});
+    return fmt::format("ResourceQuota {}/{}", namespace_name, name.substr(0, name.find_first_of(",:")));
+  }
   if (refusal.plugin == "PodSecurity") return fmt::format("Pod Security in the namespace {}", namespace_name);
   const auto& spec = pod["spec"];
   if (refusal.plugin == "ServiceAccount")

@@ -30,6 +30,6 @@ std::string unforeseen_refusal(const std::string& reported, const WorkloadOutcom
                                const ObjectName& workload);
 
 /// What to group a refusal under.
-std::string refusal_cause(const Refusal& refusal, const Value& pod);
+std::string refusal_cause(const Refusal& refusal, const Value& pod, std::string_view namespace_name);
 
 }  // namespace podfit::why

@@ -180,7 +180,7 @@ class Case {
     if (pod.nominated != k_no_node)
       return fmt::format("It has preempted pods on {}, and waits until they are gone.",
                          m_cluster.nodes()[pod.nominated].name.text());
-    const auto silence =
+    auto silence =
         fmt::format("The scheduler {} has said nothing of pod {} yet; if it stays so, see whether that scheduler runs.",
                     quote(m_cluster.spec_of(id).scheduler_name.text()), pod.name);
     if (!blind.empty())
@@ -240,7 +240,10 @@ class Case {
 
     const auto predicted = refused.refusals.empty() ? "" : refused.refusals.front().message;
     const bool agrees = reported.empty() || is_same_refusal(scrubbed(predicted, m_live.object), reported);
-    const bool is_same_kind = !predicted.empty() && refuser(predicted) == refuser(reported) && !is_denial(reported);
+    // A refusal of a CronJob's Job comes before any of its pods.
+    const bool is_of_job = reported.starts_with("jobs.batch ");
+    const bool is_same_kind =
+        !predicted.empty() && refuser(predicted) == refuser(reported) && !is_denial(reported) && !is_of_job;
     if (!agrees && !is_same_kind) refused.refusals.insert(refused.refusals.begin(), {refuser(reported), reported});
     if (!reported.empty()) refused.refusals.front().message = reported;
 
@@ -249,7 +252,7 @@ class Case {
       mark_as_expected(finding);
       finding.details.push_back({"That is podfit's prediction: the cluster shows no such condition or Event."});
     }
-    if (!agrees && !predicted.empty())
+    if (!agrees && !predicted.empty() && !is_of_job)
       finding.details.push_back({"podfit differs. Of the cluster as it is now, it expects: " + predicted});
     if (!agrees && predicted.empty())
       finding.details.push_back({unforeseen_refusal(reported, m_replayed, m_cluster, m_live.name)});
@@ -259,7 +262,8 @@ class Case {
                        "annotation, makes it retry at once.",
                        creator.str())});
     }
-    add(std::move(finding), refusal_cause(refused.refusals.front(), refused.pod), missing());
+    add(std::move(finding), refusal_cause(refused.refusals.front(), refused.pod, m_live.name.namespace_name),
+        missing());
     if (m_out.verdict == Verdict::Pending) return;
     m_out.verdict = Verdict::Rejected;
     m_out.message = refused.refusals.front().message;
