@@ -268,6 +268,20 @@ class Origins(HelmTest):
         )
         self.assert_points_at(TEMPLATE, "cpu: {{ include")
 
+    def test_the_values_and_files_of_an_application(self):
+        self.chart(FROM_KEY, "cpu: 1\n")
+        self.write("web/size.txt", "9")
+        for helm, file, start in [
+            ("{valuesObject: {cpu: 8}}", "app.yaml", "cpu: 8"),
+            ("{fileParameters: [{name: cpu, path: size.txt}]}", "app.yaml", "{name: cpu"),
+        ]:
+            with self.subTest(helm):
+                source = f"{{repoURL: 'https://git.invalid/shop', path: web, helm: {helm}}}"
+                head = "apiVersion: argoproj.io/v1alpha1\nkind: Application\nmetadata: {name: web}\n"
+                self.write("app.yaml", f"{head}spec:\n  destination: {{namespace: default}}\n  source: {source}\n")
+                self.assert_points_at(file, start, path="app.yaml")
+                self.assertIn("rendered here, from .Values.cpu", self.text)
+
     def test_piped_output(self):
         self.chart(FROM_TREE, "resources: {}\n")
         output = self.helm("template", "web", "--set", "resources.requests.cpu=8")
