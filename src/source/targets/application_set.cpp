@@ -284,17 +284,17 @@ class Expander {
 
   Result<Rows> from_matrix(const Value& generators) {
     if (generators.items().size() != 2) return fail("its matrix must have two generators");
-    const auto outer = generate(generators.at(0));
+    auto outer = generate(generators.at(0));
     if (!outer) return outer;
     Rows rows;
     for (const auto& left : *outer) {
       // A Git generator's `values` are filled from its own parameters.
       const auto& second = generators.at(1);
       const auto& values = second["git"]["values"];
-      const auto inner = fill(values ? second.with({"git", "values"}, Value()) : second, left.values)
-                             .and_then([&](const Value& filled) {
-                               return generate(values ? filled.with({"git", "values"}, values) : filled);
-                             });
+      auto inner = fill(values ? second.with({"git", "values"}, Value()) : second, left.values)
+                       .and_then([&](const Value& filled) {
+                         return generate(values ? filled.with({"git", "values"}, values) : filled);
+                       });
       if (!inner) return inner;
       for (const auto& right : *inner)
         rows.push_back({overlaid(right.values, left.values), left.file.empty() ? right.file : left.file});

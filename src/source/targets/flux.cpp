@@ -81,9 +81,10 @@ class FluxReader {
       append(m_result.target.declared_in, files);
       return object;
     };
-    for (auto manifests = m_scope.around.rbegin(); manifests != m_scope.around.rend(); ++manifests) {
-      for (const auto& object : (*manifests)->objects) {
-        if (object["kind"].text() == kind && is_wanted(object)) return keep(object, (*manifests)->files);
+    for (auto level = m_scope.around.size(); level-- > 0;) {
+      const auto& manifests = *m_scope.around[level];
+      for (const auto& object : manifests.objects) {
+        if (object["kind"].text() == kind && is_wanted(object)) return keep(object, manifests.files);
       }
     }
     auto written = m_scope.checkout.objects_of_kind(m_scope.from, kind);
