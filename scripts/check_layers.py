@@ -16,6 +16,7 @@ LAYERS = [
     "admission",
     "scheduler",
     "workload",
+    "autoscaler",
     "simulation",
     "analysis",
     "rules",

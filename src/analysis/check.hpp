@@ -36,9 +36,12 @@ struct TargetSummary {
   std::optional<std::int64_t> snapshot_age = {};
 };
 
+struct CapacityReport;
+struct OutageReport;
+
 /// The answer to a question about workloads, as every report is fed it.
 struct CheckResult {
-  enum class Question { Check, Why, Drift };
+  enum class Question { Check, Why, Drift, Capacity, Outage };
 
   Question question = Question::Check;
   std::vector<ObjectOutcome> outcomes;  ///< In input order.
@@ -52,8 +55,10 @@ struct CheckResult {
   std::vector<TargetSummary> targets;
   bool has_unknowns = false;  ///< Apart from the verdicts: something was not evaluated at all.
   std::optional<RepairSummary> repair;
+  std::shared_ptr<const CapacityReport> capacity;
+  std::shared_ptr<const OutageReport> outage;
   std::vector<RootCause> causes;  ///< Of `Why`, the one with the most pods first.
-  std::string conclusion;         ///< Of `Why` and `Drift`: the start of the last line.
+  std::string conclusion;         ///< Of all but `Check`: the start of the last line.
   Coverage coverage;
   std::optional<std::int64_t> snapshot_age;  ///< In seconds.
   Value extra;                               ///< More members for the JSON report, which only one question has.

@@ -41,6 +41,7 @@ struct Candidate {
   std::vector<LiveEdit> live_edits = {};
   std::vector<NewNode> nodes = {};
   std::vector<PodId> deleted_pods = {};
+  std::vector<Value> created = {};  ///< Objects to create in the cluster, beside no other, such as a NodePool.
 };
 
 /// One idea for a cure. Where it needs an amount, its candidates go a little further each, and the first that reaches

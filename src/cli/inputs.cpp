@@ -97,6 +97,8 @@ Result<> read_policy(const Options& options, Inputs& inputs) {
     auto config = read_settings_file(inputs.config_path).and_then(Config::decode);
     if (!config) return fail(config.error());
     inputs.config = std::move(*config);
+    inputs.cluster.set_pool_label(Symbol(inputs.config.pool_label));
+    inputs.settings.node_groups = inputs.config.node_groups;
   }
   if (options.baseline.empty()) return {};
   return read_settings_file(options.baseline).and_then(Baseline::decode).map([&](Baseline baseline) {

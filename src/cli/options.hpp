@@ -34,6 +34,18 @@ struct Options {
   bool all_namespaces = false;
   std::string subject;  ///< The NAME of `why`, the FILE of `snapshot`, or the ID of `rules`.
   std::string scheduler_config;
+  std::string instance_types;
+  std::optional<double> max_utilization;
+
+  std::string top;  ///< Saved `kubectl top nodes` output.
+  std::vector<std::string> nodes;
+  std::vector<std::string> zones;
+  std::vector<std::string> pools;
+  std::string upgrade;
+  std::int64_t surge = 1;
+  bool drain = false;
+  bool deleted = false;
+
   std::optional<std::string> admission_plugins;  ///< Separated by commas. Without it, they are inferred.
   std::string tie_breaks;
   std::string config;

@@ -103,6 +103,7 @@ class Cluster {
 
   /// For reading a snapshot; none of these can be rolled back.
   void note_kind(std::string_view kind);
+  void set_pool_label(Symbol key) { m_nodes.set_pool_label(key); }
   void set_coverage(Coverage coverage) { m_coverage = std::move(coverage); }
   bool load_object(const std::string& kind, std::string_view namespace_name, std::string_view name, std::string json);
 

@@ -70,6 +70,13 @@ Node Node::decode(const Value& node) {
   const auto& status = node["status"];
   decoded.kubelet_version = Symbol(status["nodeInfo"]["kubeletVersion"].text());
   decoded.allocatable = scheduler_amounts(resource_list(status[status["allocatable"] ? "allocatable" : "capacity"]));
+  decoded.capacity = status["capacity"] ? scheduler_amounts(resource_list(status["capacity"])) : decoded.allocatable;
+  for (const auto& condition : status["conditions"].items()) {
+    if (condition["type"].text() == "Ready") decoded.is_ready = condition["status"].text() == "True";
+  }
+  const auto& annotations = node["metadata"]["annotations"];
+  decoded.is_protected = annotations["karpenter.sh/do-not-disrupt"].text() == "true" ||
+                         annotations["cluster-autoscaler.kubernetes.io/scale-down-disabled"].text() == "true";
   for (const auto& image : status["images"].items()) {
     const auto size = std::clamp<std::int64_t>(image["sizeBytes"].integer_or(0), 0, k_largest_amount);
     for (const auto& name : image["names"].items()) decoded.images.push_back({Symbol(name.text()), size});
@@ -81,6 +88,7 @@ Symbol Node::pool() const {
   static const std::array k_keys = {Symbol("karpenter.sh/nodepool"), Symbol("eks.amazonaws.com/nodegroup"),
                                     Symbol("cloud.google.com/gke-nodepool"), Symbol("kubernetes.azure.com/agentpool"),
                                     Symbol("agentpool")};
+  if (!named_pool.empty()) return named_pool;
   for (const auto key : k_keys) {
     if (const auto* value = labels.find(key)) return *value;
   }

@@ -55,14 +55,22 @@ struct Node {
   bool unschedulable = false;
   Symbol kubelet_version;
   std::vector<Amount> allocatable;
+  std::vector<Amount> capacity;
+  bool is_ready = true;        ///< One with no conditions is.
+  bool is_deleted = false;     ///< It keeps its id, and counts for nothing.
+  bool is_protected = false;   ///< An annotation keeps autoscalers from disrupting it.
+  Symbol named_pool;           ///< By the label that the settings name.
+  Symbol added_by;             ///< The autoscaler that adds it in a simulation; empty for a real node.
   std::vector<Amount> images;  ///< Each name of each image, with its size in bytes.
 
   static Node decode(const Value& node);
   /// The fields that `decode` reads, as a `Projection`.
   static constexpr std::string_view k_fields =
-      "metadata{name labels} spec{taints unschedulable} status{allocatable capacity images nodeInfo{kubeletVersion}}";
+      "metadata{name labels annotations{karpenter.sh/do-not-disrupt "
+      "cluster-autoscaler.kubernetes.io/scale-down-disabled}} "
+      "spec{taints unschedulable} status{allocatable capacity conditions{type status} images nodeInfo{kubeletVersion}}";
 
-  /// The name of its node pool by the labels of EKS, GKE, AKS and Karpenter; empty if it has none.
+  /// The name of its node pool by the settings, or the labels of EKS, GKE, AKS and Karpenter; empty if it has none.
   Symbol pool() const;
 };
 

@@ -10,7 +10,16 @@ NodeId Nodes::find(Symbol name) const {
   return found == m_ids.end() ? k_no_node : found->second;
 }
 
+const NodeSet& Nodes::present() const {
+  if (!m_indexes.present) {
+    m_indexes.present.emplace(size(), false);
+    for (NodeId node = 0; node < size(); ++node) m_indexes.present->set(node, !m_nodes[node].is_deleted);
+  }
+  return *m_indexes.present;
+}
+
 NodeId Nodes::put(Node node) {
+  if (const auto* pool = node.labels.find(m_pool_label)) node.named_pool = *pool;
   m_indexes = {};
   const auto [entry, is_new] = m_ids.try_emplace(node.name, size());
   if (is_new) m_nodes.emplace_back();

@@ -40,6 +40,10 @@ class Nodes {
   /// Replaces the node of that name, or adds one.
   NodeId put(Node node);
   void remove_last();
+  /// Before any node is added: the label that names a node's pool, ahead of the usual ones.
+  void set_pool_label(Symbol key) { m_pool_label = key; }
+  /// Those that are not deleted.
+  const NodeSet& present() const;
 
   const std::vector<std::int64_t>& allocatable(Symbol resource) const;
   const Topology& topology(Symbol key) const;
@@ -62,12 +66,14 @@ class Nodes {
     std::unordered_map<Symbol, Topology> topologies;
     std::optional<TaintGroups> taint_groups;
     std::optional<NodeSet> uncordoned;
+    std::optional<NodeSet> present;
     std::optional<std::unordered_map<Symbol, ImageSpread>> images;
     std::vector<std::uint32_t> name_ranks;
   };
 
   std::vector<Node> m_nodes;
   std::unordered_map<Symbol, NodeId> m_ids;
+  Symbol m_pool_label;
   mutable Indexes m_indexes;
 };
 

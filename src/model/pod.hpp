@@ -153,7 +153,8 @@ struct Pod {
   std::int64_t created = 0;  ///< Seconds since 1970.
   std::int64_t started = 0;
   std::vector<Symbol> claims = {};
-  Symbol reported = {};  ///< Why the cluster says that it has no node.
+  Symbol reported = {};    ///< Why the cluster says that it has no node.
+  Symbol protection = {};  ///< The annotation that keeps autoscalers from evicting it, if any.
 
   bool exists() const { return phase < Phase::Finished; }
   bool is_active() const { return exists() && !terminating; }

@@ -62,7 +62,7 @@ void add_source_edit(const Plan& plan, const Rendering& rendering, bool may_prov
 
 Fix describe(const Remedy& remedy, const ObjectOutcome& unedited, const Cluster& cluster) {
   const auto& result = remedy.result;
-  Fix fix{.safe = remedy.is_safe(), .verified = result.verdict == Verdict::Runs};
+  Fix fix{.safe = remedy.is_safe(), .verified = result.verdict > Verdict::Unknown};
   fix.result = fix.verified
                    ? fmt::format("simulated: {} of {} pods run", result.updated_pods + result.old_pods, result.desired)
                    : "its pods are admitted, but it is not verified yet that they get a node";
@@ -85,6 +85,7 @@ Fix describe(const Remedy& remedy, const ObjectOutcome& unedited, const Cluster&
       known->edits.insert(known->edits.end(), live.edits.begin(), live.edits.end());
       for (const auto& object : live.added) fix.manifest += (fix.manifest.empty() ? "" : "---\n") + to_yaml(object);
     }
+    for (const auto& object : part.created) fix.manifest += (fix.manifest.empty() ? "" : "---\n") + to_yaml(object);
     if (!part.deleted_pods.empty()) afterwards.push_back(delete_command(part.deleted_pods, cluster));
   }
   for (const auto& patch : patches) fix.commands.push_back(patch_command(patch.object, patch.edits));

@@ -21,6 +21,7 @@ bool holds_nothing(const ObjectOutcome& outcome) {
 std::vector<Value> live_manifests(const Plan& plan) {
   std::vector<Value> manifests;
   for (const auto& candidate : plan) {
+    manifests.insert(manifests.end(), candidate.created.begin(), candidate.created.end());
     for (const auto& [object, edits, added] : candidate.live_edits) {
       auto known = std::ranges::find(manifests, name_of(object), name_of);
       if (known == manifests.end()) known = manifests.insert(known, object.without("status"));
@@ -134,7 +135,7 @@ const Simulation& Replayer::seek(std::size_t position) {
 std::size_t Replayer::earliest_position(std::size_t target, const Plan& plan) const {
   auto earliest = m_position_of[target];
   for (const auto& candidate : plan) {
-    if (!candidate.live_edits.empty()) return 0;
+    if (!candidate.live_edits.empty() || !candidate.created.empty()) return 0;
     for (const auto& edit : candidate.edits) earliest = std::min(earliest, m_position_of[edit.slot]);
   }
   return earliest;

@@ -137,7 +137,9 @@ bool Remedy::is_safe() const {
 
 bool Remedy::is_in_files() const {
   return std::ranges::any_of(plan, [](const Candidate& part) { return !part.edits.empty(); }) &&
-         std::ranges::all_of(plan, [](const Candidate& part) { return part.live_edits.empty() && part.nodes.empty(); });
+         std::ranges::all_of(plan, [](const Candidate& part) {
+           return part.live_edits.empty() && part.nodes.empty() && part.created.empty();
+         });
 }
 
 bool calls_for_search(const Finding& finding) {

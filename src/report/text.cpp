@@ -161,10 +161,14 @@ std::string summary(const CheckResult& result, const ReportOptions& options) {
     if (result.targets.size() > 1) rows.back().insert(rows.back().begin(), std::string(targets[slot]));
   }
   std::vector<std::string> parts;
-  for (const auto verdict : {Verdict::Unknown, Verdict::Invalid, Verdict::Pending, Verdict::Rejected, Verdict::Runs}) {
+  for (const auto verdict :
+       {Verdict::Unknown, Verdict::Invalid, Verdict::Pending, Verdict::Rejected, Verdict::ScalesUp, Verdict::Runs}) {
     const auto count = verdicts[verdict];
     if (count > 0)
-      parts.push_back(fmt::format("{} {}", count, verdict == Verdict::Runs ? "will run" : to_string(verdict)));
+      parts.push_back(fmt::format("{} {}", count,
+                                  verdict == Verdict::Runs
+                                      ? "will run"
+                                      : (verdict == Verdict::ScalesUp ? "will run on new nodes" : to_string(verdict))));
   }
   auto line = rows.empty() ? "no workloads in " + counted(std::ssize(result.outcomes), "object")
                            : fmt::format("{}, of {}", join(parts, ", "), counted(std::ssize(rows), "workload"));

@@ -60,7 +60,8 @@ Result<Config> Config::decode(const Value& written) {
   Decoder decoder;
   decoder.version(written, k_version);
   // `targets` are read where they are found, in source/targets.
-  decoder.fields(written, {"version", "sets", "rules", "ignores", "allowIgnoreAnnotations", "targets"});
+  decoder.fields(written, {"version", "poolLabel", "clusterAutoscaler", "sets", "rules", "ignores",
+                           "allowIgnoreAnnotations", "targets"});
   Config config;
   if (written["sets"]) config.sets.clear();
   for (const auto& set : decoder.list(written["sets"]))
@@ -78,6 +79,8 @@ Result<Config> Config::decode(const Value& written) {
   const auto& allows = written["allowIgnoreAnnotations"];
   if (allows && allows.type() != Value::Type::Boolean) decoder.refuse(allows, "expected true or false");
   config.allows_annotations = !allows.is_false();
+  config.pool_label = decoder.text(written["poolLabel"]);
+  config.node_groups = written["clusterAutoscaler"];
   return decoder.result(std::move(config));
 }
 

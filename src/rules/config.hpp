@@ -33,6 +33,8 @@ struct Config {
   std::map<std::string, RuleSettings, std::less<>> rules;
   std::vector<Ignore> ignores;
   bool allows_annotations = true;
+  std::string pool_label;
+  Value node_groups;  ///< `clusterAutoscaler`.
 
   static Result<Config> decode(const Value& written);
 

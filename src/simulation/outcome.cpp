@@ -27,6 +27,7 @@ class Judge {
     m_out.refusals = m_run.refusals;
     m_out.unknowns = m_run.unknowns;
     std::ranges::sort(m_out.scores);
+    m_out.loads = m_run.loads;
     count_pods();
     describe_first_pod();
     decide();
@@ -35,6 +36,18 @@ class Judge {
 
  private:
   bool is_made(PodId pod) const { return std::ranges::binary_search(m_run.made, pod); }
+
+  void count_new_node(NodeId id) {
+    static const Symbol k_type("node.kubernetes.io/instance-type");
+    const auto& node = m_cluster.nodes()[id];
+    if (node.added_by.empty() || !m_new_nodes.insert(id).second) return;
+    const auto* type = node.labels.find(k_type);
+    const ScaleUp kind{node.added_by.str(), node.pool().str(), type != nullptr ? type->str() : ""};
+    auto& known = m_out.scale_ups;
+    auto entry = std::ranges::find_if(
+        known, [&](const ScaleUp& each) { return each.pool == kind.pool && each.type == kind.type; });
+    ++(entry == known.end() ? known.emplace_back(kind) : *entry).count;
+  }
 
   void count_pods() {
     auto pods = m_run.controller->pods(m_cluster);
@@ -47,6 +60,7 @@ class Judge {
       }
       ++(m_run.controller->is_updated(m_cluster, id) ? m_out.updated_pods : m_out.old_pods);
       if (!pod.is_available()) m_unready.push_back(pod.name);
+      if (pod.node != k_no_node) count_new_node(pod.node);
       if (is_made(id) && pod.node != k_no_node)
         m_out.placements.push_back({pod.name, m_cluster.nodes()[pod.node].name});
     }
@@ -168,7 +182,11 @@ class Judge {
       if (!m_run.is_done)
         m_out.unknowns.push_back("its controller waits for pods that are not ready, or whose node is down: " +
                                  abridged(m_unready));
+      // A DaemonSet only follows the nodes that others call for.
+      if (m_run.applied.stored["kind"].text() == "DaemonSet") m_out.scale_ups.clear();
+      if (!m_out.scale_ups.empty()) m_out.verdict = Verdict::ScalesUp;
       if (!m_out.unknowns.empty() || m_cluster.nodes().size() == 0) m_out.verdict = Verdict::Unknown;
+      m_out.unscaled = m_run.unscaled;
     }
     if (auto reason = blind_spot(m_cluster, m_run.applied, m_out); !reason.empty()) {
       m_out.verdict = Verdict::Unknown;
@@ -186,6 +204,7 @@ class Judge {
   std::vector<PodId> m_stuck;
   std::vector<PodId> m_stuck_before;
   std::vector<std::string> m_unready;
+  std::set<NodeId> m_new_nodes;
   bool m_priority_is_assumed = false;
 };
 
@@ -215,7 +234,7 @@ std::optional<WorkloadOutcome> outcome_without_pods(const AppliedObject& applied
 }  // namespace
 
 std::string_view to_string(Verdict verdict) {
-  constexpr std::string_view k_names[] = {"invalid", "pending", "rejected", "unknown", "runs"};
+  constexpr std::string_view k_names[] = {"invalid", "pending", "rejected", "unknown", "scales-up", "runs"};
   return k_names[static_cast<int>(verdict)];
 }
 
@@ -237,6 +256,10 @@ ObjectOutcome Simulation::outcome(std::size_t slot, bool explains) const {
   const auto& run = *m_runs[slot];
   if (!run.controller) return {run.applied, outcome_without_pods(run.applied)};
   auto workload = Judge(run, m_cluster, m_scheduler, m_settings, explains).judge();
+  for (const auto pod : workload.verdict == Verdict::Pending && !m_answers.empty() ? run.controller->pods(m_cluster)
+                                                                                   : std::vector<PodId>()) {
+    if (m_cluster.pod(pod).name == workload.stuck_pod) workload.answers = answers_for(pod);
+  }
   for (const auto victim : run.victims) workload.victims.push_back(fate_of(victim));
   std::ranges::sort(workload.victims, {}, &Victim::name);
   return {run.applied, std::move(workload)};

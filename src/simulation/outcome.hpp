@@ -10,7 +10,7 @@
 namespace podfit {
 
 /// The worst first.
-enum class Verdict { Invalid, Pending, Rejected, Unknown, Runs };
+enum class Verdict { Invalid, Pending, Rejected, Unknown, ScalesUp, Runs };
 
 std::string_view to_string(Verdict verdict);
 
@@ -26,6 +26,33 @@ struct Victim {
   Symbol replacement_node = {};  ///< Empty if no replacement finds one.
   bool is_settled = true;        ///< False if its replacement is up to something that is not modelled.
 };
+
+/// Nodes of one kind that an autoscaler adds.
+struct ScaleUp {
+  std::string autoscaler;
+  std::string pool;
+  std::string type;
+  std::int64_t count = 0;
+};
+
+/// How far a workload's pods raise one pool's requests, in the scheduler's units.
+struct PoolLoad {
+  Symbol pool;
+  Symbol resource;
+  std::int64_t now = 0;
+  std::int64_t peak = 0;
+};
+
+/// What becomes of a workload when its HorizontalPodAutoscaler asks for all that it may.
+struct AtMaximum {
+  std::int64_t replicas = 0;
+  std::int64_t running = 0;
+  Verdict verdict = Verdict::Runs;
+};
+
+namespace autoscaler {
+struct Answer;
+}
 
 struct WorkloadOutcome {
   Verdict verdict = Verdict::Runs;
@@ -53,6 +80,12 @@ struct WorkloadOutcome {
   std::vector<Refusal> refusals;  ///< Of its pods, or of their claims.
   std::vector<Refusal> warnings;
   DryRun dry_run;
+  std::vector<ScaleUp> scale_ups;                                  ///< Those that its pods land on.
+  std::vector<std::shared_ptr<const autoscaler::Answer>> answers;  ///< Why no autoscaler adds a node for the stuck pod.
+  std::shared_ptr<const Diagnosis>
+      unscaled;  ///< Of the first pod that no existing node took, if an autoscaler helps or might.
+  std::vector<PoolLoad> loads;
+  std::optional<AtMaximum> at_maximum;
   std::vector<std::string> unknowns;  ///< Apart from there being no nodes.
 };
 

@@ -20,6 +20,17 @@ void SchedulingQueue::retry_all() {
   }
 }
 
+std::vector<PodId> SchedulingQueue::waiting() const {
+  std::set<Entry> entries;
+  for (const auto* waiting : {&m_waiting_for_room, &m_waiting_for_pods}) {
+    for (const auto pod : *waiting) entries.insert(entry(pod));
+  }
+  std::vector<PodId> pods;
+  pods.reserve(entries.size());
+  for (const auto& each : entries) pods.push_back(std::get<2>(each));
+  return pods;
+}
+
 void SchedulingQueue::room_freed(NodeId node, const PodSpec& of_gone_pod) {
   if (!of_gone_pod.anti_affinity.empty()) return retry_all();
   for (const auto pod : std::exchange(m_waiting_for_pods, {})) add(pod);

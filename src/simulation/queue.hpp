@@ -34,6 +34,8 @@ class SchedulingQueue {
   /// Call it once a pod has left `node`.
   void room_freed(NodeId node, const PodSpec& of_gone_pod);
   void retry_all();
+  /// Those that have failed, each once and in queue order.
+  std::vector<PodId> waiting() const;
 
  private:
   /// The highest priority first, and then the oldest.

@@ -46,6 +46,8 @@ struct Run {
   std::vector<std::string> unknowns = {};
   std::vector<std::pair<Symbol, std::int64_t>> scores = {};
   std::vector<PodId> victims = {};
+  std::vector<PoolLoad> loads = {};
+  std::shared_ptr<const Diagnosis> unscaled = {};
   bool guesses_at_rollout = false;  ///< It has live pods, and nothing shows which template they are of.
   bool is_done = false;
   bool is_truncated = false;  ///< It wants more than `k_most_pods`.
@@ -77,6 +79,12 @@ class PodCreator {
 
 /// `admit`, with a real server's word in its place if the settings ask for one.
 Admitted admit_pod(const Value& pod, const Cluster& cluster, const SimulationSettings& settings);
+
+/// For `autoscaler/autoscaler.hpp`.
+namespace autoscaler {
+struct Context;
+}
+autoscaler::Context autoscaler_context(Cluster& cluster, const SimulationSettings& settings);
 
 /// Why the pods of a workload or a pod are admitted by something else first; empty if they are not.
 std::string queueing_obstacle(const Value& object);

@@ -31,6 +31,8 @@ struct SimulationSettings {
   TieBreaks tie_breaks;
   bool keeps_scores = false;
   Delivery delivery;
+  bool scales = true;  ///< Whether autoscalers add nodes.
+  Value node_groups;   ///< The `clusterAutoscaler` section of the settings.
   /// If set, it is shown each pod as submitted with podfit's own result, and may put a real server's in its place.
   std::function<void(const Value& submitted, const Cluster&, Admitted&)> dry_run;
 };

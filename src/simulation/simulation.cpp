@@ -89,6 +89,7 @@ void Simulation::react(std::size_t slot) {
     const Cluster::Fork fork(m_cluster);
     auto alone = *this;
     alone.start(slot);
+    alone.scale_up();
     m_finished[slot] = std::make_shared<const ObjectOutcome>(alone.outcome(slot));
   } else if (is_workload_kind(kind)) {
     start(slot);
@@ -196,13 +197,31 @@ void Simulation::wake(PodId pod, bool even_if_done) {
 void Simulation::admit_to_queue(PodId pod) {
   if (!m_cluster.pod(pod).is_unplaced()) {
     m_starting.push_back(pod);
+    weigh(pod, 1);
   } else if (m_cluster.pod(pod).reported.empty()) {
     m_queue.add(pod);
   }
 }
 
+void Simulation::weigh(PodId pod, int sign) {
+  static const Symbol k_resources[] = {Symbol("cpu"), Symbol("memory")};
+  const auto node = m_cluster.pod(pod).node;
+  const auto slot = slot_of(pod);
+  if (node == k_no_node || slot == k_no_slot) return;
+  const auto pool = m_cluster.nodes()[node].pool();
+  auto& loads = writable(slot).loads;
+  for (const auto resource : k_resources) {
+    auto load = std::ranges::find_if(
+        loads, [&](const PoolLoad& each) { return each.pool == pool && each.resource == resource; });
+    if (load == loads.end()) load = loads.insert(load, {pool, resource});
+    load->now += sign * amount_of(m_cluster.spec_of(pod).amounts, resource);
+    load->peak = std::max(load->peak, load->now);
+  }
+}
+
 void Simulation::bound(PodId pod, const scheduler::Ranking& ranking) {
   m_starting.push_back(pod);
+  weigh(pod, 1);
   const auto slot = slot_of(pod);
   if (!m_settings.keeps_scores || slot == k_no_slot || m_runs[slot]->made.empty() || m_runs[slot]->made.front() != pod)
     return;
@@ -262,6 +281,7 @@ void Simulation::finish_terminating(PodId id) {
         m_cluster.objects().find("PersistentVolumeClaim", shape.namespace_name.text(), pod.claims[i].text());
     if (claim && shape.spec->claim_volumes[i].claim.empty()) charge_quotas(m_cluster, QuotaUsage::of_object(claim), -1);
   }
+  weigh(id, -1);
   m_cluster.update_pod(id, [](Pod& changed) { changed.phase = Pod::Phase::Deleted; });
   if (m_replaced_when_gone.erase(id) > 0) replace_victim(id);
   if (pod.node != k_no_node) m_queue.room_freed(pod.node, *shape.spec);

@@ -38,6 +38,11 @@ class Simulation final : private SchedulingQueue::Listener {
   void add_node(const Node& node, NodeId like);
   void retry(std::span<const PodId> pods);
   void delete_pod(PodId pod);
+  /// Lets the autoscalers add nodes for the pods that this simulation has made or adopted and that find none, until
+  /// they add no more. `finish` does this too.
+  void scale_up();
+  /// Why no autoscaler has added a node for the pod, by `scale_up`'s last round.
+  std::vector<std::shared_ptr<const autoscaler::Answer>> answers_for(PodId pod) const;
 
   /// As things stand: a later object may still free room for this one. `explains` adds the diagnosis of a stuck pod.
   ObjectOutcome outcome(std::size_t slot, bool explains = true) const;
@@ -67,6 +72,10 @@ class Simulation final : private SchedulingQueue::Listener {
   void finish_terminating(PodId pod);
   void replace_victim(PodId victim);
   Victim fate_of(PodId victim) const;
+  /// Notes in its run that the pod has come to its node (+1) or left it (-1).
+  void weigh(PodId pod, int sign);
+  std::vector<PodId> pods_to_scale_for() const;
+  void leave_to_autoscaler(PodId pod, const autoscaler::Answer& answer);
 
   AppliedObject send(const Value& manifest, const SyncPlan::Turn& turn);
   void remove(const Value& object);
@@ -92,6 +101,8 @@ class Simulation final : private SchedulingQueue::Listener {
   std::deque<PodId> m_starting;
   std::set<PodId> m_replaced_when_gone;
   std::map<PodId, PodId> m_replacements;  ///< Of victims whose controllers are not in the change.
+
+  std::map<PodId, std::vector<std::shared_ptr<const autoscaler::Answer>>> m_answers;
 
   std::shared_ptr<const SyncPlan> m_plan;
   std::size_t m_stages_begun = 0;

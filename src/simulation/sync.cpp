@@ -159,6 +159,7 @@ void Simulation::complete_jobs(const SyncPlan::Stage& stage, bool only_hooks) {
 }
 
 void Simulation::end_stage(const SyncPlan::Stage& stage) {
+  scale_up();
   complete_jobs(stage, false);
   for (const auto slot : stage.slots) {
     const auto& applied = m_runs[slot]->applied;
@@ -193,6 +194,7 @@ void Simulation::hold_back(std::size_t slot) {
 void Simulation::finish() {
   if (m_plan->stages.empty()) return;
   advance_to(m_plan->stages.size() - 1);
+  scale_up();
   if (m_plan->is_plain()) return;
   if (m_blockers.empty()) {
     // A controller that nothing waited for tries again, and may now find what a later stage has brought.
@@ -202,6 +204,7 @@ void Simulation::finish() {
       m_awake.insert(slot);
     }
     settle();
+    scale_up();
     complete_jobs(m_plan->stages.back(), true);
   }
   for (const auto slot : std::exchange(m_cron_jobs, {})) m_blockers.empty() ? react(slot) : hold_back(slot);
