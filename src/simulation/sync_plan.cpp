@@ -134,6 +134,11 @@ class Planner {
     }
   }
 
+  bool runs(const Value& object, const std::string& when) const {
+    return (m_may_install && lists(object, k_helm_hook, when + "-install")) ||
+           (m_may_upgrade && lists(object, k_helm_hook, when + "-upgrade"));
+  }
+
   /// The first in which it runs; none if it is for another occasion.
   std::optional<Phase> phase_of(const Value& object) const {
     if (!is_hook(object)) return Phase::Main;
@@ -144,12 +149,8 @@ class Planner {
     for (const auto* other : {"Skip", "SyncFail", "PreDelete", "PostDelete"}) {
       if (lists(object, k_argo_hook, other)) return std::nullopt;
     }
-    const auto runs = [&](const std::string& when) {
-      return (m_may_install && lists(object, k_helm_hook, when + "-install")) ||
-             (m_may_upgrade && lists(object, k_helm_hook, when + "-upgrade"));
-    };
-    if (runs("pre")) return Phase::Pre;
-    return runs("post") ? std::optional(Phase::Post) : std::nullopt;
+    if (runs(object, "pre")) return Phase::Pre;
+    return runs(object, "post") ? std::optional(Phase::Post) : std::nullopt;
   }
 
   std::optional<Time> time_of(const Value& object, std::size_t rank) const {
@@ -222,7 +223,9 @@ class Planner {
       for (const auto slot : stage.slots) {
         m_plan.turns[slot].stage = m_plan.stages.size();
         m_plan.order.push_back(slot);
-        if (!m_plan.is_argo && stage.phase == Phase::Pre && lists(m_objects[slot], k_helm_deletion, "hook-succeeded"))
+        // One that is a post hook too is made again for those, and nothing between needs it gone.
+        if (!m_plan.is_argo && stage.phase == Phase::Pre && !runs(m_objects[slot], "post") &&
+            lists(m_objects[slot], k_helm_deletion, "hook-succeeded"))
           succeeded.push_back(slot);
       }
       m_plan.stages.push_back(std::move(stage));

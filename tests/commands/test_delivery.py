@@ -240,6 +240,11 @@ class Order(CommandTest):
         report = self.check([account, hook, deployment(serviceAccountName="runner")], [node()])
         self.assertEqual(report.verdicts, {"task": "runs", "web": "rejected"})
 
+    def test_a_hook_of_both_phases_is_there_for_the_second(self):
+        account = marked(ACCOUNT, {HELM: "pre-install,post-install", POLICY: "hook-succeeded"})
+        hook = marked(job(serviceAccountName="runner"), {HELM: "post-install"})
+        self.assertEqual(self.check([account, hook, deployment()], [node()]).verdicts, {"task": "runs", "web": "runs"})
+
     def test_helm_does_not_wait_for_the_release_itself(self):
         change = [deployment(serviceAccountName="runner"), marked(ACCOUNT, {HELM: "post-install"})]
         self.assertEqual(self.check(change, [node()]).verdicts, {"web": "runs"})
