@@ -1,3 +1,5 @@
+#include <unistd.h>
+
 #include <algorithm>
 
 #include "cli/assess.hpp"
@@ -38,7 +40,8 @@ Result<> write_all(std::span<const Rewrite> rewrites) {
     auto written = write_file(rewrites[done].path, rewrites[done].after, rewrites[done].before);
     if (written) continue;
     for (const auto& earlier : rewrites.first(done)) {
-      if (!write_file(earlier.path, earlier.before, earlier.after))
+      const bool is_new = earlier.diff.starts_with("--- /dev/null");
+      if (is_new ? ::unlink(earlier.path.c_str()) != 0 : !write_file(earlier.path, earlier.before, earlier.after))
         written.error().message += "; " + earlier.path + " is fixed already";
     }
     return written;
