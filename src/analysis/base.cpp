@@ -4,6 +4,7 @@
 #include <map>
 #include <set>
 
+#include "analysis/headroom.hpp"
 #include "model/kinds.hpp"
 
 namespace podfit {
@@ -73,6 +74,8 @@ void subtract_base(const CheckResult& before, CheckResult& result) {
       const auto& now = result.outcomes[*finding.slot];
       if (shortfall(now) > shortfall(was) || !std::ranges::includes(causes_of(was), causes_of(now))) return false;
     }
+    if (finding.rule == "headroom-exceeded" && utilization_of(finding, result) > utilization_of(finding, before))
+      return false;
     known.erase(twin);
     return true;
   };

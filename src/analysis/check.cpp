@@ -82,6 +82,10 @@ void predict(const ObjectOutcome& outcome, const Cluster& cluster, std::vector<F
   if (workload.verdict == Verdict::Invalid || workload.verdict == Verdict::Rejected)
     findings.push_back(refusal_finding(outcome, cluster));
   if (workload.verdict == Verdict::Pending) findings.push_back(pending_finding(outcome, cluster));
+  if (workload.verdict == Verdict::ScalesUp) {
+    findings.push_back(about(outcome, "scales-up", Severity::Note, "it runs once " + describe_scale_ups(workload)));
+    add_label(findings.back(), name_label(outcome.applied.manifest));
+  }
   if (!workload.victims.empty()) findings.push_back(preemption_finding(outcome));
   for (const auto& warning : workload.warnings) findings.push_back(security_warning(outcome, warning));
   report_dry_run(outcome, findings);

@@ -17,6 +17,12 @@ std::string pending_cause(const WorkloadOutcome& workload);
 /// `invalid-object` or `pod-rejected`, for an object or its pods. A refused object that is no workload is invalid.
 Finding refusal_finding(const ObjectOutcome& outcome, const Cluster& cluster);
 
+/// "Karpenter adds 2 g5.xlarge nodes to pool gpu"; empty if its pods need no new node.
+std::string describe_scale_ups(const WorkloadOutcome& workload);
+
+/// Whether some existing node would have taken the pod, but for the extended resources that it was given.
+bool lacks_only_injected_devices(const Diagnosis& diagnosis, const Value& pod);
+
 /// The object's name in its manifest, for a finding that has no better line.
 Label name_label(const Value& manifest, std::string text = {});
 

@@ -5,6 +5,7 @@
 
 #include "analysis/failures.hpp"
 #include "analysis/origins.hpp"
+#include "autoscaler/autoscaler.hpp"
 #include "base/text.hpp"
 #include "model/kinds.hpp"
 
@@ -30,7 +31,9 @@ std::int64_t own_amount(const Value& spec, std::string_view resource) {
 
 /// Whether the cause would be gone if admission had added nothing.
 bool is_injected(const Cause& cause, const Value& spec) {
-  if (cause.kind != Cause::Kind::Resource) return injector_of(cause.at) != nullptr;
+  // What a controller adds, such as a StatefulSet's claims, is what the workload asks for.
+  const auto* injector = injector_of(cause.at);
+  if (cause.kind != Cause::Kind::Resource) return injector != nullptr && injector->kind != Origin::Kind::Controller;
   return cause.resource != "pods" && own_amount(spec, cause.resource.text()) <= std::max<std::int64_t>(cause.free, 0);
 }
 
@@ -138,8 +141,15 @@ std::string blamed_for(const Cause& cause, const Value& spec) {
     case Cause::Kind::Spread:
       return "topology spread";
     default:
-      return fmt::format("{} ({})", cause.plugin, cause.detail);
+      break;
   }
+  constexpr std::pair<std::string_view, std::string_view> k_plain_words[] = {
+      {"InterPodAffinity", "pod anti-affinity"},  {"NodeUnschedulable", "cordoned nodes"},
+      {"NodePorts", "a host port that is taken"}, {"NodeVolumeLimits", "the nodes' volume limits"},
+      {"SchedulingGates", "scheduling gates"},    {"PodTopologySpread", "topology spread"}};
+  const auto* plain = std::ranges::find(k_plain_words, cause.plugin, [](const auto& each) { return each.first; });
+  if (plain != std::end(k_plain_words)) return std::string(plain->second);
+  return fmt::format("{} ({})", cause.plugin.starts_with("Volume") ? "a volume" : "the choice of nodes", cause.detail);
 }
 
 void point_at_causes(const WorkloadOutcome& workload, const Cluster& cluster, Finding& finding) {
@@ -243,6 +253,24 @@ std::string pending_cause(const WorkloadOutcome& workload) {
   return abridged(parts);
 }
 
+std::string describe_scale_ups(const WorkloadOutcome& workload) {
+  std::vector<std::string> parts;
+  parts.reserve(workload.scale_ups.size());
+  for (const auto& [autoscaler, pool, type, count] : workload.scale_ups) {
+    parts.push_back(
+        fmt::format("{} adds {} to pool {}", autoscaler, counted(count, type.empty() ? "node" : type + " node"), pool));
+  }
+  return abridged(parts);
+}
+
+bool lacks_only_injected_devices(const Diagnosis& diagnosis, const Value& pod) {
+  const auto is_device = [&](const Cause& cause) {
+    return is_extended_resource(cause.resource.text()) && is_injected(cause, pod["spec"]);
+  };
+  return std::ranges::any_of(diagnosis.blockers,
+                             [&](const Blocker& each) { return std::ranges::all_of(each.causes, is_device); });
+}
+
 Finding pending_finding(const ObjectOutcome& outcome, const Cluster& cluster) {
   const auto& workload = *outcome.workload;
   const auto& diagnosis = workload.diagnosis;
@@ -268,6 +296,13 @@ Finding pending_finding(const ObjectOutcome& outcome, const Cluster& cluster) {
   finding.details.push_back(
       {diagnosis.message.empty() ? "" : lead + diagnosis.message, blocker_rows(diagnosis, cluster.nodes())});
   if (!diagnosis.remarks.empty()) finding.details.push_back({join(diagnosis.remarks, " ")});
+  if (!workload.scale_ups.empty()) finding.details.push_back({"That is after " + describe_scale_ups(workload) + '.'});
+  for (const auto& answer : workload.answers) {
+    const auto lead_in = answer->autoscaler + " adds no node for it";
+    finding.details.push_back(
+        {answer->message.empty() ? lead_in + ':' : lead_in + ": " + answer->message, answer->pools});
+    if (finding.help.empty()) finding.help = answer->help;
+  }
   for (const auto& refusal : workload.refusals)
     finding.details.push_back({"It will also say: " + refusal.message, refusal.facts});
   return finding;

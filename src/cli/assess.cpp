@@ -3,8 +3,10 @@
 #include <algorithm>
 
 #include "analysis/delivery_findings.hpp"
+#include "analysis/headroom.hpp"
 #include "remedy/describe.hpp"
 #include "rules/advise.hpp"
+#include "rules/core/table.hpp"
 #include "rules/silence.hpp"
 #include "simulation/ignored_differences.hpp"
 #include "source/config_file.hpp"
@@ -30,10 +32,16 @@ CheckResult assess(Inputs& inputs, std::span<const Value> objects) {
   CheckResult result;
   Delivered delivered;
   {
+    const auto before = pool_uses(cluster);
     const Cluster::Fork fork(cluster);
     delivered = deliver_change(cluster, objects, inputs.settings);
     result.outcomes = std::move(delivered.outcomes);
     result.findings = predictions(result.outcomes, cluster);
+    const auto& config = inputs.config;
+    report_headroom(before, cluster, inputs.settings,
+                    {config.thresholds_of(rules::k_headroom_exceeded).front().value, inputs.max_utilization}, result);
+    if (config.is_on(*find_rule(rules::k_hpa_maximum_unreachable.id)))
+      report_hpa_maxima(cluster, inputs.settings, result);
     advise(result, cluster, inputs.settings, inputs.config, false);
   }
   explain_delivery(*delivered.plan, delivered.blockers, cluster, result);

@@ -31,6 +31,7 @@ struct Inputs {
   std::string config_path;  ///< Empty if there are no settings.
   Config config;
   Baseline baseline;
+  std::optional<double> max_utilization;
 
   /// Swaps the side in hand with this one.
   void exchange(Side& side);

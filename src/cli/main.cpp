@@ -86,6 +86,16 @@ void add_report_flags(CLI::App& command, Options& options) {
 
 void add_change_flags(CLI::App& command, Options& options) {
   add_manifest_flags(command, options);
+  const auto without_sign = [](std::string text) {
+    return text.ends_with('%') ? text.substr(0, text.size() - 1) : text;
+  };
+  command
+      .add_option_function<double>(
+          "--max-utilization", [&](double percent) { options.max_utilization = percent; },
+          "Fail if the change raises a pool's CPU or memory requests to above this percentage")
+      ->check(CLI::Range(1.0, 100.0))
+      ->transform(without_sign)
+      ->type_name("PERCENT");
   command.add_flag("--live", options.live, "Read the cluster of the kubeconfig's context");
   add_cluster_flags(command, options);
   add_simulation_flags(command, options);

@@ -182,6 +182,7 @@ class Run {
     Inputs inputs;
     if (auto read = inputs.read_settings(options, units.front()->is_live); !read) return read;
     if (!options.write_baseline.empty()) inputs.baseline = {};
+    inputs.max_utilization = options.max_utilization;
     std::vector<Value> objects;
     for (auto* unit : units) {
       if (auto rendered = render_sides(*unit, inputs.source.namespace_name()); !rendered) return rendered;

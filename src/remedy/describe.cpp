@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "analysis/failures.hpp"
 #include "base/text.hpp"
 #include "document/diff.hpp"
 #include "document/yaml_writer.hpp"
@@ -66,6 +67,7 @@ Fix describe(const Remedy& remedy, const ObjectOutcome& unedited, const Cluster&
   fix.result = fix.verified
                    ? fmt::format("simulated: {} of {} pods run", result.updated_pods + result.old_pods, result.desired)
                    : "its pods are admitted, but it is not verified yet that they get a node";
+  if (result.verdict == Verdict::ScalesUp) fix.result += " once " + describe_scale_ups(result);
   if (fix.verified && !remedy.is_in_order) {
     fix.verified = false;
     fix.result += " if it is applied last; not verified yet in the change's own order, as podfit fix does";

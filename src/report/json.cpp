@@ -1,5 +1,6 @@
 #include "document/json.hpp"
 
+#include "autoscaler/autoscaler.hpp"
 #include "model/kinds.hpp"
 #include "report/report.hpp"
 
@@ -99,6 +100,23 @@ Value workload_json(const ObjectOutcome& outcome, bool explain) {
                   {"placements", array_of(workload.placements, placement_json)},
                   {"preempts", array_of(workload.victims, [](const Victim& each) { return Value::string(each.name); })},
                   {"blockers", array_of(workload.diagnosis.blockers, blocker_json)}});
+  const auto scale_up_json = [](const ScaleUp& each) {
+    return Value::object({{"autoscaler", Value::string(each.autoscaler)},
+                          {"pool", text_or_null(each.pool)},
+                          {"instanceType", text_or_null(each.type)},
+                          {"count", Value::integer(each.count)}});
+  };
+  const auto answer_json = [](const std::shared_ptr<const autoscaler::Answer>& each) {
+    return Value::object({{"autoscaler", Value::string(each->autoscaler)}, {"message", text_or_null(each->message)}});
+  };
+  const auto& most = workload.at_maximum;
+  members.insert(members.end(),
+                 {{"scaleUps", array_of(workload.scale_ups, scale_up_json)},
+                  {"autoscalerRefusals", array_of(workload.answers, answer_json)},
+                  {"atMaximum", most ? Value::object({{"replicas", Value::integer(most->replicas)},
+                                                      {"running", Value::integer(most->running)},
+                                                      {"verdict", Value::string(to_string(most->verdict))}})
+                                     : Value::null()}});
   if (explain) {
     std::vector<Member> scores;
     scores.reserve(workload.scores.size());

@@ -101,6 +101,13 @@ std::string progress(const WorkloadOutcome& workload) {
   std::ranges::sort(nodes);
   nodes.erase(std::ranges::unique(nodes).begin(), nodes.end());
   if (!nodes.empty()) parts.push_back(fmt::format("{} new on {}", workload.scheduled, abridged(nodes)));
+  if (const auto& most = workload.at_maximum) {
+    const auto* fate = most->verdict == Verdict::Runs
+                           ? "all fit"
+                           : (most->verdict == Verdict::ScalesUp ? "it needs new nodes" : "it is unknown");
+    parts.push_back(fmt::format("at its HPA's maximum of {} {}", most->replicas,
+                                most->verdict < Verdict::Unknown ? fmt::format("only {} run", most->running) : fate));
+  }
   return join(parts, ", ");
 }
 

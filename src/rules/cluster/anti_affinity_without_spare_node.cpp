@@ -2,8 +2,10 @@
 
 #include <algorithm>
 
+#include "autoscaler/autoscaler.hpp"
 #include "rules/cluster/table.hpp"
 #include "rules/neighbours.hpp"
+#include "simulation/run.hpp"
 
 namespace podfit::rules {
 namespace {
@@ -15,6 +17,25 @@ bool repels_own_pods(const PodTerm& term, const Subject& subject) {
   return term.selector.matches(Labels(subject.pod()["metadata"]["labels"])) &&
          (!term.names_namespaces() || std::ranges::count(term.namespaces, own) > 0 ||
           term.namespace_selector.matches(subject.around.cluster.namespace_labels(own)));
+}
+
+/// Whether an autoscaler can add a node to each pool that was asked about.
+struct GrowingPools {
+  explicit GrowingPools(const Surroundings& /*around*/) {}
+  std::map<Symbol, bool> known;
+};
+
+bool may_get_another(const NodeSet& eligible, const Surroundings& around) {
+  bool any = false;
+  eligible.for_each([&](NodeId node) {
+    if (any) return;
+    const auto pool = around.cluster.nodes()[node].pool();
+    const auto [entry, is_new] = around.shared<GrowingPools>().known.try_emplace(pool);
+    if (is_new)
+      entry->second = autoscaler::ceiling_of(autoscaler_context(around.cluster, around.settings), pool).has_value();
+    any = entry->second;
+  });
+  return any;
 }
 
 std::vector<Advice> check(const Subject& subject) {
@@ -40,6 +61,8 @@ std::vector<Advice> check(const Subject& subject) {
       continue;
     if (static_cast<double>(domains - replicas) >= subject.threshold("spare")) continue;
     const auto key = term.topology_key.text();
+    // A new node is a new host, but it is in a zone that is there already.
+    if (key == "kubernetes.io/hostname" && may_get_another(eligible, subject.around)) continue;
     const auto noun = key == "kubernetes.io/hostname" ? "node" : key.substr(key.find('/') + 1);
     found.push_back(
         {.message = fmt::format("its {} replicas each need their own {}, and it may use only {}: {}", replicas, noun,
@@ -60,7 +83,8 @@ const Rule k_anti_affinity_without_spare_node{
     .harm =
         "Each replica needs a node or zone of its own, and all that it may use are taken. When one is drained or "
         "fails, its pod stays pending, and a rollout that starts a new pod before it stops an old one never moves. "
-        "Nodes that the pod does not select, tolerate or fit on are not counted.",
+        "Nodes that the pod does not select, tolerate or fit on are not counted. It is quiet where an autoscaler can "
+        "add one.",
     .cure = "Make the anti-affinity preferred, or keep one more eligible node or zone than there are replicas.",
     .example = R"(apiVersion: apps/v1
 kind: Deployment

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "analysis/failures.hpp"
 #include "analysis/origins.hpp"
 #include "rules/core/table.hpp"
 
@@ -29,6 +30,15 @@ std::vector<Advice> check(const Subject& subject) {
       advice->details.push_back(describe_injection(container.admitted, "requests", resource, subject.around.cluster));
     }
   }
+  if (!workload.unscaled || !lacks_only_injected_devices(*workload.unscaled, subject.pod())) return found;
+  for (auto& advice : found) {
+    advice.severity = Severity::Error;
+    advice.message = fmt::format("its pods fit no node only because of {} that they never asked for", advice.key);
+    const auto added = describe_scale_ups(workload);
+    advice.details.push_back({added.empty()
+                                  ? "They stay Pending, unless an autoscaler buys a node with that device for them."
+                                  : "They run only once " + added + ", for a device that they do not use."});
+  }
   return found;
 }
 
@@ -38,7 +48,8 @@ const Rule k_injected_extended_resource{"injected-extended-resource",
                                         Severity::Warning,
                                         "pods hold a GPU that they never asked for",
                                         "The pod runs, but a LimitRange gives it an extended resource. It keeps that "
-                                        "device from the pods that need one, and can run only on nodes that have one.",
+                                        "device from the pods that need one, and can run only on nodes that have one. "
+                                        "It is an error if an autoscaler would have to add such a node.",
                                         "Remove the resource from the LimitRange, and cap it with a ResourceQuota on "
                                         "requests.<resource>. Pods that run keep it until they are made again.",
                                         R"(apiVersion: v1

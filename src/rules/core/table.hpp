@@ -6,6 +6,9 @@ namespace podfit::rules {
 
 extern const Rule k_limitrange_max_becomes_default;
 extern const Rule k_injected_extended_resource;
+extern const Rule k_headroom_exceeded;
+extern const Rule k_hpa_maximum_unreachable;
+extern const Rule k_scales_up;
 
 /// Those that come from a live cluster's own reports.
 std::span<const Rule* const> live_rules();
