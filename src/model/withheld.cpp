@@ -6,6 +6,7 @@
 #include <array>
 #include <stdexcept>
 
+#include "base/text.hpp"
 #include "document/json.hpp"
 #include "model/app_armor.hpp"
 
@@ -21,6 +22,10 @@ constexpr std::size_t k_digest_size = k_digest_prefix.size() + (2 * k_digest_byt
 constexpr std::string_view k_modelled_annotations[] = {
     "argocd.argoproj.io/hook",
     "argocd.argoproj.io/sync-options",
+    "cluster-autoscaler.kubernetes.io/pod-scale-up-delay",
+    "cluster-autoscaler.kubernetes.io/safe-to-evict",
+    "cluster-autoscaler.kubernetes.io/safe-to-evict-local-volumes",
+    "cluster-autoscaler.kubernetes.io/scale-down-disabled",
     "controller.kubernetes.io/pod-deletion-cost",
     "deployment.kubernetes.io/desired-replicas",
     "deployment.kubernetes.io/max-replicas",
@@ -29,6 +34,7 @@ constexpr std::string_view k_modelled_annotations[] = {
     "deprecated.daemonset.template.generation",
     "helm.sh/hook",
     "helm.sh/resource-policy",
+    "karpenter.sh/do-not-disrupt",
     "kubernetes.io/limit-ranger",
     "kustomize.toolkit.fluxcd.io/prune",
     "kustomize.toolkit.fluxcd.io/reconcile",
@@ -50,6 +56,25 @@ constexpr std::string_view k_modelled_prefixes[] = {
 
 bool is_among(std::string_view text, std::initializer_list<std::string_view> choices) {
   return std::ranges::find(choices, text) != choices.end();
+}
+
+bool is_autoscaler_status(const Value& object) {
+  return object["kind"].text() == "ConfigMap" && object["metadata"]["namespace"].text() == "kube-system" &&
+         object["metadata"]["name"].text() == "cluster-autoscaler-status";
+}
+
+/// Cluster Autoscaler's status without each `errorMessage`, which is the cloud's free text and may name accounts.
+Value without_provider_errors(const Value& status) {
+  std::vector<std::string> kept;
+  auto dropped_depth = std::string_view::npos;
+  for (const auto line : split(status.text(), '\n')) {
+    const auto depth = line.find_first_not_of(' ');
+    if (dropped_depth != std::string_view::npos && depth > dropped_depth) continue;
+    dropped_depth = trim(line).starts_with("errorMessage:") ? depth : std::string_view::npos;
+    if (dropped_depth == std::string_view::npos) kept.emplace_back(line);
+  }
+  auto text = join(kept, "\n");
+  return text == status.text() ? status : status.with_scalar(Value::Type::String, std::move(text));
 }
 
 /// Each of these gives back the very same node where `change` changes nothing.
@@ -98,6 +123,7 @@ struct Walk {
     if (value.is_object() && (key == "annotations" || key.ends_with("Annotations"))) return annotations(value);
     if (is_among(key, {"env", "envs", "envVars", "httpHeaders"}) || key.ends_with("Env") || key.ends_with("EnvVars"))
       return named_values(value);
+    if (key == "data" && value.is_object() && is_autoscaler_status(holder)) return autoscaler_status(value);
     if (is_secret_throughout(holder, holder_key, key)) return leaves(value);
     if (key != "message" || !value.is_string()) return tree(value, key);
     // A container that ran wrote its own message, which may be the end of its log.
@@ -109,7 +135,7 @@ struct Walk {
   }
 
   static bool is_secret_throughout(const Value& holder, std::string_view holder_key, std::string_view key) {
-    if (is_among(key, {"args", "caBundle", "command", "mountOptions", "volumeAttributes"})) return true;
+    if (is_among(key, {"args", "caBundle", "command", "mountOptions", "userData", "volumeAttributes"})) return true;
     if (is_among(key, {"binaryData", "data", "stringData"}))
       return is_among(holder["kind"].text(), {"ConfigMap", "Secret"});
     if (key == "parameters") return is_among(holder["kind"].text(), {"StorageClass", "VolumeAttributesClass"});
@@ -132,6 +158,13 @@ struct Walk {
       return with_each_member(item, [&](std::string_view key, const Value& each) {
         return key == "name" || key == "valueFrom" ? each : leaves(each);
       });
+    });
+  }
+
+  Value autoscaler_status(const Value& data) const {
+    return with_each_member(data, [&](std::string_view key, const Value& each) {
+      if (key != "status" || !each.is_string()) return leaves(each);
+      return scrubs_for ? without_provider_errors(each) : each;
     });
   }
 

@@ -103,6 +103,14 @@ class Pass {
     });
   }
 
+  /// For a reading that lists the ConfigMaps of other namespaces only. It says nothing of what is covered.
+  Result<> read_autoscaler_status() {
+    const api::Resource resource{"v1", "ConfigMap", "configmaps", true};
+    const auto reply = m_client.get(resource, "kube-system", "cluster-autoscaler-status");
+    if (!reply) return fail(reply.error());
+    return reply->is_ok() ? pass_on(resource, reply->body) : Result<>();
+  }
+
   /// A namespace counts as readable only if each object that was asked for there is.
   void note_refused_objects() {
     for (const auto& [kind, tried] : m_tried_singly) {
@@ -229,6 +237,14 @@ bool is_read_singly(const Value& object, const Needs& needs) {
   return found == kinds.end() || needs.reach(*found) == Reach::NamedObjects;
 }
 
+/// Whether pods are to be placed, and the ConfigMaps of `kube-system` were not listed.
+bool lacks_autoscaler_status(const Needs& needs, const SnapshotRecord& record) {
+  if (needs.reach({"v1", "Node"}) != Reach::Everywhere) return false;
+  const bool was_asked = needs.reach({"v1", "ConfigMap", SnapshotKind::Use::Nearby}) == Reach::Everywhere ||
+                         needs.namespaces().contains("kube-system");
+  return !was_asked || record.coverage.hides("ConfigMap", "kube-system");
+}
+
 }  // namespace
 
 Result<LiveReader> LiveReader::open(api::Client& client) {
@@ -251,6 +267,9 @@ Result<SnapshotRecord> LiveReader::read(const Needs& needs, const std::string& h
     const auto read = reach == Reach::Everywhere ? pass.read_everywhere(kind, fallback)
                                                  : pass.read_in(kind, needs.namespaces(), false);
     if (!read) return fail(read.error());
+  }
+  if (lacks_autoscaler_status(needs, pass.record())) {
+    if (const auto read = pass.read_autoscaler_status(); !read) return fail(read.error());
   }
   for (const auto& object : needs.named_objects()) {
     if (!is_read_singly(object, needs)) continue;

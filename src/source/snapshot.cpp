@@ -6,6 +6,7 @@
 #include <unordered_set>
 
 #include "admission/priority.hpp"
+#include "base/duration.hpp"
 #include "base/text.hpp"
 #include "document/json.hpp"
 #include "model/defaults.hpp"
@@ -69,6 +70,15 @@ bool is_troubled(const Value& pod) {
          (phase_of(pod) != Pod::Phase::Ready || pod["metadata"]["deletionTimestamp"] ||
           std::ranges::any_of(status["containerStatuses"].items(), has_restarted) ||
           std::ranges::any_of(status["initContainerStatuses"].items(), has_restarted));
+}
+
+/// A duration protects a pod only for that long after its start, but any moment may fall within it.
+Symbol protection_of(const Value& annotations) {
+  static const Symbol k_do_not_disrupt("karpenter.sh/do-not-disrupt");
+  static const Symbol k_safe_to_evict("cluster-autoscaler.kubernetes.io/safe-to-evict");
+  const auto asked = annotations[k_do_not_disrupt.text()].text();
+  if (asked == "true" || parse_duration(asked).value_or(0) > 0) return k_do_not_disrupt;
+  return annotations[k_safe_to_evict.text()].text() == "false" ? k_safe_to_evict : Symbol();
 }
 
 std::string_view namespace_or_default(const Value& object) {
@@ -246,7 +256,8 @@ class Loader {
          .created = std::min(parse_time(metadata["creationTimestamp"].text()).value_or(0), k_simulated_epoch - 1),
          .started = parse_time(status["startTime"].text()).value_or(std::numeric_limits<std::int32_t>::max()),
          .claims = shape.spec->claims(name),
-         .reported = Symbol(scheduled["status"].text() == "False" ? scheduled["message"].text() : "")},
+         .reported = Symbol(scheduled["status"].text() == "False" ? scheduled["message"].text() : ""),
+         .protection = protection_of(metadata["annotations"])},
         Symbol(head["spec"]["nodeName"].text()),
         Symbol(status["nominatedNodeName"].text()),
         {}};
@@ -312,7 +323,8 @@ class Loader {
   const Projection m_node_affinity = Projection::parse("spec{affinity{nodeAffinity}}");
   const Projection m_pod_state = Projection::parse(
       "apiVersion kind metadata{name namespace creationTimestamp deletionTimestamp ownerReferences{kind controller} "
-      "annotations{controller.kubernetes.io/pod-deletion-cost}} spec{nodeName} "
+      "annotations{controller.kubernetes.io/pod-deletion-cost karpenter.sh/do-not-disrupt "
+      "cluster-autoscaler.kubernetes.io/safe-to-evict}} spec{nodeName} "
       "status{phase startTime nominatedNodeName conditions{type status reason message} "
       "containerStatuses{restartCount state{waiting{reason}}} initContainerStatuses{restartCount "
       "state{waiting{reason}}}}");

@@ -1,3 +1,5 @@
+#include "workload/daemon_set.hpp"
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -229,6 +231,10 @@ class DaemonSet final : public CopyableController<DaemonSet> {
 };
 
 }  // namespace
+
+Value daemon_pod_of(const Value& daemon_set) {
+  return with_daemon_tolerations(pod_from_template(daemon_set, template_of(daemon_set)));
+}
 
 std::unique_ptr<Controller> daemon_set(const Applied& applied) { return std::make_unique<DaemonSet>(applied); }
 
