@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "admission/plugin.hpp"
+#include "admission/quota_used.hpp"
 #include "base/text.hpp"
 #include "model/kinds.hpp"
 
@@ -179,6 +180,8 @@ std::vector<Refusal> check_quotas(Cluster& cluster, const QuotaUsage& usage, con
   }
   return refusals;
 }
+
+ResourceList quota_used(Cluster& cluster, const Value& quota) { return used_of(cluster, quota); }
 
 void charge_quotas(Cluster& cluster, const QuotaUsage& usage, int sign) {
   for (const auto& quota : cluster.objects().list("ResourceQuota", usage.namespace_name.text())) {

@@ -156,6 +156,31 @@ CLI::App& add_drift(CLI::App& app, Options& options) {
   return command;
 }
 
+CLI::App& add_capacity(CLI::App& app, Options& options) {
+  auto& command = *app.add_subcommand("capacity", "How full is it, and how many more of these fit?");
+  const auto repeatable = [&](const char* name, std::vector<std::string>& list, const char* type, const char* help) {
+    return command.add_option(name, list, help)->type_name(type)->allow_extra_args(false);
+  };
+  auto* paths = repeatable("--for", options.paths, "PATH", "Count the replicas of this workload that still fit");
+  add_manifest_flags(command, options);
+  command.remove_option(command.get_option("paths"));
+  for (const auto* name : {"--values", "--set", "--set-string", "--release"}) command.get_option(name)->needs(paths);
+  command.get_option("--namespace")->description("The namespace of manifests that name none, or of the quotas to show");
+  for (auto* option : {command.add_option("--top", options.top, "Saved output of kubectl top nodes")->type_name("FILE"),
+                       repeatable("--node", options.nodes, "NAME", "Show only this node; may be repeated"),
+                       repeatable("--zone", options.zones, "NAME", "Show only this zone; may be repeated"),
+                       repeatable("--pool", options.pools, "NAME", "Show only this pool; may be repeated")}) {
+    option->excludes(paths)->excludes("--target");
+  }
+  add_cluster_flags(command, options);
+  add_simulation_flags(command, options);
+  add_report_flags(command, options);
+  command.remove_option(command.get_option("--explain"));
+  command.get_option("--verbose")->description("List every node and quota");
+  command.get_option("--fail-on-unknown")->description("Exit with 1 if the answer rests on something unknown");
+  return command;
+}
+
 CLI::App& add_snapshot(CLI::App& app, Options& options) {
   auto& command = *app.add_subcommand("snapshot", "Save the cluster to a file for --cluster, with no secret in it");
   command.add_option("file", options.subject, "Where to: a name that ends in .gz is packed, and - is standard output")
@@ -181,8 +206,8 @@ struct Command {
 
 /// In the order that `--help` lists them.
 constexpr Command k_commands[] = {
-    {add_check, check}, {add_fix, fix},           {add_why, why},
-    {add_drift, drift}, {add_snapshot, snapshot}, {add_rules, rules},
+    {add_check, check},       {add_fix, fix},           {add_why, why},     {add_drift, drift},
+    {add_capacity, capacity}, {add_snapshot, snapshot}, {add_rules, rules},
 };
 
 int complain(std::string_view message) {

@@ -62,6 +62,9 @@ CheckResult merge(std::vector<TargetResult> parts) {
     all.skipped_files += result.skipped_files;
     all.has_unknowns = all.has_unknowns || result.has_unknowns;
     all.extra = with_extra(all.extra, part);
+    if (result.question != CheckResult::Question::Check) all.question = result.question;
+    if (result.capacity) all.capacity = std::move(result.capacity);
+    if (result.outage) all.outage = std::move(result.outage);
     if (result.repair) all.repair = std::move(result.repair);
     if (!result.conclusion.empty())
       conclusions.push_back((parts.size() > 1 ? part.name + ": " : "") + result.conclusion);

@@ -64,6 +64,7 @@ struct Options {
 };
 
 /// Each returns the exit status.
+Result<int> capacity(const Options& options);
 Result<int> check(const Options& options);
 Result<int> drift(const Options& options);
 Result<int> fix(const Options& options);

@@ -66,7 +66,7 @@ Result<> check_outputs(const Options& options, const Inputs& read) {
   const auto outputs = parse_outputs(options);
   if (!outputs) return fail(outputs.error());
   auto inputs = options.clusters;
-  inputs.insert(inputs.end(), {options.scheduler_config, options.baseline, read.config_path});
+  inputs.insert(inputs.end(), {options.scheduler_config, options.baseline, options.top, read.config_path});
   for (const auto& file : read.manifests.files) inputs.push_back(file->name());
   for (const auto& file : read.target.declared_in) inputs.push_back(file->name());
   std::set<std::string> places;

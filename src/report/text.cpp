@@ -7,6 +7,7 @@
 
 #include "analysis/origins.hpp"
 #include "model/kinds.hpp"
+#include "report/capacity.hpp"
 #include "report/report.hpp"
 #include "report/terminal.hpp"
 #include "report/text_finding.hpp"
@@ -208,6 +209,7 @@ std::string text_report(const CheckResult& result, const ReportOptions& options)
     if (options.verbose && !outcome.workload->diagnosis.blockers.empty()) out += blocker_grid(outcome);
     if (options.explain && outcome.workload->pod) out += explanation(outcome, options.colour);
   }
+  if (result.capacity) out += capacity_text(*result.capacity, options);
   if (result.repair) out += repair_text(result, options.colour);
   return out + pruned_text(result, options) + causes_text(result, options.colour) + summary(result, options);
 }
