@@ -69,7 +69,9 @@ class Options(Application):
             self.assertEqual(report.verdicts, {"web": verdict})
 
     def test_ignored_replicas_are_kept_only_if_that_is_asked_for(self):
-        self.write(".podfit.yaml", "version: 1\nsets: []\nrules: {replicas-under-hpa: warning}\n")
+        self.write(
+            ".podfit.yaml", "version: 1\nsets: []\nrules: {replicas-under-hpa: warning, hpa-maximum-unreachable: off}\n"
+        )
         scaled = with_metadata(deployment(replicas=3), managedFields=SCALED)
         cluster = [node(), AUTOSCALER, *live_deployment(scaled, ["n1"] * 3)]
         for entry in (REPLICAS, MANAGED):
