@@ -59,7 +59,7 @@ Result<std::chrono::milliseconds> parse_request_timeout(std::string_view text) {
   if (text.empty()) return k_default_time_limit;
   const auto seconds = parse_integer(text);
   const auto time = seconds ? static_cast<double>(*seconds) : parse_duration(text);
-  if (!time || *time < 0)
+  if (!time || *time < 0 || text.find('d') != std::string_view::npos)
     return fail("--request-timeout must be whole seconds or a duration such as 30s or 2m, not " + quote(text));
   return std::chrono::milliseconds(std::llround(std::ceil(std::min(*time * 1e3, k_longest))));
 }
