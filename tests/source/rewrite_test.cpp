@@ -100,7 +100,8 @@ TEST_F(RewriteTest, RefusesAFileThatChangedOrWouldLoseBytes) {
   EXPECT_THAT(rewrite("a.yaml", "a: 2\n").error().message, StartsWith("a.yaml: has bytes that are not valid text"));
   EXPECT_THAT(prepare_rewrite(SourceFile("a.yaml", "a: 0\n"), "a: 2\n").error().message,
               StartsWith("a.yaml: changed while podfit was running"));
-  EXPECT_EQ(prepare_rewrite(SourceFile("b.yaml", ""), "a: 2\n").error().message, "b.yaml: No such file or directory");
+  EXPECT_EQ(prepare_rewrite(SourceFile("b.yaml", "a: 1\n"), "a: 2\n").error().message,
+            "b.yaml: No such file or directory");
 }
 
 TEST_F(RewriteTest, StandardInputHasADiffAndNoPath) {
