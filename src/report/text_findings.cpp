@@ -58,19 +58,23 @@ std::vector<std::string> objects_of(const Group& group) {
   return names;
 }
 
-/// What a fix does, whether or not it is shown as a diff.
-std::string edit_of(const Fix& fix) { return fix.patch.empty() ? fix.diff : fix.patch; }
+/// The same edit of a rendered object may be shown once as a diff and once as a patch, so that is known by its title.
+bool is_among(const std::set<std::string>& printed, const Finding& finding) {
+  const auto& fix = finding.fixes.front();
+  return printed.contains(fix.patch.empty() ? fix.diff : finding.target + fix.title);
+}
 
 /// The first finding in full stands for the others, which take a row each. A cure whose diff is among `diffs`, those
 /// that were printed before, is not printed again.
 std::string block_of(const Group& group, std::set<std::string>& diffs, bool colour) {
   auto shown = *group.front();
-  if (group.size() == 1 && shown.cure && !shown.fixes.empty() && diffs.contains(edit_of(shown.fixes.front()))) {
+  if (group.size() == 1 && shown.cure && !shown.fixes.empty() && is_among(diffs, shown)) {
     shown.help = "a fix above cures this too: " + shown.fixes.front().title;
     shown.fixes.clear();
   }
   for (const auto& fix : shown.fixes) {
-    if (!edit_of(fix).empty()) diffs.insert(edit_of(fix));
+    if (!fix.diff.empty()) diffs.insert(fix.diff);
+    if (!shown.cure) diffs.insert(shown.target + fix.title);
   }
 
   shown.message.insert(0, tag_of(shown));

@@ -42,6 +42,7 @@ class Example(LiveTest):
     def test_the_overlays_patch_is_blamed_and_fixed(self):
         found = self.check().finding("pod-pending")
         self.assertEqual((found["target"], found["location"]["file"]), ("prod", "overlays/prod/cap-gpus.yaml"))
+        self.assertEqual(self.check().text.count("kind: ResourceQuota"), 1)
         self.assertEqual(self.check("--base", "HEAD").status, 0)
 
         self.assertEqual(self.run_here(PROGRAM, "fix", "--target", "prod", "--write").returncode, 0)
