@@ -85,9 +85,13 @@ Node Node::decode(const Value& node) {
 }
 
 Symbol Node::pool() const {
-  static const std::array k_keys = {Symbol("karpenter.sh/nodepool"), Symbol("eks.amazonaws.com/nodegroup"),
-                                    Symbol("cloud.google.com/gke-nodepool"), Symbol("kubernetes.azure.com/agentpool"),
-                                    Symbol("agentpool")};
+  static const std::array k_keys = {Symbol("karpenter.sh/nodepool"),
+                                    Symbol("eks.amazonaws.com/nodegroup"),
+                                    Symbol("cloud.google.com/gke-nodepool"),
+                                    Symbol("kubernetes.azure.com/agentpool"),
+                                    Symbol("agentpool"),
+                                    Symbol("alpha.eksctl.io/nodegroup-name"),
+                                    Symbol("kops.k8s.io/instancegroup")};
   if (!named_pool.empty()) return named_pool;
   for (const auto key : k_keys) {
     if (const auto* value = labels.find(key)) return *value;

@@ -274,7 +274,8 @@ class Writer {
     std::ranges::stable_sort(sorted, std::greater(), [](const auto& each) { return each.second; });
     std::vector<std::string> parts;
     parts.reserve(sorted.size());
-    for (const auto& [name, count] : sorted) parts.push_back(fmt::format("{} in {}", count, name_or(name, kind)));
+    for (const auto& [name, count] : sorted)
+      parts.push_back(fmt::format("{} {} {}", count, kind == "node" ? "on" : "in", name_or(name, kind)));
     rows.push_back({fmt::format("by {}", kind), abridged(parts, m_options.verbose ? parts.size() : 6)});
   }
 

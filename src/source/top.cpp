@@ -61,7 +61,8 @@ Result<MeasuredUse> read_top_nodes(const std::string& path) {
   if (!file) return fail(file.error());
   MeasuredUse use;
   std::size_t number = 0;
-  for (const auto line : split((*file)->text(), '\n')) {
+  const auto text = (*file)->text();
+  for (const auto line : split(text, text.find('\n') == std::string_view::npos ? '\r' : '\n')) {
     ++number;
     if (auto read = read_row(cells_of(line), use); !read)
       return fail(fmt::format("{}:{}: {}", (*file)->name(), number, read.error().message));

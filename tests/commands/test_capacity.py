@@ -12,6 +12,7 @@ from support import (
     CommandTest,
     basics,
     bound,
+    cron_job,
     deployment,
     job,
     limit_range,
@@ -82,6 +83,12 @@ class HowFull(CapacityTest):
         self.assertEqual([(each["used"], each["left"]) for each in report["quotas"]], [("29500m", "10500m")])
         self.assert_says(self.text, "general 2 cpu 1500m (18%) 6 (75%) 8 6500m", "(no pool) 1 (1 closed)")
 
+    def test_pools_of_other_tools_and_of_the_settings(self):
+        keys = ["alpha.eksctl.io/nodegroup-name", "kops.k8s.io/instancegroup", "team"]
+        self.write(".podfit.yaml", "version: 1\npoolLabel: team\n")
+        report = self.capacity([node(name, labels={key: name}) for name, key in zip("abc", keys, strict=True)])
+        self.assertEqual(list(named(report["pools"])), ["a", "b", "c"])
+
     def test_closed_nodes_offer_no_room(self):
         down = node("down")
         down["status"]["conditions"] = [{"type": "Ready", "status": "Unknown"}]
@@ -140,7 +147,7 @@ class Measured(CapacityTest):
     def test_every_form_of_kubectl_top(self):
         rows = "a1   250m   6%   1024Mi   6%\nb1   <unknown>   <unknown>   <unknown>   <unknown>\n"
         swap = HEADER.strip() + "  SWAP(bytes)  SWAP(%)\na1 250m 6% 1024Mi 6% <unknown> <unknown>\n"
-        texts = [HEADER + rows, HEADER.replace("(%)", "%") + rows, rows, swap]
+        texts = [HEADER + rows, HEADER.replace("(%)", "%") + rows, rows, swap, rows.replace("\n", "\r")]
         windows = (HEADER + rows).replace("\n", "\r\n")
         for content in [*map(str.encode, texts), windows.encode("utf-8-sig"), windows.encode("utf-16")]:
             with self.subTest(content):
@@ -194,7 +201,7 @@ class HowMany(CapacityTest):
 
     def test_every_kind_of_template(self):
         template = make("v1", "PodTemplate", "web", "default", template={"spec": pod_spec()})
-        for change in (deployment(replicas=50), stateful_set(), job(), pod(), template):
+        for change in (deployment(replicas=50), stateful_set(), job(), cron_job(), pod(), template):
             with self.subTest(change["kind"]):
                 self.assertEqual(self.fits(change, [node(), bound(pod())]), 3)
                 self.assertEqual(self.replicas[0]["message"], "0/1 nodes are available: 1 Insufficient cpu.")
@@ -213,6 +220,13 @@ class HowMany(CapacityTest):
         self.assertEqual(self.replicas[0]["live"], 2)
         live = live_stateful_set(stateful_set(replicas=2), ["n0", "n0"])
         self.assertEqual(self.fits(stateful_set(cpu="2"), nodes + live), 9)
+
+    def test_spread_counts_the_live_revision(self):
+        rule = {"maxSkew": 1, "topologyKey": ZONE, "whenUnsatisfiable": "DoNotSchedule"}
+        rule |= {"labelSelector": {"matchLabels": {"app": "web"}}}
+        web = deployment(replicas=2, topologySpreadConstraints=[rule | {"matchLabelKeys": ["pod-template-hash"]}])
+        nodes = [node("small", "2", {ZONE: "a"}), node("large", "64", {ZONE: "b"})]
+        self.assertEqual(self.fits(web, nodes + live_deployment(web, ["small", "small"])), 3)
 
     def test_nothing_is_preempted(self):
         cluster = [node(), bound(pod("small", cpu="3", priority=10))]
