@@ -181,6 +181,33 @@ CLI::App& add_capacity(CLI::App& app, Options& options) {
   return command;
 }
 
+CLI::App& add_outage(CLI::App& app, Options& options) {
+  auto& command = *app.add_subcommand("outage", "What breaks when capacity goes away?");
+  const auto repeatable = [&](const char* name, std::vector<std::string>& list, const char* help) {
+    return command.add_option(name, list, help)->type_name("NAME")->allow_extra_args(false);
+  };
+  auto* nodes = repeatable("--node", options.nodes, "Lose this node; may be repeated. By default, each in turn");
+  auto* zones = repeatable("--zone", options.zones, "Lose this zone; may be repeated");
+  auto* pools = repeatable("--pool", options.pools, "Lose this node pool; may be repeated");
+  auto* deleted = command.add_flag("--deleted", options.deleted, "The nodes are deleted, and do not stay unreachable");
+  auto* drain = command.add_flag("--drain", options.drain, "Cordon the nodes, and evict their pods through budgets");
+  auto* upgrade = command.add_option("--upgrade", options.upgrade, "Replace the nodes of this pool one after another")
+                      ->type_name("POOL")
+                      ->check([](const std::string& name) { return name.empty() ? "needs a pool's name" : ""; })
+                      ->excludes(nodes, zones, pools, deleted);
+  drain->excludes(deleted);
+  command.add_option("--surge", options.surge, "With --upgrade: how many nodes are added first (default 1)")
+      ->type_name("N")
+      ->check(CLI::Range(0, 5000).description(""))
+      ->needs(upgrade);
+  add_manifest_flags(command, options);
+  add_cluster_flags(command, options);
+  add_simulation_flags(command, options);
+  add_report_flags(command, options);
+  command.add_flag("--no-fixes", options.no_fixes, "Do not search for fixes");
+  return command;
+}
+
 CLI::App& add_snapshot(CLI::App& app, Options& options) {
   auto& command = *app.add_subcommand("snapshot", "Save the cluster to a file for --cluster, with no secret in it");
   command.add_option("file", options.subject, "Where to: a name that ends in .gz is packed, and - is standard output")
@@ -207,7 +234,7 @@ struct Command {
 /// In the order that `--help` lists them.
 constexpr Command k_commands[] = {
     {add_check, check},       {add_fix, fix},           {add_why, why},     {add_drift, drift},
-    {add_capacity, capacity}, {add_snapshot, snapshot}, {add_rules, rules},
+    {add_capacity, capacity}, {add_outage, outage}, {add_snapshot, snapshot}, {add_rules, rules},
 };
 
 int complain(std::string_view message) {

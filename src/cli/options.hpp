@@ -68,6 +68,7 @@ Result<int> capacity(const Options& options);
 Result<int> check(const Options& options);
 Result<int> drift(const Options& options);
 Result<int> fix(const Options& options);
+Result<int> outage(const Options& options);
 Result<int> snapshot(const Options& options);
 Result<int> why(const Options& options);
 Result<int> rules(const Options& options);

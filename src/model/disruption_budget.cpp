@@ -16,8 +16,8 @@ Value scaled_owner(const Cluster& cluster, const PodShape& shape) {
   return top ? top : owner;
 }
 
-std::int64_t allowed_disruptions(const Cluster& cluster, Symbol namespace_name, const Value& budget,
-                                 const Selector& selector) {
+DisruptionBudget count_budget(const Cluster& cluster, Symbol namespace_name, const Value& budget) {
+  const auto selector = Selector::decode(budget["spec"]["selector"]);
   std::int64_t pods = 0;
   std::int64_t healthy = 0;
   std::map<std::pair<std::string, std::string>, std::int64_t> scales;
@@ -37,32 +37,31 @@ std::int64_t allowed_disruptions(const Cluster& cluster, Symbol namespace_name, 
         static_cast<std::int32_t>(owner["spec"]["replicas"].integer_or(0));
   }
 
+  DisruptionBudget counted{.selector = selector, .healthy = healthy, .object = budget};
   const auto& spec = budget["spec"];
-  if (spec["minAvailable"].type() == Value::Type::Integer)
-    return healthy - scaled_count(spec["minAvailable"], pods, true);
-  // An owner that the snapshot lacks may still have a scale, which the controller's own figure then reflects.
-  if (has_unscaled_owner) {
-    const auto& status = budget["status"];
-    return status["expectedPods"].integer_or(0) > 0 ? healthy - scaled_count(status["desiredHealthy"], 0, true) : 0;
-  }
   std::int64_t expected = 0;
   for (const auto& entry : scales) expected += entry.second;
-  if (expected <= 0) return 0;
-  if (spec["minAvailable"]) return healthy - scaled_count(spec["minAvailable"], expected, true);
-  return spec["maxUnavailable"]
-             ? healthy - std::max<std::int64_t>(expected - scaled_count(spec["maxUnavailable"], expected, true), 0)
-             : 0;
+  if (spec["minAvailable"].type() == Value::Type::Integer) {
+    counted.desired = scaled_count(spec["minAvailable"], pods, true);
+  } else if (has_unscaled_owner) {
+    // An owner that the snapshot lacks may still have a scale, which the controller's own figure then reflects.
+    const auto& status = budget["status"];
+    if (status["expectedPods"].integer_or(0) > 0) counted.desired = scaled_count(status["desiredHealthy"], 0, true);
+  } else if (expected > 0 && spec["minAvailable"]) {
+    counted.desired = scaled_count(spec["minAvailable"], expected, true);
+  } else if (expected > 0 && spec["maxUnavailable"]) {
+    counted.desired = std::max<std::int64_t>(expected - scaled_count(spec["maxUnavailable"], expected, true), 0);
+  }
+  counted.allowed = std::max<std::int64_t>(healthy - counted.desired.value_or(healthy), 0);
+  return counted;
 }
 
 }  // namespace
 
 std::vector<DisruptionBudget> disruption_budgets(const Cluster& cluster, Symbol namespace_name) {
   std::vector<DisruptionBudget> budgets;
-  for (const auto& budget : cluster.objects().list("PodDisruptionBudget", namespace_name.text())) {
-    const auto selector = Selector::decode(budget["spec"]["selector"]);
-    budgets.push_back(
-        {selector, std::max<std::int64_t>(allowed_disruptions(cluster, namespace_name, budget, selector), 0)});
-  }
+  for (const auto& budget : cluster.objects().list("PodDisruptionBudget", namespace_name.text()))
+    budgets.push_back(count_budget(cluster, namespace_name, budget));
   return budgets;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "model/cluster.hpp"
@@ -10,6 +11,9 @@ namespace podfit {
 struct DisruptionBudget {
   Selector selector;
   std::int64_t allowed = 0;
+  std::int64_t healthy = 0;
+  std::optional<std::int64_t> desired = {};  ///< How many must stay healthy; nothing if it cannot count its pods.
+  Value object = {};
 };
 
 std::vector<DisruptionBudget> disruption_budgets(const Cluster& cluster, Symbol namespace_name);

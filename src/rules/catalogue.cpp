@@ -15,6 +15,7 @@ const std::vector<CatalogueEntry>& catalogue() {
     };
     add(rules::core_rules(), "core");
     add(rules::live_rules(), "core");
+    add(rules::outage_rules(), "core");
     add(rules::pod_rules(), "default");
     add(rules::cluster_rules(), "default");
     add(rules::hygiene_rules(), "hygiene");

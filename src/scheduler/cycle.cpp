@@ -47,7 +47,7 @@ NodeSet Cycle::candidates() const {
   for (const auto name : m_named_nodes.value_or(std::vector<Symbol>())) {
     if (const auto node = nodes.find(name); node != k_no_node) set.set(node, true);
   }
-  return set;
+  return set &= nodes.present();
 }
 
 void Cycle::suppose(const PodMove& move) {
@@ -86,7 +86,8 @@ Cycle::Failure Cycle::first_failure(NodeId node) {
 void Cycle::find_feasible(std::vector<NodeId>& feasible) {
   feasible.clear();
   if (is_gated() || m_rejection) return;
-  if (const auto nominated = pod().nominated; nominated != k_no_node && !first_failure(nominated))
+  const auto nominated = pod().nominated;
+  if (nominated != k_no_node && !m_context.nodes()[nominated].is_deleted && !first_failure(nominated))
     return feasible.push_back(nominated);
   auto nodes = candidates();
   for (const auto& each : m_filters) each.filter->narrow(nodes);

@@ -16,9 +16,13 @@ bool Blocker::is_permanent() const { return std::ranges::any_of(causes, &Cause::
 namespace scheduler {
 namespace {
 
+std::size_t node_count(const Nodes& nodes) {
+  return static_cast<std::size_t>(std::ranges::count(nodes, false, &Node::is_deleted));
+}
+
 /// Each node reports only its first failing filter.
 void add_sentence(Cycle& cycle, Diagnosis& diagnosis) {
-  const auto total = cycle.context().nodes().size();
+  const auto total = node_count(cycle.context().nodes());
   std::map<std::pair<const Filter*, int>, std::size_t> counts;
   std::size_t filtered = 0;
   cycle.candidates().for_each([&](NodeId node) {
@@ -62,7 +66,7 @@ std::vector<Blocker> find_blockers(Cycle& cycle) {
   using Member = std::pair<double, NodeId>;
   std::map<std::vector<std::uint64_t>, std::vector<Member>> groups;
   std::vector<std::uint64_t> key;
-  const auto considered = cycle.pod().pinned_to != k_no_node ? cycle.candidates() : NodeSet(nodes.size(), true);
+  const auto considered = cycle.pod().pinned_to != k_no_node ? cycle.candidates() : nodes.present();
   considered.for_each([&](NodeId node) {
     key.clear();
     double distance = 0;
@@ -112,7 +116,7 @@ std::optional<std::string> remark_on(const Context& context, const Amount& need,
   const auto& sizes = context.nodes().allocatable(need.resource);
   const auto& requested = context.cluster.requested(need.resource);
   const auto shown = [&](std::int64_t amount) { return readable_amount(name, amount); };
-  const bool is_all = nodes.size() == sizes.size();
+  const bool is_all = nodes.size() == node_count(context.nodes());
   const auto* scope = is_all ? "" : " that it may use";
   const auto largest = std::ranges::max(nodes, {}, [&](NodeId node) { return sizes[node]; });
   if (sizes[largest] == 0) return fmt::format("No node{} offers {}.", scope, name);
@@ -139,9 +143,11 @@ Diagnosis diagnose(Cycle& cycle) {
   Diagnosis diagnosis;
   if (cycle.is_gated()) {
     diagnosis.message = "Scheduling is blocked due to non-empty scheduling gates";
+  } else if (node_count(context.nodes()) == 0) {
+    diagnosis.message = "no nodes available to schedule pods";
   } else if (cycle.rejection()) {
     diagnosis.message =
-        fmt::format("0/{} nodes are available: {}.", context.nodes().size(), cycle.rejection()->message);
+        fmt::format("0/{} nodes are available: {}.", node_count(context.nodes()), cycle.rejection()->message);
   } else {
     add_sentence(cycle, diagnosis);
   }

@@ -14,7 +14,8 @@ class ImageLocality final : public Scorer {
     for (const auto name : context.spec.images) {
       const auto* image = context.nodes().image(name);
       if (image == nullptr) continue;
-      const auto share = static_cast<double>(image->nodes.size()) / static_cast<double>(m_scores.size());
+      const auto present = std::ranges::count(context.nodes(), false, &Node::is_deleted);
+      const auto share = static_cast<double>(image->nodes.size()) / static_cast<double>(present);
       for (const auto node : image->nodes)
         m_scores[node] += static_cast<std::int64_t>(static_cast<double>(image->bytes) * share);
     }

@@ -52,7 +52,7 @@ class SpreadCounts final : public Plugin {
   };
 
   SpreadCounts(const Context& context, const std::vector<SpreadConstraint>& constraints, bool needs_all_labels)
-      : labelled(context.nodes().size(), true), m_cluster(context.cluster), m_namespace(context.shape.namespace_name) {
+      : labelled(context.nodes().present()), m_cluster(context.cluster), m_namespace(context.shape.namespace_name) {
     const auto& nodes = context.nodes();
     for (const auto& each : constraints) {
       if (needs_all_labels) labelled &= nodes.matching(Selector{{{each.topology_key, Requirement::Operator::Exists}}});

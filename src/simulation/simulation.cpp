@@ -237,14 +237,50 @@ void Simulation::preempted(PodId victim, PodId by) {
   const auto blamed = slot_of(by) != k_no_slot ? slot_of(by) : (is_provoked ? m_current : k_no_slot);
   if (blamed != k_no_slot && blamed != slot_of(victim)) writable(blamed).victims.push_back(victim);
   m_cluster.update_pod(victim, [](Pod& changed) { changed.preempted = true; });
-  terminate(victim);
-  wake(victim, true);
-  const auto owner = m_cluster.shape_of(victim).owner_kind;
-  if (owner == "ReplicaSet" || owner == "ReplicationController") {
-    replace_victim(victim);
-  } else {
-    m_replaced_when_gone.insert(victim);
+  evict(victim);
+}
+
+void Simulation::evict(PodId pod) {
+  const auto& shape = m_cluster.shape_of(pod);
+  if (!has_kubelet(pod)) {
+    // Once its grace period is over, a pod that stays Terminating counts only as an object.
+    auto usage = QuotaUsage::of_pod(shape.namespace_name, *shape.spec);
+    usage.amounts.erase("count/pods");
+    charge_quotas(m_cluster, usage, -1);
   }
+  terminate(pod);
+  wake(pod, true);
+  const auto owner = shape.owner_kind;
+  const bool is_absent_job =
+      owner == "Job" && !m_cluster.objects().find("Job", shape.namespace_name.text(), shape.owner_name.text());
+  if (owner == "ReplicaSet" || owner == "ReplicationController" || (is_absent_job && !has_kubelet(pod))) {
+    replace_victim(pod);
+  } else if (owner != "DaemonSet" || !m_cluster.nodes()[m_cluster.pod(pod).node].is_deleted) {
+    m_replaced_when_gone.insert(pod);
+  }
+}
+
+void Simulation::delete_node(NodeId node) {
+  auto deleted = m_cluster.nodes()[node];
+  deleted.is_deleted = true;
+  deleted.taints.clear();
+  deleted.images.clear();
+  m_cluster.put_node(std::move(deleted));
+  for (const auto pod : std::vector(m_cluster.pods_on(node).begin(), m_cluster.pods_on(node).end())) {
+    if (!m_cluster.pod(pod).terminating) evict(pod);
+    m_terminating.erase(m_cluster.full_name(pod));
+    finish_terminating(pod);
+  }
+}
+
+void Simulation::watch(std::size_t slot, const Value& manifest, const Value& live) {
+  record(slot, {manifest, live, live});
+  start(slot);
+}
+
+void Simulation::come_to_rest() {
+  settle();
+  scale_up();
 }
 
 /// A controller that is not in the change makes the same pod again.

@@ -44,6 +44,23 @@ class Simulation final : private SchedulingQueue::Listener {
   /// Why no autoscaler has added a node for the pod, by `scale_up`'s last round.
   std::vector<std::shared_ptr<const autoscaler::Answer>> answers_for(PodId pod) const;
 
+  /// Sets the controller of a live workload going, with no change to it. `manifest` is what findings point into.
+  void watch(std::size_t slot, const Value& manifest, const Value& live);
+  /// Those of a workload that is watched or applied, terminating ones too.
+  std::vector<PodId> pods_of(std::size_t slot) const { return m_runs[slot]->controller->pods(m_cluster); }
+  /// Deletes a pod behind its controller's back. One that is not watched makes a copy.
+  void evict(PodId pod);
+  /// The node goes, and its pods with it.
+  void delete_node(NodeId node);
+  /// Tries every waiting pod again.
+  void retry_all() { m_queue.retry_all(); }
+  /// Plays on after such changes, autoscalers included.
+  void come_to_rest();
+  /// On an unreachable node, no pod starts and none is ever gone.
+  bool has_kubelet(PodId pod) const;
+  /// Of a pod that was preempted.
+  Victim fate_of(PodId victim) const;
+
   /// As things stand: a later object may still free room for this one. `explains` adds the diagnosis of a stuck pod.
   ObjectOutcome outcome(std::size_t slot, bool explains = true) const;
 
@@ -62,8 +79,6 @@ class Simulation final : private SchedulingQueue::Listener {
   void react(std::size_t slot);
   void start(std::size_t slot);
   void adopt(PodId pod, std::size_t slot);
-  /// On an unreachable node, no pod starts and none is ever gone.
-  bool has_kubelet(PodId pod) const;
   void settle();
   bool sync(std::size_t slot);
   void wake(PodId pod, bool even_if_done);
@@ -71,7 +86,6 @@ class Simulation final : private SchedulingQueue::Listener {
   void terminate(PodId pod);
   void finish_terminating(PodId pod);
   void replace_victim(PodId victim);
-  Victim fate_of(PodId victim) const;
   /// Notes in its run that the pod has come to its node (+1) or left it (-1).
   void weigh(PodId pod, int sign);
   std::vector<PodId> pods_to_scale_for() const;

@@ -12,5 +12,7 @@ extern const Rule k_scales_up;
 
 /// Those that come from a live cluster's own reports.
 std::span<const Rule* const> live_rules();
+/// Those of `podfit outage`.
+std::span<const Rule* const> outage_rules();
 
 }  // namespace podfit::rules

@@ -1,0 +1,368 @@
+#include "analysis/outage.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/text.hpp"
+#include "model/kinds.hpp"
+
+namespace podfit::outage {
+namespace {
+
+using Fate = Harm::Fate;
+using Groups = std::map<std::string, std::vector<NodeId>>;
+
+std::string_view zone_of(const Node& node) {
+  for (const auto* key : {"topology.kubernetes.io/zone", "failure-domain.beta.kubernetes.io/zone"}) {
+    if (const auto* zone = node.labels.find(Symbol(key))) return zone->text();
+  }
+  return {};
+}
+
+Groups grouped(const Nodes& nodes, std::string_view (*key_of)(const Node&)) {
+  Groups groups;
+  for (NodeId id = 0; id < nodes.size(); ++id) {
+    if (const auto key = key_of(nodes[id]); !key.empty()) groups[std::string(key)].push_back(id);
+  }
+  return groups;
+}
+
+Error no_such(std::string_view what, const std::string& name, const Groups& groups) {
+  std::vector<std::string> names;
+  for (const auto& entry : groups) names.push_back(entry.first);
+  const auto meant = nearest(name, std::vector<std::string_view>(names.begin(), names.end()));
+  auto hint = names.empty() ? fmt::format("no node has a {} label", what) : "the cluster has " + abridged(names, 6);
+  if (meant) hint = "did you mean " + quote(*meant) + '?';
+  return {fmt::format("there is no {} {}; {}", what, quote(name), hint)};
+}
+
+/// The highest of the pod's owners that podfit models, or else its controller, or else itself.
+why::LiveWorkload workload_of(const Cluster& cluster, PodId pod) {
+  const auto& shape = cluster.shape_of(pod);
+  const auto& objects = cluster.objects();
+  const auto home = shape.namespace_name.text();
+  if (shape.owner_name.empty())
+    return {{"v1", "Pod", std::string(home), cluster.pod(pod).name}, why::text_of(cluster, pod)};
+  const auto kind = shape.owner_kind.text();
+  const auto name = shape.owner_name.text();
+  auto owner = is_workload_kind(kind) ? objects.find(kind, home, name) : Value();
+  if (kind == "ReplicaSet") {
+    const auto& above = controller_of(owner);
+    const auto* hash = shape.labels.find(Symbol("pod-template-hash"));
+    std::string_view parent = above["kind"].text() == "Deployment" ? above["name"].text() : "";
+    if (!cluster.saw(kind) && !owner && hash != nullptr && name.ends_with('-' + hash->str()))
+      parent = name.substr(0, name.rfind('-'));
+    if (auto deployment = objects.find("Deployment", home, parent)) owner = std::move(deployment);
+  }
+  if (owner) return {name_of(owner), owner};
+  return {{controller_of(why::text_of(cluster, pod))["apiVersion"].str(), std::string(kind), std::string(home),
+           std::string(name)}};
+}
+
+/// A pod that is deleted counts against `backoffLimit`, unless a rule of the Job says otherwise.
+bool exceeds_backoff_limit(const Value& job, std::int64_t disrupted) {
+  const auto& spec = job["spec"];
+  const auto ignores_disruption = [](const Value& rule) {
+    return rule["action"].text() == "Ignore" &&
+           std::ranges::any_of(rule["onPodConditions"].items(),
+                               [](const Value& each) { return each["type"].text() == "DisruptionTarget"; });
+  };
+  return job["kind"].text() == "Job" && disrupted > 0 && !spec["backoffLimitPerIndex"] &&
+         std::ranges::none_of(spec["podFailurePolicy"]["rules"].items(), ignores_disruption) &&
+         job["status"]["failed"].integer_or(0) > spec["backoffLimit"].integer_or(6) - disrupted;
+}
+
+bool waits_for_pod_to_fail(const Value& job) {
+  const auto& spec = job["spec"];
+  return job["kind"].text() == "Job" && (spec["podReplacementPolicy"].text() == "Failed" || spec["podFailurePolicy"]);
+}
+
+}  // namespace
+
+std::int64_t Played::missing() const {
+  std::int64_t sum = 0;
+  for (const auto& harm : harms) sum += harm.is_unrecoverable() ? harm.missing : 0;
+  return sum;
+}
+
+std::int64_t Played::downtimes() const { return std::ranges::count(harms, true, &Harm::has_downtime); }
+
+Result<std::vector<Scenario>> find_scenarios(const Cluster& cluster, const Request& request) {
+  const auto& nodes = cluster.nodes();
+  const struct {
+    std::string_view what;
+    const std::vector<std::string>& names;
+    Groups groups;
+  } kinds[] = {{"node", request.nodes, grouped(nodes, [](const Node& node) { return node.name.text(); })},
+               {"zone", request.zones, grouped(nodes, zone_of)},
+               {"pool", request.pools, grouped(nodes, [](const Node& node) { return node.pool().text(); })}};
+  std::vector<Scenario> scenarios;
+  std::vector<std::string> parts;
+  std::vector<NodeId> named;
+  for (const auto& [what, names, groups] : kinds) {
+    for (const auto& name : std::set(names.begin(), names.end())) {
+      const auto* members = find_in(groups, name);
+      if (members == nullptr) return fail(no_such(what, name, groups));
+      parts.push_back(fmt::format("{} {}", what, name));
+      named.insert(named.end(), members->begin(), members->end());
+    }
+  }
+  if (!parts.empty()) scenarios.push_back({abridged(parts, 4), std::move(named)});
+  for (const auto& [what, names, groups] : std::span(kinds).first(parts.empty() ? 2 : 0)) {
+    // No cluster outlives its only zone, and nobody expects it to.
+    if (what == "zone" && groups.size() < 2) continue;
+    for (const auto& [name, members] : groups) scenarios.push_back({fmt::format("{} {}", what, name), members});
+  }
+  for (auto& each : scenarios) {
+    std::ranges::sort(each.nodes, {}, [&](NodeId id) { return nodes[id].name.text(); });
+    each.nodes.erase(std::ranges::unique(each.nodes).begin(), each.nodes.end());
+  }
+  return scenarios;
+}
+
+/// One scenario, from the cluster at rest to the cluster at rest again.
+class Player::Round {
+ public:
+  Round(Player& player, const Scenario& scenario)
+      : m_player(player), m_cluster(player.m_cluster), m_simulation(player.m_at_rest), m_played{scenario} {}
+
+  Played play(const Inspector& inspect) {
+    watch_displaced();
+    const auto first_move = m_cluster.moves().size();
+    disrupt();
+    follow_victims(first_move);
+    std::vector<Casualty> casualties;
+    for (auto& [key, each] : m_followed) {
+      judge(each);
+      const auto& harm = each.harm;
+      if (harm.fate == Fate::Recovers && !harm.has_downtime && !harm.uses_new_nodes) continue;
+      m_played.harms.push_back(harm);
+      m_played.is_unknown = m_played.is_unknown || harm.fate == Fate::Unknown;
+      if (inspect) casualties.push_back(casualty(each));
+    }
+    if (inspect) inspect(std::move(casualties));
+    return std::move(m_played);
+  }
+
+ private:
+  struct Followed {
+    why::LiveWorkload workload;  ///< Its `pods` are those that were displaced.
+    Harm harm;
+    std::optional<std::size_t> slot = {};  ///< If its controller is played.
+    bool was_ready = false;
+    std::int64_t disrupted = 0;
+  };
+
+  Followed& follow(PodId pod) {
+    auto workload = workload_of(m_cluster, pod);
+    const auto name = workload.name;
+    return m_followed.try_emplace(name.str(), Followed{std::move(workload), {name}}).first->second;
+  }
+
+  const std::size_t* place_of(const Followed& each) const {
+    return find_in(m_player.m_places, each.workload.name.str());
+  }
+
+  Value manifest_of(const Followed& each) const {
+    if (const auto* place = place_of(each)) return m_player.m_change[*place];
+    const auto& [api_version, kind, home, name] = each.workload.name;
+    if (each.workload.object) return each.workload.object;
+    return Value::object({{"apiVersion", Value::string(api_version)}, {"kind", Value::string(kind)}})
+        .with({"metadata", "namespace"}, Value::string(home))
+        .with({"metadata", "name"}, Value::string(name));
+  }
+
+  std::vector<PodId> pods_of(const Followed& each) const {
+    if (each.slot) return m_simulation.pods_of(*each.slot);
+    const auto& shape = m_cluster.shape_of(each.workload.pods.front());
+    if (shape.owner_name.empty()) return each.workload.pods;
+    return m_cluster.pods_owned_by(shape.namespace_name, shape.owner_kind.text(), shape.owner_name.text());
+  }
+
+  bool runs(PodId id) const {
+    const auto& pod = m_cluster.pod(id);
+    return pod.is_active() && pod.node != k_no_node && m_simulation.has_kubelet(id) &&
+           !m_cluster.nodes()[pod.node].is_deleted;
+  }
+
+  std::int64_t running(const Followed& each) const {
+    return std::ranges::count_if(pods_of(each), [&](PodId id) { return runs(id); });
+  }
+
+  bool is_ready(const Followed& each) const {
+    return std::ranges::any_of(pods_of(each), [&](PodId id) { return runs(id) && m_cluster.pod(id).is_available(); });
+  }
+
+  /// What their controllers do before the outage, and what they fail at, is not the outage's.
+  void watch_displaced() {
+    for (const auto node : m_played.scenario.nodes) {
+      m_played.node_names.push_back(m_cluster.nodes()[node].name.str());
+      for (const auto pod : m_cluster.pods_on(node)) {
+        if (!m_cluster.pod(pod).is_active() || belongs_to_node(m_cluster.shape_of(pod))) continue;
+        follow(pod).workload.pods.push_back(pod);
+        ++m_played.displaced;
+      }
+    }
+    std::size_t slots = 0;
+    for (auto& [key, each] : m_followed) {
+      const auto& object = each.workload.object;
+      const bool is_idle = m_player.m_request.mode == Mode::Failure && waits_for_pod_to_fail(object);
+      if (!object || each.workload.name.kind == "Pod" || is_idle) continue;
+      each.slot = slots++;
+      m_simulation.watch(*each.slot, manifest_of(each), object);
+    }
+    m_simulation.come_to_rest();
+    for (auto& [key, each] : m_followed) {
+      const auto wanted = each.slot ? each.workload.object["spec"]["replicas"].integer_or(INT64_MAX) : INT64_MAX;
+      each.harm.before = std::min(running(each), wanted);
+      each.was_ready = is_ready(each);
+    }
+    m_first_new_node = m_cluster.nodes().size();
+  }
+
+  void note_stopped(std::span<const PodId> pods) {
+    std::map<std::string, std::int64_t> counts;
+    for (const auto pod : pods) ++counts[workload_of(m_cluster, pod).name.str()];
+    for (const auto& [key, count] : counts) {
+      const auto found = m_followed.find(key);
+      if (found == m_followed.end()) continue;
+      auto& each = found->second;
+      each.disrupted += count;
+      const auto& kind = each.workload.name.kind;
+      if (kind != "Job" && kind != "Pod" && each.was_ready && !is_ready(each)) each.harm.has_downtime = true;
+    }
+  }
+
+  void disrupt() {
+    Disruption disruption(m_cluster, m_simulation, [&](std::span<const PodId> pods) { note_stopped(pods); });
+    const auto& nodes = m_played.scenario.nodes;
+    switch (m_player.m_request.mode) {
+      case Mode::Failure:
+        return disruption.fail(nodes);
+      case Mode::Deletion:
+        return disruption.remove(nodes);
+      case Mode::Drain:
+        return note_blocks(disruption.drain(nodes));
+      case Mode::Upgrade:
+        return note_blocks(disruption.upgrade(nodes, m_player.m_request.surge));
+    }
+  }
+
+  void note_blocks(std::vector<DrainBlock> blocks) {
+    auto& obstacles = m_played.obstacles;
+    for (auto& block : blocks) {
+      const bool has_pod = block.kind != DrainBlock::Kind::ProtectedNode;
+      auto name = has_pod ? workload_of(m_cluster, block.pod).name : ObjectName{"v1", "Node", {}, block.node.str()};
+      if (block.kind == DrainBlock::Kind::Budget) name = name_of(block.budgets.front().object);
+      auto known = std::ranges::find(obstacles, name, &Obstacle::object);
+      if (known == obstacles.end()) known = obstacles.insert(known, {name});
+      if (has_pod) known->pods.push_back(m_cluster.full_name(block.pod));
+      known->blocks.push_back(std::move(block));
+    }
+  }
+
+  /// A replacement may preempt a pod on another node, whose loss is the outage's too.
+  void follow_victims(std::size_t first_move) {
+    std::map<std::string, std::set<PodId>> victims;
+    for (const auto& move : m_cluster.moves().subspan(first_move)) {
+      if (!m_cluster.pod(move.pod).preempted || belongs_to_node(m_cluster.shape_of(move.pod))) continue;
+      if (const auto key = workload_of(m_cluster, move.pod).name.str(); !m_followed.contains(key))
+        victims[key].insert(move.pod);
+    }
+    for (const auto& [key, pods] : victims) {
+      auto& each = follow(*pods.begin());
+      each.workload.pods.assign(pods.begin(), pods.end());
+      const auto is_missed = [&](PodId id) { return m_simulation.fate_of(id).replacement_node.empty(); };
+      each.harm.before = running(each) + std::ranges::count_if(pods, is_missed);
+    }
+  }
+
+  Fate fate_of(const Followed& each, std::span<const PodId> pods) const {
+    const auto any = [&](const auto& holds) {
+      return std::ranges::any_of(pods, [&](PodId id) { return holds(m_cluster.pod(id), id); });
+    };
+    const auto& kind = each.workload.name.kind;
+    if (kind == "Pod") return Fate::Lost;
+    const auto outcome = each.slot ? m_simulation.outcome(*each.slot, false).workload : std::nullopt;
+    const bool is_doubted = outcome && outcome->verdict == Verdict::Unknown;
+    if (any([](const Pod& pod, PodId) { return pod.is_unplaced() && pod.created >= k_simulated_epoch; }))
+      return is_doubted ? Fate::Unknown : Fate::Pending;
+    if (outcome && !outcome->refusals.empty()) return is_doubted ? Fate::Unknown : Fate::Rejected;
+    if (any([&](const Pod& pod, PodId id) { return pod.is_active() && !m_simulation.has_kubelet(id); }))
+      return Fate::Tolerates;
+    const bool is_elsewhere = any([](const Pod& pod, PodId) { return pod.is_active() && pod.elsewhere; });
+    return is_elsewhere || !is_workload_kind(kind) ? Fate::Unknown : Fate::Waits;
+  }
+
+  void judge(Followed& each) const {
+    auto& harm = each.harm;
+    const auto pods = pods_of(each);
+    harm.missing = std::max<std::int64_t>(harm.before - running(each), 0);
+    harm.uses_new_nodes = std::ranges::any_of(pods, [&](PodId id) {
+      const auto node = m_cluster.pod(id).node;
+      return runs(id) && node >= m_first_new_node && !m_cluster.nodes()[node].added_by.empty();
+    });
+    if (harm.missing > 0) harm.fate = fate_of(each, pods);
+    if (each.slot && harm.before > 0 && exceeds_backoff_limit(each.workload.object, each.disrupted)) {
+      harm.fate = Fate::JobFails;
+      harm.missing = harm.before;
+    }
+  }
+
+  /// For a pod that is a copy of the one that it replaces.
+  WorkloadOutcome outcome_of_copies(std::span<const PodId> pods) const {
+    WorkloadOutcome out;
+    const auto stuck = std::ranges::find_if(pods, [&](PodId id) {
+      return m_cluster.pod(id).is_unplaced() && m_cluster.pod(id).created >= k_simulated_epoch;
+    });
+    out.verdict = Verdict::Pending;
+    out.stuck_pod = m_cluster.pod(*stuck).name;
+    out.diagnosis = scheduler::diagnose(m_player.m_scheduler.cycle_for(*stuck));
+    out.message = out.diagnosis.message;
+    out.answers = m_simulation.answers_for(*stuck);
+    out.desired = std::ranges::count_if(pods, [&](PodId id) { return m_cluster.pod(id).is_active(); });
+    out.pending = std::ranges::count_if(pods, [&](PodId id) { return m_cluster.pod(id).is_unplaced(); });
+    out.updated_pods = out.desired - out.pending;
+    return out;
+  }
+
+  Casualty casualty(const Followed& each) const {
+    Casualty found{each.harm, each.workload, {{manifest_of(each), each.workload.object}}};
+    const auto fate = each.harm.fate;
+    const auto pods = pods_of(each);
+    if (const auto* place = place_of(each)) found.place = *place;
+    if (each.slot && (fate <= Fate::Rejected || fate == Fate::Unknown)) {
+      found.outcome = m_simulation.outcome(*each.slot);
+    } else if (fate == Fate::Pending) {
+      found.outcome.workload = outcome_of_copies(pods);
+    }
+    if (fate <= Fate::Rejected) found.workload.pods = pods;
+    return found;
+  }
+
+  Player& m_player;
+  Cluster& m_cluster;
+  Simulation m_simulation;
+  Played m_played;
+  std::map<std::string, Followed> m_followed;
+  std::size_t m_first_new_node = 0;
+};
+
+Player::Player(Cluster& cluster, const SimulationSettings& settings, const Request& request,
+               std::span<const Value> change)
+    : m_cluster(cluster),
+      m_request(request),
+      m_change(change),
+      m_scheduler(cluster, settings.scheduler),
+      m_at_rest(cluster, m_scheduler, settings) {
+  for (std::size_t place = 0; place < change.size(); ++place) m_places[name_of(change[place]).str()] = place;
+  m_at_rest.come_to_rest();
+}
+
+Played Player::play(const Scenario& scenario, const Inspector& inspect) {
+  const Cluster::Fork fork(m_cluster);
+  return Round(*this, scenario).play(inspect);
+}
+
+}  // namespace podfit::outage
