@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "analysis/proposal.hpp"
+#include "analysis/propose_node_pools.hpp"
 #include "base/text.hpp"
 
 namespace podfit::proposals {
@@ -97,6 +98,7 @@ void for_nodes(const Situation& situation, Proposals& found) {
   const auto& nodes = situation.cluster.nodes();
   // Nobody should buy GPUs for a pod that never asked for one, and a DaemonSet only gains pods from more nodes.
   if (!injected_resources(workload.pod).empty() || situation.manifest()["kind"].text() == "DaemonSet") return;
+  if (for_node_pools(situation, found)) return;
   const auto first_of = [&](const Blocker& blocker) {
     return blocker.nodes.empty() ? k_no_node : nodes.find(blocker.nodes.front());
   };

@@ -37,7 +37,8 @@ Result<int> how_full(const Options& options) {
   if (auto checked = check_outputs(options, inputs); !checked) return fail(checked.error());
   auto use = options.top.empty() ? MeasuredUse() : read_top_nodes(options.top);
   if (!use) return fail(use.error());
-  if (auto read = inputs.read_cluster(options, {}); !read) return fail(read.error());
+  if (auto read = inputs.read_cluster(options, {.with_measurements = options.top.empty()}); !read)
+    return fail(read.error());
   // These are about admitting pods, and none is admitted here.
   std::erase_if(inputs.assumptions, [](const Finding& each) {
     return each.rule == "partial-snapshot" || each.rule == "assumed-admission-plugins";

@@ -8,6 +8,7 @@
 #include "analysis/check.hpp"
 #include "base/text.hpp"
 #include "source/config_file.hpp"
+#include "source/instance_types.hpp"
 #include "source/settings_file.hpp"
 #include "source/snapshot.hpp"
 
@@ -112,12 +113,17 @@ Result<> Inputs::read_settings(const Options& options, bool is_live) {
   if (std::ranges::count(options.paths, "-") + std::ranges::count(options.clusters, "-") > 1)
     return fail("standard input can be read only once");
   return read_simulation_settings(options, settings)
-      .and_then([&] { return read_policy(options, *this); })
+      .and_then([&] { return read_instance_types(options.instance_types); })
+      .and_then([&](Value types) {
+        instance_types = std::move(types);
+        return read_policy(options, *this);
+      })
       .and_then([&] { return source.open(options, is_live); });
 }
 
 Result<> Inputs::read_cluster(const Options& options, const Wanted& wanted) {
   if (auto loaded = source.load(wanted, cluster); !loaded) return loaded;
+  if (auto settled = settle_instance_types(instance_types, cluster); !settled) return settled;
   assumptions = coverage_findings(cluster, options);
   if (!options.admission_plugins && wanted.purpose != Wanted::Purpose::Drift) assume_plugins(*this);
   return {};

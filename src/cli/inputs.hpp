@@ -26,6 +26,7 @@ struct Inputs {
   std::optional<Side> base;  ///< Of `--base`.
   ClusterSource source;
   Cluster cluster;
+  Value instance_types;  ///< Of `--instance-types`.
   SimulationSettings settings;
   std::vector<Finding> assumptions;
   std::string config_path;  ///< Empty if there are no settings.

@@ -52,7 +52,13 @@ void add_manifest_flags(CLI::App& command, Options& options) {
       ->type_name("NAME");
 }
 
+void add_instance_types_flag(CLI::App& command, Options& options) {
+  command.add_option("--instance-types", options.instance_types, "The machines that Karpenter may launch")
+      ->type_name("FILE");
+}
+
 void add_simulation_flags(CLI::App& command, Options& options) {
+  add_instance_types_flag(command, options);
   command.add_option("--scheduler-config", options.scheduler_config, "The cluster's KubeSchedulerConfiguration")
       ->type_name("FILE");
   command
@@ -215,6 +221,7 @@ CLI::App& add_snapshot(CLI::App& app, Options& options) {
   command
       .add_option("-n,--namespace", options.namespace_name, "Where to read the kinds that are forbidden cluster-wide")
       ->type_name("NAME");
+  add_instance_types_flag(command, options);
   add_connection_flags(command, options);
   return command;
 }

@@ -9,6 +9,7 @@
 #include "report/terminal.hpp"
 #include "source/file_writer.hpp"
 #include "source/gzip.hpp"
+#include "source/instance_types.hpp"
 #include "source/live.hpp"
 #include "source/object_stream.hpp"
 
@@ -19,7 +20,8 @@ namespace {
 /// server. An exported manifest has a `uid` too, but is seldom a Node or a Pod.
 Result<> check_replaceable(const std::string& path) {
   std::error_code missing;
-  if (path != "-" && std::filesystem::is_directory(path, missing)) return fail(path + ": this is a folder; name a file");
+  if (path != "-" && std::filesystem::is_directory(path, missing))
+    return fail(path + ": this is a folder; name a file");
   if (path == "-" || !std::filesystem::is_regular_file(path, missing) || std::filesystem::file_size(path, missing) == 0)
     return {};
   const auto identity = Projection::parse("metadata{uid}");
@@ -84,6 +86,8 @@ Result<int> snapshot(const Options& options) {
   const auto& path = options.subject;
   if (path.empty()) return fail("name the file to write, or - for standard output");
   if (auto checked = check_replaceable(path); !checked) return fail(checked.error());
+  const auto types = read_instance_types(options.instance_types);
+  if (!types) return fail(types.error());
   ClusterSource source;
   if (auto opened = source.open(options, true); !opened) return fail(opened.error());
   auto spool = Spool::open(path);
@@ -101,6 +105,7 @@ Result<int> snapshot(const Options& options) {
   if (!record) return fail(record.error());
   if (record->covered.empty()) return fail(nothing_readable(source.namespace_name()));
   record->coverage.taken_at = started;
+  if (auto added = *types ? writer.add(to_json(*types)) : Result<>(); !added) return fail(added.error());
   return writer.finish(*record)
       .and_then([&] { return write_stream(STDERR_FILENO, summary(path, *record, objects)); })
       .map([] { return k_passed; });

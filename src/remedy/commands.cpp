@@ -51,7 +51,8 @@ Value operation_for(const Edit& edit, const Value& before, const Value& after) {
 }  // namespace
 
 std::string kubectl_command(std::string_view verb, const ObjectName& name) {
-  return fmt::format("kubectl {} -n {} {}", verb, shell_word(name.namespace_name),
+  return fmt::format("kubectl {} {}{}", verb,
+                     name.namespace_name.empty() ? "" : "-n " + shell_word(name.namespace_name) + ' ',
                      shell_word(lowercase(name.kind) + '/' + name.name));
 }
 

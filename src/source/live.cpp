@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <tuple>
 
 #include "base/text.hpp"
 #include "document/json.hpp"
@@ -101,6 +102,19 @@ class Pass {
         (is_read ? tried.allowed : tried.refused).insert(namespace_name);
       });
     });
+  }
+
+  /// An aggregated API is often down or forbidden. Only a fault of the sink is an error.
+  Result<> read_if_offered(const SnapshotKind& kind) {
+    const auto found = m_client.discover(kind.api_version, kind.kind).value_or(std::nullopt);
+    if (!found) return {};
+    Result<> passed;
+    std::ignore = m_client.list({*found, {}}, [&](std::string_view json) {
+      const auto page = parse_json(json).value_or(Value());
+      for (const auto& item : page["items"].items()) passed = passed.and_then([&] { return pass_on(*found, item); });
+      return passed;
+    });
+    return passed;
   }
 
   /// For a reading that lists the ConfigMaps of other namespaces only. It says nothing of what is covered.
@@ -264,6 +278,10 @@ Result<SnapshotRecord> LiveReader::read(const Needs& needs, const std::string& h
   for (const auto& kind : snapshot_kinds()) {
     const auto reach = needs.reach(kind);
     if (reach != Reach::Everywhere && reach != Reach::Namespaces) continue;
+    if (kind.use == SnapshotKind::Use::Measurement) {
+      if (const auto read = pass.read_if_offered(kind); !read) return fail(read.error());
+      continue;
+    }
     const auto read = reach == Reach::Everywhere ? pass.read_everywhere(kind, fallback)
                                                  : pass.read_in(kind, needs.namespaces(), false);
     if (!read) return fail(read.error());

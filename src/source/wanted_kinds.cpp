@@ -9,7 +9,6 @@ namespace {
 
 using Use = SnapshotKind::Use;
 
-
 constexpr SnapshotKind k_kinds[] = {
     {"v1", "Namespace"},
     {"v1", "Node"},
@@ -20,6 +19,11 @@ constexpr SnapshotKind k_kinds[] = {
     {"storage.k8s.io/v1", "CSINode"},
     {"storage.k8s.io/v1", "CSIStorageCapacity"},
     {"storage.k8s.io/v1", "VolumeAttachment"},
+    {"karpenter.sh/v1", "NodePool"},
+    {"karpenter.sh/v1", "NodeClaim"},
+    {"karpenter.sh/v1alpha1", "NodeOverlay"},
+    {"karpenter.k8s.aws/v1", "EC2NodeClass"},
+    {"metrics.k8s.io/v1beta1", "NodeMetrics", Use::Measurement},
     {"v1", "PersistentVolume"},
     {"v1", "PersistentVolumeClaim"},
     {"admissionregistration.k8s.io/v1", "MutatingWebhookConfiguration"},
@@ -52,9 +56,10 @@ constexpr SnapshotKind k_kinds[] = {
     {"v1", "Event", Use::Evidence},
 };
 
+/// All the custom resources above are.
 bool is_cluster_scoped(const SnapshotKind& kind) {
   const auto* builtin = find_builtin_kind(api_group(kind.api_version), kind.kind);
-  return builtin != nullptr && !builtin->namespaced;
+  return builtin == nullptr || !builtin->namespaced;
 }
 
 }  // namespace
@@ -77,6 +82,7 @@ Needs::Reach Needs::reach(const SnapshotKind& kind) const {
   const auto purpose = m_wanted->purpose;
   const bool is_changed = m_changed_kinds.contains(qualified_kind(kind.api_version, kind.kind));
   if (kind.use == Use::Evidence && purpose != Wanted::Purpose::Why) return Reach::Nothing;
+  if (kind.use == Use::Measurement && !m_wanted->with_measurements) return Reach::Nothing;
   if (kind.use == Use::Manifests && !is_changed) return Reach::Nothing;
   if (purpose == Wanted::Purpose::Drift) {
     if (kind.kind == "Namespace" || !is_cluster_scoped(kind)) return Reach::Namespaces;

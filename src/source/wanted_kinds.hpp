@@ -11,10 +11,11 @@ namespace podfit {
 /// A kind that a snapshot holds. `deploy/rbac/read-only.yaml` allows just these.
 struct SnapshotKind {
   enum class Use {
-    Model,      ///< Read in any namespace.
-    Nearby,     ///< Read only in the namespaces that the question is about.
-    Evidence,   ///< The same, and only by `why`.
-    Manifests,  ///< Read only to compare it with a manifest of the same kind.
+    Model,        ///< Read in any namespace.
+    Nearby,       ///< Read only in the namespaces that the question is about.
+    Evidence,     ///< The same, and only by `why`.
+    Manifests,    ///< Read only to compare it with a manifest of the same kind.
+    Measurement,  ///< Read only by `capacity`, which does without it if it cannot be had.
   };
 
   std::string_view api_version;
