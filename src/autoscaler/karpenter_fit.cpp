@@ -260,6 +260,12 @@ PoolRefusal PoolFit::refusal() const {
     return PoolRefusal{fmt::format("NodePool {} {}", m_pool.name.text(), what), "it " + what, true};
   };
   if (m_zones.empty() && !m_pool.has_all_zones) return unknown("may have zones that no node is in");
+  // Karpenter has these from a table of its own.
+  for (const Symbol resource : {Symbol("vpc.amazonaws.com/pod-eni"), Symbol("vpc.amazonaws.com/PrivateIPv4Address")}) {
+    const auto has_it = [&](const NodeShape& shape) { return amount_of(shape.capacity, resource) > 0; };
+    if (m_shapes.is_complete && amount_of(m_spec.amounts, resource) > 0 && std::ranges::none_of(m_shapes.all, has_it))
+      return unknown(fmt::format("may offer {}, which the list of instance types does not show", resource.text()));
+  }
   if (m_is_doubtful) return unknown("is chosen by a label that is not known of its instance types");
   if (m_pool.provider == NodePool::Provider::AutoMode)
     return unknown("is of EKS Auto Mode, whose capacity is not known");
