@@ -7,6 +7,7 @@
 #include "analysis/capacity.hpp"
 #include "autoscaler/autoscaler.hpp"
 #include "base/text.hpp"
+#include "document/json.hpp"
 #include "model/kinds.hpp"
 #include "simulation/blind_spots.hpp"
 #include "simulation/change.hpp"
@@ -50,6 +51,23 @@ Value without_end(const Value& set) {
       .with({"spec", "updateStrategy"}, Value::object({{"type", Value::string("OnDelete")}}));
 }
 
+/// Whether a rule of the pod, or of any other, names one of the labels that set this pod apart from its siblings.
+bool are_labels_selected(const PodRequest& request, const Cluster& cluster) {
+  const auto spec = to_json(request.pod["spec"]);
+  return std::ranges::any_of(request.labels, [&](const Member& label) {
+    const auto names_it = [&](const PodTerm& term) {
+      return std::ranges::count(term.selector.requirements, Symbol(label.key), &Requirement::key) > 0;
+    };
+    return spec.find(label.key) != std::string::npos ||
+           std::ranges::any_of(cluster.shapes_with_pod_terms(), [&](ShapeId id) {
+             const auto& other = *cluster.shape(id).spec;
+             return std::ranges::any_of(other.affinity, names_it) ||
+                    std::ranges::any_of(other.anti_affinity, names_it) ||
+                    std::ranges::any_of(other.preferred_pods, names_it);
+           });
+  });
+}
+
 /// Takes a controller's requests, and schedules each pod at once. It deletes no pod, so nothing is preempted.
 class Filler final : private PodControl, private SchedulingQueue::Listener {
  public:
@@ -64,6 +82,7 @@ class Filler final : private PodControl, private SchedulingQueue::Listener {
     m_run.controller = OwnedController(make_controller({cluster, object, applied.old}));
     m_request = m_run.controller->sample();
     if (!m_request.pod["metadata"]["generateName"].empty()) m_request.name.clear();
+    m_keeps_labels = are_labels_selected(m_request, cluster);
   }
 
   /// `outcome` gets what findings are made of.
@@ -108,7 +127,9 @@ class Filler final : private PodControl, private SchedulingQueue::Listener {
   void preempted(PodId /*victim*/, PodId /*by*/) override {}
 
   std::optional<PodId> create_pod(const PodRequest& request) override {
-    const auto id = creator().create_pod(request, ++m_clock);
+    auto alike = request;
+    if (!m_keeps_labels) alike.labels.clear();
+    const auto id = creator().create_pod(alike, ++m_clock);
     return id && place(*id) ? id : std::nullopt;
   }
 
@@ -175,6 +196,7 @@ class Filler final : private PodControl, private SchedulingQueue::Listener {
   Run m_run;
   bool m_is_ordinal;  ///< Each pod has a name and claims of its own, which only its controller knows.
   PodRequest m_request;
+  bool m_keeps_labels = true;  ///< Without labels of their own, pods share a shape and the work of scheduling it.
   std::int64_t m_clock = k_simulated_epoch;
   std::vector<NodeId> m_placed;
   std::optional<PodId> m_stuck;

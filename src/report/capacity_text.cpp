@@ -74,6 +74,7 @@ class Writer {
     quotas(report.quotas);
     if (report.pending_pods > 0) {
       std::vector<Amount> requests;
+      requests.reserve(report.pending_requests.size());
       for (const auto& [resource, value] : report.pending_requests) requests.push_back({resource, value});
       section("Pending, with no node", {{counted(report.pending_pods, "pod"), amounts_text(requests)}});
     }
@@ -298,6 +299,8 @@ class Writer {
     for (const auto& blocker : std::span(blockers).first(shown(blockers.size()))) {
       std::vector<std::string> names;
       std::vector<std::string> details;
+      names.reserve(blocker.nodes.size());
+      details.reserve(blocker.causes.size());
       for (const auto node : blocker.nodes) names.push_back(node.str());
       for (const auto& cause : blocker.causes) details.push_back(cause.detail);
       rows.push_back({abridged(names, 1), join(details, "; ")});

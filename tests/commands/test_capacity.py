@@ -8,6 +8,7 @@ import random
 
 from support import (
     GPU,
+    REQUIRED,
     ZONE,
     CommandTest,
     basics,
@@ -227,6 +228,11 @@ class HowMany(CapacityTest):
         web = deployment(replicas=2, topologySpreadConstraints=[rule | {"matchLabelKeys": ["pod-template-hash"]}])
         nodes = [node("small", "2", {ZONE: "a"}), node("large", "64", {ZONE: "b"})]
         self.assertEqual(self.fits(web, nodes + live_deployment(web, ["small", "small"])), 3)
+
+    def test_a_rule_on_one_ordinal(self):
+        rule = pod_rule("podAntiAffinity", "db")
+        rule["podAntiAffinity"][REQUIRED][0]["labelSelector"] = {"matchLabels": {"apps.kubernetes.io/pod-index": "2"}}
+        self.assertEqual(self.fits(stateful_set(), [node(cpu="10"), bound(pod(affinity=rule))]), 2)
 
     def test_nothing_is_preempted(self):
         cluster = [node(), bound(pod("small", cpu="3", priority=10))]
