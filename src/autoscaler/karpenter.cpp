@@ -41,6 +41,12 @@ std::shared_ptr<const PodSpec> with_preferences_required(const PodSpec& spec) {
   return strict;
 }
 
+/// Karpenter passes over pods that claim devices, or that choose a node by its name.
+bool is_ignored(const PodSpec& spec) {
+  return spec.has_device_claims ||
+         std::ranges::any_of(spec.required_nodes.terms, [](const NodeTerm& term) { return !term.fields.empty(); });
+}
+
 void add_amounts(std::vector<Amount>& total, const std::vector<Amount>& more) {
   for (const auto& each : more) {
     const auto found = std::ranges::find(total, each.resource, &Amount::resource);
@@ -84,7 +90,7 @@ class Batch {
     Round round;
     for (const auto pod : pods) {
       const auto& spec = m_cluster.spec_of(pod);
-      if (spec.has_device_claims || m_scheduler.profile_of(spec) == nullptr) continue;
+      if (is_ignored(spec) || m_scheduler.profile_of(spec) == nullptr) continue;
       auto& demand = demand_of(pod);
       // What stopped a pod stops the next like it, unless its volumes are others.
       if (!demand.answer || !m_cluster.pod(pod).claims.empty()) {

@@ -203,21 +203,27 @@ PoolRefusal PoolFit::beyond_any_shape() const {
 
 /// A limit that leaves no room for a node that holds the pod, whichever types there are.
 PoolRefusal PoolFit::over_limit() const {
-  const auto is_closed = !may_have_other_shapes() && !m_suitable.empty();
   const auto is_within = [&](const Option& each) { return each.is_within(m_pool.remaining); };
   if (std::ranges::any_of(m_suitable, is_within)) return {};
+  const bool is_closed = !may_have_other_shapes() && !m_is_doubtful;
+  // Karpenter drops the types that exceed a limit first, and speaks of limits only if none is left.
+  const bool leaves_some = std::ranges::any_of(m_of_pool, is_within);
+  const auto& options = m_suitable.empty() ? m_of_pool : m_suitable;
+  if (is_closed && m_suitable.empty() && (leaves_some || options.empty())) return {};
   for (const auto& [resource, left] : m_pool.remaining) {
-    auto least = share_of_limit(is_closed ? m_suitable.front().shape->capacity : m_spec.amounts, resource);
+    auto least = share_of_limit(is_closed ? options.front().shape->capacity : m_spec.amounts, resource);
     // Some of a node's CPU and memory is always reserved.
     if (!is_closed && (resource == "cpu" || resource == "memory")) ++least;
     if (least <= left) continue;
     const auto limit = amount_of(m_pool.limits, resource);
-    return {fmt::format(
-                "{} for nodepool (NodePool={})",
-                resource == "nodes" ? "node limits have been exhausted" : "all available instance types exceed limits",
-                m_pool.name.text()),
-            fmt::format("its limit is {}, its nodes have {}, and one that holds the pod would exceed it",
-                        amount_with_name(resource, limit), readable_amount(resource.text(), limit - left))};
+    const auto* cause =
+        resource == "nodes" ? "node limits have been exhausted" : "all available instance types exceed limits";
+    const auto usage = fmt::format("its limit is {}, its nodes have {}", amount_with_name(resource, limit),
+                                   readable_amount(resource.text(), limit - left));
+    return {leaves_some ? "no instance type has enough resources, " + totals()
+                        : fmt::format("{} for nodepool (NodePool={})", cause, m_pool.name.text()),
+            is_closed && m_suitable.empty() ? largest() + "; besides, " + usage
+                                            : usage + ", and one that holds the pod would exceed it"};
   }
   return {};
 }
@@ -232,6 +238,7 @@ std::string PoolFit::totals() const {
 
 /// Names the resource of which even the largest type has too little.
 std::string PoolFit::largest() const {
+  if (m_zones.empty()) return "it has no subnet in a zone that the pod allows";
   const auto daemons = counted(std::ssize(m_overhead->pods), "DaemonSet pod");
   for (const auto& request : m_spec.amounts) {
     const auto resource = request.resource;
@@ -290,8 +297,7 @@ PoolRefusal PoolFit::refusal() const {
     found = {found.meets || meets, found.fits || fits, found.is_offered || is_offered,
              found.fits_and_is_offered || (fits && is_offered)};
   }
-  return {fmt::format("{}, {}", found.sentence(), totals()),
-          m_zones.empty() ? "it has no subnet in a zone that the pod allows" : largest()};
+  return {fmt::format("{}, {}", found.sentence(), totals()), largest()};
 }
 
 const Taint* untolerated_taint(const NodePool& pool, const PodSpec& spec) {

@@ -19,7 +19,11 @@ Result<Value> with_namespace(const Value& object, const std::string& namespace_n
   const auto& written = object["metadata"]["namespace"];
   if ((object["metadata"] && !object["metadata"].is_object()) || (written && !written.is_string())) return object;
   const auto* builtin = find_builtin_kind(api_group(object["apiVersion"].text()), object["kind"].text());
-  if (builtin != nullptr && !builtin->namespaced) return object.with({"metadata", "namespace"}, Value());
+  // Kustomize gives a namespace to every kind that it does not know, and the API server drops it again.
+  const auto group = api_group(object["apiVersion"].text());
+  const bool is_of_karpenter = group == "karpenter.sh" || group == "karpenter.k8s.aws";
+  if (is_of_karpenter || (builtin != nullptr && !builtin->namespaced))
+    return object.with({"metadata", "namespace"}, Value());
   if (!written.empty() && !namespace_name.empty() && written.text() != namespace_name) {
     return fail(fmt::format("{}: the namespace {} does not match -n {}; leave -n out", to_string(written.span()),
                             quote(written.text()), namespace_name));

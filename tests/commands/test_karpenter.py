@@ -157,6 +157,27 @@ class Pools(KarpenterTest):
     def test_a_pool_of_the_change(self):
         self.assert_adds(self.ask([deployment(), pool("new")]), ("new", "m5.large", 1))
 
+    def test_a_stray_namespace_makes_no_second_pool(self):
+        changed = pinned("m5.2xlarge")
+        changed["metadata"]["namespace"] = "default"
+        report = self.ask([deployment(gpus=1), changed], pool())
+        self.assert_refuses(report, "none of its instance types has nvidia.com/gpu")
+
+    def test_a_pod_that_names_its_node_is_passed_over(self):
+        terms = [{"matchFields": [need("metadata.name", "In", "system")]}]
+        report = self.ask(deployment(affinity={"nodeAffinity": {REQUIRED: {"nodeSelectorTerms": terms}}}), pool())
+        self.assert_refuses(report, "0/1 nodes")
+
+    def test_a_limit_that_leaves_only_small_types(self):
+        report = self.ask(deployment(cpu="6"), pool(limits={"cpu": "4"}))
+        self.assert_refuses(report, "no instance type has enough resources", "its limit is 4 cpu")
+
+    def test_headroom_is_measured_against_the_limit(self):
+        busy = node(labels={POOL: "default", TYPE: "m5.xlarge"})
+        for spec, warns in (({}, False), ({"limits": {"cpu": 100}}, False), ({"limits": {"cpu": 4}}, True)):
+            report = self.ask(deployment(cpu="3800m"), busy, pool(**spec))
+            self.assertEqual("headroom-exceeded" in report.rules, warns, report.text)
+
     def test_weight_and_then_the_last_name(self):
         self.assert_adds(self.ask(deployment(), pool("a", weight=5), pool("b")), ("a", "m5.large", 1))
         self.assert_adds(self.ask(deployment(), pool("a"), pool("b")), ("b", "m5.large", 1))
