@@ -48,6 +48,16 @@ void show_early(const Cluster& cluster, const why::Scope& scope) {
   static_cast<void>(write_stream(STDERR_FILENO, text));
 }
 
+/// Whether a pod that is found to stay Pending gets a new node in the simulation. No fix may count on that node.
+bool counts_on_idle_autoscaler(std::span<const ObjectOutcome> replayed, const CheckResult& result) {
+  for (std::size_t slot = 0; slot < replayed.size(); ++slot) {
+    const auto& expected = replayed[slot].workload;
+    const auto& found = result.outcomes[slot].workload;
+    if (expected && expected->unscaled && found && found->verdict == Verdict::Pending) return true;
+  }
+  return false;
+}
+
 }  // namespace
 
 Result<int> why(const Options& options) {
@@ -65,11 +75,11 @@ Result<int> why(const Options& options) {
   if (!workloads) return fail(workloads.error());
 
   why::imitate_webhooks(cluster, *workloads, inputs.settings);
-  std::vector<ObjectOutcome> replayed;
-  {
+  const auto replay_all = [&] {
     const Cluster::Fork fork(cluster);
-    replayed = simulate(cluster, why::Replay::prepare(cluster, *workloads, inputs.settings).objects, inputs.settings);
-  }
+    return simulate(cluster, why::Replay::prepare(cluster, *workloads, inputs.settings).objects, inputs.settings);
+  };
+  auto replayed = replay_all();
   CheckResult result;
   result.question = CheckResult::Question::Why;
   const auto now = is_live ? std::optional<std::int64_t>(std::time(nullptr)) : cluster.coverage().taken_at;
@@ -78,6 +88,10 @@ Result<int> why(const Options& options) {
   shorten_forbidden_kinds(inputs, scope);
   apply_policy(inputs, result);
   if (!options.no_fixes) {
+    if (counts_on_idle_autoscaler(replayed, result)) {
+      inputs.settings.scales = false;
+      replayed = replay_all();
+    }
     const Cluster::Fork fork(cluster);
     const auto replay = why::Replay::prepare(cluster, *workloads, inputs.settings);
     attach_live_fixes({cluster, inputs.settings, replay.objects, replayed}, replay, *workloads, result);

@@ -42,6 +42,7 @@ constexpr std::string_view k_event_reasons[] = {
     "NodeAffinity",
     "NodeNotReady",
     "NodePorts",
+    "Nominated",
     "NotTriggerScaleUp",
     "Preempted",
     "Preempting",

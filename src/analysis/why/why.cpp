@@ -9,6 +9,7 @@
 #include "analysis/origins.hpp"
 #include "analysis/why/attribution.hpp"
 #include "analysis/why/complaints.hpp"
+#include "analysis/why/prospect.hpp"
 #include "analysis/why/replay.hpp"
 #include "analysis/why/symptoms.hpp"
 #include "base/text.hpp"
@@ -158,6 +159,9 @@ class Case {
     m_out.diagnosis = own.fits ? Diagnosis() : own;
     if (!reported.empty()) m_out.diagnosis.message = reported;
     m_out.message = m_out.diagnosis.message;
+    m_out.answers = m_replayed.answers;
+    const auto events = m_events.about(attribution.pod);
+    const auto prospect = prospect_of({id, !m_live.focus.empty(), events}, m_replayed, m_cluster, m_inquest.now);
     auto finding = pending_finding(outcome(m_out), m_cluster);
     if (reported.empty()) mark_as_expected(finding);
     if (finding.help.empty() && !traced["spec"]["schedulingGates"].empty())
@@ -166,12 +170,45 @@ class Case {
     if (cause.empty()) cause = reported_cause(reported);
     auto& details = finding.details;
     if (auto remark = compare(own, reported, blind, id); !remark.empty()) details.push_back({std::move(remark)});
-    if (auto others = other_reports(id, attribution.pod); !others.empty())
-      details.push_back({"The cluster also reports:", std::move(others)});
+    weigh(prospect, lacks_only_injected_devices(own, traced), finding, cause);
+    auto others = other_reports(id, attribution.pod);
+    std::erase_if(others, [&](const Detail::Row& row) {
+      return std::ranges::count(prospect.against, row.text, &Detail::Row::text) > 0;
+    });
+    if (!others.empty()) details.push_back({"The cluster also reports:", std::move(others)});
     for (auto& detail : describe(attribution)) details.push_back(std::move(detail));
     // A pod that fits and has not been turned down is most likely only seconds old.
-    if ((own.fits && reported.empty()) || pod.nominated != k_no_node) finding.severity = Severity::Warning;
+    if ((own.fits && reported.empty()) || pod.nominated != k_no_node)
+      finding.severity = std::min(finding.severity, Severity::Warning);
     add(std::move(finding), std::move(cause), m_live.focus.empty() ? m_out.pending : 1);
+  }
+
+  /// A pod that waits for a node on its way is no failure, unless that node is only for a device it never asked for.
+  void weigh(const Prospect& prospect, bool lacks_only_injected, Finding& finding, std::string& cause) {
+    const auto& [verdict, expected, against] = prospect;
+    if (!against.empty()) {
+      finding.details.push_back({expected.empty()
+                                     ? "The autoscaler reports:"
+                                     : fmt::format("podfit expects that {}. But the cluster reports:", expected),
+                                 against});
+      if (!expected.empty() && !lacks_only_injected) cause = "an autoscaler that adds no node";
+    } else if (verdict == Verdict::Pending) {
+      if (!m_replayed.scale_ups.empty() && !m_replayed.unplaced_live_pods.empty())
+        finding.details.push_back({fmt::format("{}, which is not enough for all.", describe_scale_ups(m_replayed))});
+    } else if (lacks_only_injected) {
+      finding.details.push_back({verdict == Verdict::ScalesUp
+                                     ? fmt::format("It runs only once {}, for a device that it does not use.", expected)
+                                     : "An autoscaler might buy a node for it, for a device that it does not use."});
+    } else {
+      const bool is_sure = verdict == Verdict::ScalesUp;
+      m_out.verdict = verdict;
+      if (is_sure) m_out.scale_ups = m_replayed.scale_ups;
+      if (!is_sure) m_out.unknowns = {expected};
+      finding.rule = is_sure ? "scales-up" : "not-evaluated";
+      finding.severity = is_sure ? Severity::Note : Severity::Warning;
+      finding.message += (is_sure ? " until " : ": ") + expected;
+      cause = is_sure ? "a wait for new nodes" : "a wait for nodes that an autoscaler might add";
+    }
   }
 
   /// Where podfit's own view of the pod is not the scheduler's; empty if they agree.
