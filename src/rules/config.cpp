@@ -2,6 +2,7 @@
 
 #include <charconv>
 
+#include "autoscaler/group_settings.hpp"
 #include "document/settings_reader.hpp"
 
 namespace podfit {
@@ -81,6 +82,7 @@ Result<Config> Config::decode(const Value& written) {
   config.allows_annotations = !allows.is_false();
   config.pool_label = decoder.text(written["poolLabel"]);
   config.node_groups = written["clusterAutoscaler"];
+  if (const auto groups = autoscaler::GroupSettings::decode(config.node_groups); !groups) return fail(groups.error());
   return decoder.result(std::move(config));
 }
 

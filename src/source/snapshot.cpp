@@ -81,6 +81,15 @@ Symbol protection_of(const Value& annotations) {
   return annotations[k_safe_to_evict.text()].text() == "false" ? k_safe_to_evict : Symbol();
 }
 
+/// Fargate makes a node for one pod, and taints it so that no other goes there. A hand-written one may lack that.
+Node with_fargate_taint(Node node) {
+  static const Taint k_taint{Symbol("eks.amazonaws.com/compute-type"), Symbol("fargate")};
+  const auto* type = node.labels.find(k_taint.key);
+  if (type != nullptr && *type == k_taint.value && std::ranges::count(node.taints, k_taint) == 0)
+    node.taints.push_back(k_taint);
+  return node;
+}
+
 std::string_view namespace_or_default(const Value& object) {
   const auto written = object["metadata"]["namespace"].text();
   return written.empty() ? "default" : written;
@@ -223,7 +232,7 @@ class Loader {
     if (m_cluster.nodes().find(Symbol(name)) != k_no_node) return {};
     const auto tree = object.project(m_node);
     if (auto checked = check_quantities(tree["status"], object); !checked) return checked;
-    m_cluster.put_node(Node::decode(tree));
+    m_cluster.put_node(with_fargate_taint(Node::decode(tree)));
     return m_named.contains(name) ? keep(object, "Node", {}, tree) : Result<>();
   }
 

@@ -235,6 +235,8 @@ std::span<const Rule* const> core_rules() {
                                         &k_pod_rejected,
                                         &k_preempts_pods,
                                         &k_scales_up,
+                                        &k_node_group_without_template,
+                                        &k_node_provision_timeout,
                                         &k_headroom_exceeded,
                                         &k_hpa_maximum_unreachable,
                                         &k_sync_blocked,

@@ -9,6 +9,8 @@ extern const Rule k_injected_extended_resource;
 extern const Rule k_headroom_exceeded;
 extern const Rule k_hpa_maximum_unreachable;
 extern const Rule k_scales_up;
+extern const Rule k_node_group_without_template;
+extern const Rule k_node_provision_timeout;
 
 /// Those that come from a live cluster's own reports.
 std::span<const Rule* const> live_rules();
