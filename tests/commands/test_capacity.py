@@ -6,6 +6,7 @@ import os
 import pty
 import random
 
+from mock_api import LiveTest, Reply
 from support import (
     GPU,
     REQUIRED,
@@ -267,3 +268,34 @@ class HowMany(CapacityTest):
         agent = self.write("agent.json", workload("DaemonSet"))
         self.assert_cannot_run(self.run_on([node()], "--for", agent), "replicas to count")
         self.assert_cannot_run(self.run_on([], "--for", self.write("web.json", pod())), "no nodes")
+
+
+class Growing(CapacityTest):
+    def test_a_pool_that_karpenter_can_grow(self):
+        labels = {"karpenter.sh/nodepool": "default", "node.kubernetes.io/instance-type": "m5.xlarge", ZONE: "a"}
+        reference = {"group": "karpenter.k8s.aws", "kind": "EC2NodeClass", "name": "default"}
+        spec = {"template": {"spec": {"nodeClassRef": reference, "requirements": []}}, "limits": {"cpu": "40"}}
+        cluster = [
+            make("karpenter.sh/v1", "NodePool", "default", spec=spec),
+            make("karpenter.k8s.aws/v1", "EC2NodeClass", "default", spec={}, status={"subnets": [{"zone": "a"}]}),
+            node(labels=labels),
+            bound(pod(cpu="2")),
+        ]
+        self.assertEqual(self.capacity(cluster)["pools"][0]["growsTo"]["cpu"], 40000)
+        self.assertIn("default up to cpu 40 (5% requested)", self.text)
+        self.assertEqual(self.capacity(cluster, "--for", self.write("web.json", deployment()))["fits"], 2)
+        self.assertIn("Karpenter would add a node to the pool default", self.text)
+
+
+class Live(LiveTest):
+    def test_the_current_context_and_its_metrics_server(self):
+        version = "metrics.k8s.io/v1beta1"
+        metrics = make(version, "NodeMetrics", "n1", usage={"cpu": "1", "memory": "1Gi"})
+        replies = {
+            f"/apis/{version}": Reply({"resources": [{"kind": "NodeMetrics", "name": "nodes", "namespaced": False}]}),
+            f"/apis/{version}/nodes": Reply({"kind": "List", "metadata": {}, "items": [metrics]}),
+        }
+        self.api.intercept = lambda request: replies.get(request.path)
+        done = self.podfit("capacity", "-o", "json", "--fail-on-unknown")
+        self.assertEqual(done.returncode, 0, done.stderr + done.stdout)
+        self.assertEqual(json.loads(done.stdout)["total"]["resources"]["cpu"]["used"], 1000)
