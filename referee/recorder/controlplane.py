@@ -80,6 +80,7 @@ class ControlPlane:
         users: Sequence[str] = (),
         audit: bool = False,
         client_certificates: bool = False,
+        more_controllers: Sequence[str] = (),
     ) -> None:
         self.folder = Path(tempfile.mkdtemp(prefix="controlplane-"))
         self.kubeconfig = self.folder / "kubeconfig"
@@ -87,6 +88,7 @@ class ControlPlane:
         self.controller_log = ControllerLog(self.folder / "kube-controller-manager.log")
         self._scheduler_config = scheduler_config or {}
         self._admission_plugins = admission_plugins
+        self._controllers = ",".join([CONTROLLERS, *more_controllers])
         self._port, self._token = free_port(), secrets.token_hex(16)
         self.server = f"https://127.0.0.1:{self._port}"
         self.tokens = {"admin": self._token} | {user: secrets.token_hex(16) for user in users}
@@ -112,10 +114,13 @@ class ControlPlane:
     def has_scheduler(self) -> bool:
         return "kube-scheduler" in self._processes
 
-    def restart_scheduler(self) -> None:
-        """A new scheduler has a whole cache from its first pod, and tries every Pending pod again."""
+    def stop_scheduler(self) -> None:
         if self.has_scheduler:
             self._stop("kube-scheduler")
+
+    def restart_scheduler(self) -> None:
+        """A new scheduler has a whole cache from its first pod, and tries every Pending pod again."""
+        self.stop_scheduler()
         config = self.folder / "scheduler.json"
         settings = {
             "apiVersion": "kubescheduler.config.k8s.io/v1",
@@ -229,7 +234,7 @@ class ControlPlane:
             "--secure-port=0",
             "--kube-api-qps=5000",
             "--kube-api-burst=5000",
-            f"--controllers={CONTROLLERS}",
+            f"--controllers={self._controllers}",
             "--pvclaimbinder-sync-period=1s",
             "--logging-format=json",
             "-v=3",  # the level at which every event is logged

@@ -50,6 +50,15 @@ std::vector<std::string> lost_volumes(const Casualty& casualty, const Scenario& 
   return {lost.begin(), lost.end()};
 }
 
+bool holds_attached_volume(const Casualty& casualty, const Cluster& cluster) {
+  return std::ranges::any_of(casualty.workload.pods, [&](PodId pod) {
+    return std::ranges::any_of(cluster.pod(pod).claims, [&](Symbol name) {
+      const auto* claim = find_in(cluster.storage().claims, {cluster.shape_of(pod).namespace_name, name});
+      return claim != nullptr && claim->wants.access_modes == std::vector{Symbol("ReadWriteOnce")};
+    });
+  });
+}
+
 void say_why_unreplaced(const Casualty& casualty, Mode mode, Finding& finding) {
   const auto fate = casualty.harm.fate;
   auto& text = finding.details.emplace_back().text;
@@ -232,6 +241,11 @@ class Explainer {
     finding.help = casualty.harm.before == 1 ? "run a second replica, in another place"
                                              : "spread its replicas with topologySpreadConstraints";
     if (m_mode >= Mode::Drain && casualty.harm.before > 1) finding.help = "give it a PodDisruptionBudget";
+    if (m_mode == Mode::Failure && holds_attached_volume(casualty, m_cluster)) {
+      finding.details.push_back(
+          {"Its ReadWriteOnce volume stays attached to the failed node for some minutes more, and the replacement "
+           "cannot start until then."});
+    }
     return finding;
   }
 
