@@ -171,6 +171,8 @@ class Snapshots(unittest.TestCase):
         text = (self.folder / "report.json").read_text()
         report = json.loads(text)
         report.pop("snapshot", None)
+        for target in report.get("targets", []):
+            del target["snapshotAgeSeconds"]
         diff = report.get("repair", {}).pop("diff", None)
         shown = done.stderr + json.dumps(report) + (done.stdout if diff is None else "")
         self.assertNotRegex(shown, "pl4nted|withheld:")
@@ -203,7 +205,8 @@ class Snapshots(unittest.TestCase):
                 )
 
     def test_a_snapshot_predicts_what_a_dump_does(self):
-        kinds = ",".join(kind.lower() for kind in self.record["covered"])
+        served = [each for each in self.record["covered"] if "karpenter" not in each]
+        kinds = ",".join(kind.lower() for kind in served)
         (self.folder / "dump.json").write_text(self.kubectl("get", kinds, "-A", "-o", "json"))
         outcomes = {}
         for change in self.changes:
