@@ -80,7 +80,7 @@ class Pass {
   SnapshotRecord& record() { return m_record; }
 
   Result<> read_everywhere(const SnapshotKind& kind, const Coverage::Names& fallback) {
-    return with_resource(kind.api_version, kind.kind, [&](const api::Resource& resource) -> Result<> {
+    return with_resource(kind, [&](const api::Resource& resource) -> Result<> {
       const auto is_read = list(resource, {});
       if (!is_read) return fail(is_read.error());
       return *is_read ? Result<>() : read_in(resource, fallback, true);
@@ -89,7 +89,7 @@ class Pass {
 
   /// With `hides_rest`, the kind is recorded as unknown elsewhere, even if all these namespaces can be read.
   Result<> read_in(const SnapshotKind& kind, const Coverage::Names& namespaces, bool hides_rest) {
-    return with_resource(kind.api_version, kind.kind,
+    return with_resource(kind,
                          [&](const api::Resource& resource) { return read_in(resource, namespaces, hides_rest); });
   }
 
@@ -144,6 +144,22 @@ class Pass {
 
   static std::string kind_of(const api::Resource& resource) {
     return qualified_kind(resource.api_version, resource.kind);
+  }
+
+  /// The custom resources of a snapshot are cluster-scoped, and many clusters have none of them.
+  Result<> with_resource(const SnapshotKind& kind, const std::function<Result<>(const api::Resource&)>& read) {
+    if (find_builtin_kind(api_group(kind.api_version), kind.kind) != nullptr)
+      return with_resource(kind.api_version, kind.kind, read);
+    const auto found = m_client.discover(kind.api_version, kind.kind);
+    // The list then tells whether it is forbidden, not served, or failing.
+    if (!found) {
+      const auto plural = lowercase(kind.kind) + (kind.kind.ends_with('s') ? "es" : "s");
+      return read({std::string(kind.api_version), std::string(kind.kind), plural, false});
+    }
+    if (const auto& resource = *found) return read(*resource);
+    // Anybody may learn that it is not served, so that alone must not count as having read something.
+    if (!m_record.covered.empty()) m_record.covered.insert(qualified_kind(kind.api_version, kind.kind));
+    return {};
   }
 
   /// A kind that is not served has no objects, and so is covered.

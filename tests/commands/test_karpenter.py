@@ -389,6 +389,12 @@ class Live(LiveTest):
         report = self.report(self.write("change.json", deployment(cpu="6")), "--cluster", "saved.json")
         self.assertEqual(report.workload["scaleUps"][0]["instanceType"], "m5.2xlarge")
 
+    def test_kinds_that_are_not_served_do_not_count_as_read(self):
+        self.api.intercept = lambda request: (
+            None if "karpenter" in request.path or request.path == "/version" else failure(403)
+        )
+        self.assert_refused("may read nothing")
+
     def test_metrics_are_kept_if_they_can_be_had(self):
         version = "metrics.k8s.io/v1beta1"
         self.serve_group(version, "nodes", [make(version, "NodeMetrics", "n1", usage={"cpu": "1"})])
