@@ -129,9 +129,9 @@ class Player::Round {
 
   Played play(const Inspector& inspect) {
     watch_displaced();
-    const auto first_move = m_cluster.moves().size();
+    const auto first_victim = m_simulation.victims().size();
     disrupt();
-    follow_victims(first_move);
+    follow_victims(first_victim);
     std::vector<Casualty> casualties;
     for (auto& [key, each] : m_followed) {
       judge(each);
@@ -263,12 +263,11 @@ class Player::Round {
   }
 
   /// A replacement may preempt a pod on another node, whose loss is the outage's too.
-  void follow_victims(std::size_t first_move) {
+  void follow_victims(std::size_t first) {
     std::map<std::string, std::set<PodId>> victims;
-    for (const auto& move : m_cluster.moves().subspan(first_move)) {
-      if (!m_cluster.pod(move.pod).preempted || belongs_to_node(m_cluster.shape_of(move.pod))) continue;
-      if (const auto key = workload_of(m_cluster, move.pod).name.str(); !m_followed.contains(key))
-        victims[key].insert(move.pod);
+    for (const auto pod : std::span(m_simulation.victims()).subspan(first)) {
+      if (belongs_to_node(m_cluster.shape_of(pod))) continue;
+      if (const auto key = workload_of(m_cluster, pod).name.str(); !m_followed.contains(key)) victims[key].insert(pod);
     }
     for (const auto& [key, pods] : victims) {
       auto& each = follow(*pods.begin());

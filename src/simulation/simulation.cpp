@@ -237,6 +237,7 @@ void Simulation::preempted(PodId victim, PodId by) {
   const auto blamed = slot_of(by) != k_no_slot ? slot_of(by) : (is_provoked ? m_current : k_no_slot);
   if (blamed != k_no_slot && blamed != slot_of(victim)) writable(blamed).victims.push_back(victim);
   m_cluster.update_pod(victim, [](Pod& changed) { changed.preempted = true; });
+  m_victims.push_back(victim);
   evict(victim);
 }
 

@@ -58,7 +58,8 @@ class Simulation final : private SchedulingQueue::Listener {
   void come_to_rest();
   /// On an unreachable node, no pod starts and none is ever gone.
   bool has_kubelet(PodId pod) const;
-  /// Of a pod that was preempted.
+  /// The pods that were preempted, in that order.
+  const std::vector<PodId>& victims() const { return m_victims; }
   Victim fate_of(PodId victim) const;
 
   /// As things stand: a later object may still free room for this one. `explains` adds the diagnosis of a stuck pod.
@@ -113,6 +114,7 @@ class Simulation final : private SchedulingQueue::Listener {
   std::set<std::size_t> m_refused;
   std::map<std::string, PodId> m_terminating;
   std::deque<PodId> m_starting;
+  std::vector<PodId> m_victims;
   std::set<PodId> m_replaced_when_gone;
   std::map<PodId, PodId> m_replacements;  ///< Of victims whose controllers are not in the change.
 
