@@ -77,7 +77,7 @@ void search(Inputs& inputs, std::span<const Casualty> casualties, std::span<Find
     for (auto& fix : finding.fixes) {
       // The pods that it would delete exist only in the simulation.
       std::erase_if(fix.commands, [](const std::string& each) { return each.starts_with("kubectl delete pod"); });
-      // Its count of pods would take in those that stay Terminating on a failed node.
+      // It was tried on the cluster as the outage leaves it, and not on the cluster as it is.
       constexpr std::string_view k_count_ends = " pods run";
       if (const auto end = fix.result.find(k_count_ends); end != std::string::npos)
         fix.result.replace(0, end + k_count_ends.size(), "simulated during the outage: its pods come back");

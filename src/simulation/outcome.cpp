@@ -58,7 +58,8 @@ class Judge {
         (pod.created >= k_simulated_epoch ? m_stuck : m_stuck_before).push_back(id);
         continue;
       }
-      ++(m_run.controller->is_updated(m_cluster, id) ? m_out.updated_pods : m_out.old_pods);
+      // One that is still terminating has lost its node, and does not run.
+      if (!pod.terminating) ++(m_run.controller->is_updated(m_cluster, id) ? m_out.updated_pods : m_out.old_pods);
       if (!pod.is_available()) m_unready.push_back(pod.name);
       if (pod.node != k_no_node) count_new_node(pod.node);
       if (is_made(id) && pod.node != k_no_node)
