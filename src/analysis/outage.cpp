@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "autoscaler/autoscaler.hpp"
 #include "base/text.hpp"
 #include "model/kinds.hpp"
 
@@ -108,11 +109,14 @@ Result<std::vector<Scenario>> find_scenarios(const Cluster& cluster, const Reque
       named.insert(named.end(), members->begin(), members->end());
     }
   }
-  if (!parts.empty()) scenarios.push_back({abridged(parts, 4), std::move(named)});
+  if (!parts.empty()) scenarios.push_back({abridged(parts, 4), std::move(named), request.zones});
   for (const auto& [what, names, groups] : std::span(kinds).first(parts.empty() ? 2 : 0)) {
     // No cluster outlives its only zone, and nobody expects it to.
     if (what == "zone" && groups.size() < 2) continue;
-    for (const auto& [name, members] : groups) scenarios.push_back({fmt::format("{} {}", what, name), members});
+    for (const auto& [name, members] : groups) {
+      scenarios.push_back({fmt::format("{} {}", what, name), members});
+      if (what == "zone") scenarios.back().zones.emplace_back(name);
+    }
   }
   for (auto& each : scenarios) {
     std::ranges::sort(each.nodes, {}, [&](NodeId id) { return nodes[id].name.text(); });
@@ -237,6 +241,7 @@ class Player::Round {
   void disrupt() {
     Disruption disruption(m_cluster, m_simulation, [&](std::span<const PodId> pods) { note_stopped(pods); });
     const auto& nodes = m_played.scenario.nodes;
+    for (const auto& zone : m_played.scenario.zones) autoscaler::lose_zone(m_cluster, zone);
     switch (m_player.m_request.mode) {
       case Mode::Failure:
         return disruption.fail(nodes);

@@ -28,6 +28,7 @@ struct Request {
 struct Scenario {
   std::string name;  ///< "node n1", "zone a and pool gpu".
   std::vector<NodeId> nodes = {};
+  std::vector<std::string> zones = {};  ///< Those that go as a whole, so that no new node starts in them.
 };
 
 /// What a scenario does to one workload.

@@ -68,6 +68,10 @@ std::unique_ptr<Autoscaler> serverless(const Context& context);
 /// Those that the cluster runs, in the order in which they are asked.
 std::vector<std::unique_ptr<Autoscaler>> find_autoscalers(const Context& context);
 
+/// No autoscaler adds a node to the zone from then on. It is kept in the cluster, so that a fork undoes it.
+void lose_zone(Cluster& cluster, std::string_view zone);
+bool is_lost(const Cluster& cluster, Symbol zone);
+
 /// The ceiling that any of them gives the pool.
 std::optional<Ceiling> ceiling_of(const Context& context, Symbol pool);
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "autoscaler/autoscaler.hpp"
 #include "base/text.hpp"
 
 namespace podfit::autoscaler {
@@ -316,7 +317,10 @@ class Finder {
     group.is_backed_off = !statuses.empty() && std::ranges::all_of(statuses, &GroupStatus::is_backed_off);
     find_templates(group);
     if (!group.is_guessed && !group.templates.empty()) group.pool = group.templates.front().node.pool();
-    const auto is_lost = [&](const NodeTemplate& each) { return m_lost_zones.contains(label_of(each.node, k_zone)); };
+    const auto is_lost = [&](const NodeTemplate& each) {
+      const auto zone = label_of(each.node, k_zone);
+      return m_lost_zones.contains(zone) || autoscaler::is_lost(m_cluster, zone);
+    };
     if (std::erase_if(group.templates, is_lost) > 0 && group.templates.empty()) group.is_healthy = false;
     count_nodes(group, registered);
     m_groups.push_back(std::move(group));

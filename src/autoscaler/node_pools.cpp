@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "autoscaler/autoscaler.hpp"
 #include "base/text.hpp"
 
 namespace podfit::autoscaler {
@@ -69,6 +70,7 @@ void find_zones(const Cluster& cluster, NodePool& pool) {
   }
   if (zones.empty()) zones[Symbol()];
   for (auto& [zone, labels] : zones) {
+    if (is_lost(cluster, zone)) continue;
     if (!zone.empty()) labels.set(keys.zone, zone);
     if (region != nullptr) labels.set(keys.region, *region);
     pool.zones.push_back(std::move(labels));

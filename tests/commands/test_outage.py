@@ -204,6 +204,18 @@ class Autoscalers(OutageTest):
         report = self.lose("--instance-types", str(ROOT / "tests/formats/instance-types-v1.yaml"))
         self.assertEqual((report.verdict, report.rules), ("scales-up", []))
 
+    def test_no_new_node_starts_in_a_zone_that_is_lost(self):
+        zones = {"key": ZONE, "operator": "In", "values": ["a", "b"]}
+        pool = make("karpenter.sh/v1", "NodePool", "spare", spec={"template": {"spec": {"requirements": [zones]}}})
+        group = "eks.amazonaws.com/nodegroup"
+        cluster = [node(name, labels={ZONE: zone, group: "all"}) for name, zone in [("n1", "a"), ("n2", "b")]]
+        cluster += web("n1", nodeSelector={ZONE: "a"})
+        types = ("--instance-types", str(ROOT / "tests/formats/instance-types-v1.yaml"))
+        for settings, objects in [("", [pool]), ("clusterAutoscaler: {nodeGroups: [{name: all, maxSize: 9}]}", [])]:
+            self.write(".podfit.yaml", f"version: 1\nsets: []\n{settings}\n")
+            self.assertEqual(self.outage(cluster + objects, "--node", "n1", *types).verdict, "scales-up")
+            self.assertEqual(self.outage(cluster + objects, "--zone", "a", *types).verdict, "unrecoverable")
+
     def test_unknown_shapes_are_not_evaluated(self):
         report = self.lose()
         self.assertEqual((report.verdict, report.rules), ("unknown", ["not-evaluated"]))
