@@ -30,7 +30,8 @@ class AwsEntry {
     const auto memory = number(m_info["MemoryInfo"]["SizeInMiB"], "MemoryInfo.SizeInMiB");
     const auto& processor = m_info["ProcessorInfo"];
     const auto& architectures = processor["SupportedArchitectures"];
-    if (architectures.items().empty()) m_reader.refuse(m_info, "this entry has no ProcessorInfo.SupportedArchitectures");
+    if (architectures.items().empty())
+      m_reader.refuse(m_info, "this entry has no ProcessorInfo.SupportedArchitectures");
     // Macs, which Karpenter does not launch.
     if (!architectures.contains("x86_64") && !architectures.contains("arm64")) return {};
     label("hypervisor", m_info["Hypervisor"]);
@@ -63,10 +64,12 @@ class AwsEntry {
   /// Pods get their addresses from the default network card alone.
   std::int64_t pods() {
     const auto& network = m_info["NetworkInfo"];
-    const auto& card = network["NetworkCards"].at(static_cast<std::size_t>(network["DefaultNetworkCardIndex"].integer_or(0)));
+    const auto& card =
+        network["NetworkCards"].at(static_cast<std::size_t>(network["DefaultNetworkCardIndex"].integer_or(0)));
     const auto interfaces =
         number((card ? card : network)["MaximumNetworkInterfaces"], "NetworkInfo.MaximumNetworkInterfaces");
-    return (interfaces * (number(network["Ipv4AddressesPerInterface"], "NetworkInfo.Ipv4AddressesPerInterface") - 1)) + 2;
+    return (interfaces * (number(network["Ipv4AddressesPerInterface"], "NetworkInfo.Ipv4AddressesPerInterface") - 1)) +
+           2;
   }
 
   void label(std::string_view name, const Value& value) {

@@ -47,7 +47,8 @@ std::int64_t amount_in(const Value& value, Symbol resource, std::int64_t fallbac
 /// 6% of the first core, 1% of the second, 0.5% of the next two, and 0.25% of the rest.
 std::int64_t reserved_millicores(std::int64_t millicores) {
   const auto band = [&](std::int64_t from, std::int64_t to) { return std::clamp(millicores, from, to) - from; };
-  return (band(0, 1000) * 6 / 100) + (band(1000, 2000) / 100) + (band(2000, 4000) / 200) + (band(4000, INT64_MAX) / 400);
+  return (band(0, 1000) * 6 / 100) + (band(1000, 2000) / 100) + (band(2000, 4000) / 200) +
+         (band(4000, INT64_MAX) / 400);
 }
 
 /// An eviction threshold is an amount or a percentage, and 100% switches it off.
@@ -84,7 +85,8 @@ class NodeClass {
     const auto advertised = (type.memory / k_mebibyte) - (arch != nullptr && *arch == "arm64" ? 64 : 0);
     const auto estimate = (advertised - (((advertised * 75) + 999) / 1000)) * k_mebibyte;
     const auto pod_count = pods(is_windows() ? 110 : type.pods, type.millicores);
-    const auto reserving_pods = is_bottlerocket() || is_windows() ? pod_count : std::min<std::int64_t>(type.pods, INT32_MAX);
+    const auto reserving_pods =
+        is_bottlerocket() || is_windows() ? pod_count : std::min<std::int64_t>(type.pods, INT32_MAX);
     const auto disk = disk_of(type);
     const auto add = [&](Symbol resource, std::int64_t capacity, std::int64_t kube_reserved, std::int64_t eviction) {
       set_amount(shape.capacity, resource, capacity);
@@ -117,7 +119,8 @@ class NodeClass {
     for (const auto& mapping : m_spec["blockDeviceMappings"].items()) {
       const auto& written = mapping["ebs"]["volumeSize"];
       if (written && mapping["rootVolume"].is_true()) return amount_in(written, names().storage, size);
-      if (m_family == "custom" || mapping["deviceName"].text() == device) size = amount_in(written, names().storage, size);
+      if (m_family == "custom" || mapping["deviceName"].text() == device)
+        size = amount_in(written, names().storage, size);
     }
     return size;
   }
@@ -152,7 +155,8 @@ NodeShape shape_of_node(const Node& node, Symbol type, const NodeClass& node_cla
   for (auto* amounts : {&shape.capacity, &shape.allocatable})
     std::erase_if(*amounts, [](const Amount& each) { return !is_ec2_resource(each.resource); });
   offer(shape, names().gpu, physical_gpus(node));
-  offer(shape, names().pods, node_class.pods(amount_of(node.allocatable, names().pods), amount_of(node.capacity, names().cpu)));
+  offer(shape, names().pods,
+        node_class.pods(amount_of(node.allocatable, names().pods), amount_of(node.capacity, names().cpu)));
   return shape;
 }
 
@@ -190,8 +194,10 @@ auto rank_of(const NodeShape& shape) {
     if (is_extended_resource(resource.text()) && !resource.text().starts_with("vpc.")) accelerators += amount;
   }
   const auto* arch = shape.labels.find(label_keys().arch);
-  const auto size = (amount_of(shape.capacity, names().cpu) / 125) + (amount_of(shape.capacity, names().memory) / k_gibibyte);
-  return std::tuple(shape.price.value_or(HUGE_VAL), accelerators, size, arch != nullptr && *arch != "amd64", shape.name);
+  const auto size =
+      (amount_of(shape.capacity, names().cpu) / 125) + (amount_of(shape.capacity, names().memory) / k_gibibyte);
+  return std::tuple(shape.price.value_or(HUGE_VAL), accelerators, size, arch != nullptr && *arch != "amd64",
+                    shape.name);
 }
 
 /// Only types with such hardware have these, so the absence of one says something.
@@ -203,8 +209,15 @@ bool is_hardware_label(std::string_view key, const NodeShape& shape) {
 }  // namespace
 
 bool is_ec2_resource(Symbol resource) {
-  constexpr std::string_view k_known[] = {"cpu", "memory", "pods", "ephemeral-storage", "nvidia.com/gpu", "amd.com/gpu",
-      "aws.amazon.com/neuron", "aws.amazon.com/neuroncore", "habana.ai/gaudi"};
+  constexpr std::string_view k_known[] = {"cpu",
+                                          "memory",
+                                          "pods",
+                                          "ephemeral-storage",
+                                          "nvidia.com/gpu",
+                                          "amd.com/gpu",
+                                          "aws.amazon.com/neuron",
+                                          "aws.amazon.com/neuroncore",
+                                          "habana.ai/gaudi"};
   return std::ranges::count(k_known, resource.text()) > 0 || resource.text().starts_with("vpc.amazonaws.com/");
 }
 

@@ -153,7 +153,8 @@ bool is_type_label(Symbol key) {
   const auto& keys = label_keys();
   const auto text = key.text();
   if (text.starts_with("karpenter.") && !text.starts_with("karpenter.sh/"))
-    return !text.ends_with("nodeclass") && !text.ends_with("tenancy") && !text.starts_with("karpenter.k8s.aws/capacity");
+    return !text.ends_with("nodeclass") && !text.ends_with("tenancy") &&
+           !text.starts_with("karpenter.k8s.aws/capacity");
   return key == keys.type || key == keys.arch || key == keys.os || text.starts_with("eks.amazonaws.com/instance-");
 }
 

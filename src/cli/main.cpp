@@ -240,7 +240,7 @@ struct Command {
 
 /// In the order that `--help` lists them.
 constexpr Command k_commands[] = {
-    {add_check, check},       {add_fix, fix},           {add_why, why},     {add_drift, drift},
+    {add_check, check},       {add_fix, fix},       {add_why, why},           {add_drift, drift},
     {add_capacity, capacity}, {add_outage, outage}, {add_snapshot, snapshot}, {add_rules, rules},
 };
 

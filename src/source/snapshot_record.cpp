@@ -53,7 +53,8 @@ Result<SnapshotRecord> SnapshotRecord::decode(const Value& object) {
       {"serverVersion", object["serverVersion"].is_string()},
       {"salt", object["salt"].is_string() && !object["salt"].empty()},
       {"covered", is_list_of_names(object["covered"])},
-      {"forbidden", forbidden.is_object() && std::ranges::all_of(forbidden.members(), is_list_of_names, &Member::value)},
+      {"forbidden",
+       forbidden.is_object() && std::ranges::all_of(forbidden.members(), is_list_of_names, &Member::value)},
   };
   for (const auto& [field, is_valid] : checks) {
     if (!is_valid) return fail(fmt::format("this Snapshot record has no valid `{}`; take the snapshot again", field));
