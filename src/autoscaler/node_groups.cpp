@@ -259,6 +259,10 @@ class Finder {
       if (is_up(m_nodes[id]) && zones.insert(label_of(m_nodes[id], k_zone)).second)
         group.templates.push_back(template_from(id));
     }
+    // The group still spans a zone whose only node is down.
+    for (const auto id : group.templates.empty() ? std::vector<NodeId>() : models) {
+      if (zones.insert(label_of(m_nodes[id], k_zone)).second) group.templates.push_back(template_from(id));
+    }
     if (!group.templates.empty()) return;
     if (group.settings && group.settings->from_zero) {
       group.templates.push_back(template_from(*group.settings->from_zero, group.settings->nodes, group));
