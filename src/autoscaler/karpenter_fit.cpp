@@ -283,7 +283,7 @@ PoolRefusal PoolFit::refusal() const {
   auto within = m_suitable;
   std::erase_if(within, [&](const Option& each) { return !each.is_within(m_pool.remaining); });
   if (const auto key = lacking_min_values(m_requirements, within); !within.empty() && !key.empty()) {
-    return {fmt::format("minValues requirement is not met for label(s) (label(s)=[{}])", key.text()),
+    return {fmt::format("minValues requirement is not met for label(s) (label(s)=[{}]), {}", key.text(), totals()),
             fmt::format("the types that hold the pod have fewer than {} values of {}",
                         m_requirements.of(key).min_values, key.text())};
   }
