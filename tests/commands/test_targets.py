@@ -206,6 +206,7 @@ class Applications(TargetTest):
         self.write("code/main.jsonnet", "{}")
         for source, reason in (
             ({"path": "code"}, "Jsonnet"),
+            ({"path": "apps/web", "kustomize": {"images": ["app=*:2"]}}, "a * in an image"),
             ({"path": "apps/web", "plugin": {}}, "plugin"),
             ({"url": "https://user:hunter2@charts.example.com", "chart": "redis"}, "charts.example.com/redis"),
             ({"url": OTHER, "path": "config/default"}, "vendor/operator"),
@@ -270,6 +271,16 @@ class Applications(TargetTest):
                 self.write("set.json", application_set([generator], name, path, goTemplate=is_go))
                 self.assertEqual(self.targets("set.json"), {each: [f"{each}/web"] for each in expected})
 
+    def test_an_empty_file_marks_its_folder(self):
+        self.write("apps/web/deploy.marker", "")
+        marked = {"git": {"repoURL": URL, "files": [{"path": "apps/*/deploy.marker"}]}}
+        self.write("set.json", application_set([marked], "{{path.basename}}", "{{path}}"))
+        self.assertEqual(self.targets("set.json"), {"web": ["web/web"]})
+
+    def test_a_source_for_two_tools_is_refused(self):
+        both = application("a", "apps/web", helm={"releaseName": "a"}, directory={"recurse": True})
+        self.assert_refuses([self.write("a.json", both)], "more than one of")
+
     def test_sets_that_cannot_be_expanded(self):
         one = {"list": {"elements": [{"a": "b"}]}}
         for generator, name, reason in (
@@ -294,12 +305,12 @@ class Flux(TargetTest):
         self.assertEqual(self.targets("clusters/prod"), {"apps": ["default/prod"]})
 
     def test_variables(self):
-        self.write("apps/web.yaml", app("${name}-${tier:=front}", replicas="${count}", image="app:$${tag}"))
+        self.write("apps/web.yaml", app("${name}-${tier:=front}", replicas="${count}", image="app:$${tag}$$x$y"))
         self.write("variables.yaml", make("v1", "ConfigMap", "variables", data={"name": "lost", "count": "3"}))
         post_build = {"substitute": {"name": "web"}, "substituteFrom": [{"kind": "ConfigMap", "name": "variables"}]}
         found = self.only_workload(self.write("k.yaml", flux_kustomization("k", "apps", postBuild=post_build)))
         self.assertEqual((found["name"], found["desired"]), ("web-front", 3))
-        self.assertEqual(found["pod"]["spec"]["containers"][0]["image"], "app:${tag}")
+        self.assertEqual(found["pod"]["spec"]["containers"][0]["image"], "app:${tag}$x$y")
 
         post_build["substituteFrom"] = [{"kind": "Secret", "name": "hidden"}]
         self.write("k.yaml", flux_kustomization("k", "apps", postBuild=post_build))

@@ -191,7 +191,7 @@ class Flux(RenderedTest):
 
     def test_a_bootstrapped_cluster_with_a_patched_release(self):
         self.chart()
-        references = [{"kind": "ConfigMap", "name": "values"}, {"kind": "Secret", "name": "more", "optional": True}]
+        references = [{"kind": "ConfigMap", "name": "values"}, {"kind": "ConfigMap", "name": "more", "optional": True}]
         release = helm_release("web", "./chart", targetNamespace="shop", values={"c": "base"}, valuesFrom=references)
         self.write("base/release.yaml", release)
         self.write(
@@ -207,6 +207,17 @@ class Flux(RenderedTest):
         self.write("cluster/flux-system/kustomization.yaml", "resources: [sync.yaml]\n")
         self.assertEqual(self.targets(), {"apps": [], "web": ["shop/shop-web"]})
         self.assertEqual(self.release(), ("shop/shop-web", '{"a":"chart","b":"map","c":"gold"}'))
+
+    def test_values_from_other_objects(self):
+        self.chart()
+        values = make("v1", "ConfigMap", "values", "apps", data={"b": "'7'"})
+        quoted = {"kind": "ConfigMap", "name": "values", "valuesKey": "b", "targetPath": "b"}
+        self.write("r.json", [helm_release("web", "chart", valuesFrom=[quoted]), values])
+        self.assertEqual(self.targets("r.json", "--target", "web"), {"web": ["apps/web"]})
+        self.assertIn('"b":"7"', self.release()[1])
+        for fields in ({"valuesFrom": [{"kind": "Secret", "name": "s", "optional": True}]}, {"releaseName": "a" * 54}):
+            self.write("r.json", helm_release("web", "chart", **fields))
+            self.assertEqual(self.targets("r.json"), {"web": None})
 
     def test_values_files_replace_those_of_the_chart(self):
         self.chart()

@@ -7,10 +7,21 @@
 #include <cctype>
 
 #include "base/text.hpp"
+#include "document/yaml.hpp"
+#include "source/input_file.hpp"
 #include "source/targets/declared.hpp"
 
 namespace podfit::targets {
 namespace {
+
+/// A file that only marks its folder.
+bool is_blank(const std::filesystem::path& path) {
+  const auto file = read_source_file(path.string());
+  std::vector<Finding> dropped;
+  return file && parse_yaml_or_json(**file, dropped)
+                     .map([](const auto& documents) { return documents.empty(); })
+                     .value_or(false);
+}
 
 constexpr std::size_t k_most_applications = 10'000;
 constexpr auto k_end = std::string_view::npos;
@@ -360,7 +371,7 @@ class Expander {
       if (!is_matched(false) || is_matched(true)) continue;
       const auto file = wants_files ? resolve_within(*root, *root, path) : fs::path();
       if (!file) return fail(file.error());
-      const auto content = wants_files ? peek(*file) : Value::object();
+      const auto content = wants_files && !is_blank(*file) ? peek(*file) : Value::object();
       if (!content.is_object() && !content.is_array()) return fail(file->string() + " holds no parameters");
       const auto folder = wants_files ? tidy(fs::path(path).parent_path()) : fs::path(path);
       for (const auto& each : content.is_array() ? content.items() : std::span(&content, 1)) {

@@ -157,6 +157,10 @@ class ApplicationReader {
       m_result.claimed.push_back(m_folder.string());
       return give_up("it is rendered by a plugin");
     }
+    const auto is_set = [&](std::string_view tool) { return says_anything(m_source[tool]); };
+    if (std::ranges::count_if(std::initializer_list<std::string_view>{"kustomize", "helm", "directory"}, is_set) > 1)
+      return refuse(m_source,
+                    "Argo CD refuses a source that has settings for more than one of kustomize, helm and directory");
     if (says_anything(m_source["kustomize"])) return read_kustomize();
     if (says_anything(m_source["helm"])) return read_helm();
     if (says_anything(m_source["directory"])) return read_directory();
@@ -277,8 +281,10 @@ class ApplicationReader {
     };
     for (const auto* key : {"namePrefix", "nameSuffix", "namespace", "patches"}) set(key, kustomize[key]);
     std::vector<Value> images;
-    for (const auto& image : kustomize["images"].items())
+    for (const auto& image : kustomize["images"].items()) {
+      if (image.text().find('*') != std::string_view::npos) give_up("a * in an image override is not modelled");
       images.push_back(image_entry(expanded(image.text()), image.span()));
+    }
     set("images", Value::array(images, kustomize["images"].span()));
     std::vector<Value> replicas;
     for (const auto& entry : kustomize["replicas"].items()) {

@@ -54,6 +54,8 @@ class FluxReader {
     source.helm.release = m_spec["releaseName"].str();
     if (source.helm.release.empty())
       source.helm.release = target_namespace.empty() ? target.name : target_namespace + '-' + target.name;
+    constexpr std::size_t k_longest_release = 53;
+    if (source.helm.release.size() > k_longest_release) give_up("Flux shortens a release name as long as its own");
     source.helm.skips_crds = m_spec["install"]["skipCRDs"].is_true() || m_spec["install"]["crds"].text() == "Skip";
     read_values_files(*chart, source.helm);
     for (const auto& reference : m_spec["valuesFrom"].items()) read_values_from(reference, source.helm);
@@ -204,10 +206,16 @@ class FluxReader {
     const auto key = reference["valuesKey"].empty() ? "values.yaml" : reference["valuesKey"].text();
     const auto text = data_of(reference).value_or(Value())[key];
     if (!text) {
-      if (!reference["optional"].is_true())
+      // No Secret is ever read, so an optional one may well be there.
+      if (!reference["optional"].is_true() || reference["kind"].text() == "Secret")
         give_up(fmt::format("its values come from {}, which cannot be read here", described(reference)));
     } else if (!reference["targetPath"].empty()) {
-      options.parameters.push_back({"--set", reference["targetPath"].str() + '=' + text.str(), text.span()});
+      auto value = text.text();
+      const bool is_quoted =
+          value.size() > 1 && (value.front() == '"' || value.front() == '\'') && value.back() == value.front();
+      if (is_quoted) value = value.substr(1, value.size() - 2);
+      options.parameters.push_back({is_quoted ? "--set-string" : "--set",
+                                    fmt::format("{}={}", reference["targetPath"].text(), value), text.span()});
     } else if (const auto values = embedded_yaml(text); !values) {
       m_result.target.fault = values.error().message;
     } else if (!values->empty()) {

@@ -57,11 +57,14 @@ class Substituter {
 
   std::string in_text(std::string_view text, int depth) {
     std::string result;
-    for (auto open = text.find("${"); open != k_end; open = text.find("${")) {
+    for (auto open = text.find('$'); open != k_end; open = text.find('$')) {
       result += text.substr(0, open);
-      text.remove_prefix(open + 2);
-      if (open > 0 && result.ends_with('$')) {
-        result += '{';
+      text.remove_prefix(open + 1);
+      const bool opens = text.starts_with('{');
+      // `$$` is an escape wherever it stands.
+      if (opens || text.starts_with('$')) text.remove_prefix(1);
+      if (!opens) {
+        result += '$';
         continue;
       }
       std::size_t close = 0;
