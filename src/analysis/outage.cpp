@@ -7,6 +7,7 @@
 #include "autoscaler/autoscaler.hpp"
 #include "base/text.hpp"
 #include "model/kinds.hpp"
+#include "model/owners.hpp"
 
 namespace podfit::outage {
 namespace {
@@ -48,14 +49,7 @@ why::LiveWorkload workload_of(const Cluster& cluster, PodId pod) {
   const auto kind = shape.owner_kind.text();
   const auto name = shape.owner_name.text();
   auto owner = is_workload_kind(kind) ? objects.find(kind, home, name) : Value();
-  if (kind == "ReplicaSet") {
-    const auto& above = controller_of(owner);
-    const auto* hash = shape.labels.find(Symbol("pod-template-hash"));
-    std::string_view parent = above["kind"].text() == "Deployment" ? above["name"].text() : "";
-    if (!cluster.saw(kind) && !owner && hash != nullptr && name.ends_with('-' + hash->str()))
-      parent = name.substr(0, name.rfind('-'));
-    if (auto deployment = objects.find("Deployment", home, parent)) owner = std::move(deployment);
-  }
+  if (auto deployment = deployment_of(cluster, shape)) owner = std::move(deployment);
   if (owner) return {name_of(owner), owner};
   return {{controller_of(why::text_of(cluster, pod))["apiVersion"].str(), std::string(kind), std::string(home),
            std::string(name)}};

@@ -3,12 +3,14 @@
 #include <algorithm>
 
 #include "base/text.hpp"
+#include "model/owners.hpp"
 
 namespace podfit {
 namespace {
 
 /// The object whose replica count a pod is one of; missing if there is none with such a count.
 Value scaled_owner(const Cluster& cluster, const PodShape& shape) {
+  if (auto deployment = deployment_of(cluster, shape)) return deployment;
   const auto& objects = cluster.objects();
   const auto owner = objects.find(shape.owner_kind.text(), shape.namespace_name.text(), shape.owner_name.text());
   const auto& above = controller_of(owner);
@@ -32,6 +34,14 @@ DisruptionBudget count_budget(const Cluster& cluster, Symbol namespace_name, con
     }
     if (pods == before || shape.owner_name.empty()) continue;
     const auto owner = scaled_owner(cluster, shape);
+    // With neither the owner nor the controller's figure, the pods that there are stand for its scale.
+    if (!owner && !budget["status"]["expectedPods"] &&
+        (shape.owner_kind == "ReplicaSet" || shape.owner_kind == "StatefulSet") &&
+        !cluster.saw(shape.owner_kind.text())) {
+      scales[{shape.owner_kind.str(), shape.owner_name.str()}] += std::ranges::count_if(
+          cluster.pods_of(id), [&](PodId pod) { return cluster.pod(pod).created < k_simulated_epoch; });
+      continue;
+    }
     has_unscaled_owner = has_unscaled_owner || !owner["spec"]["replicas"];
     scales[{owner["kind"].str(), owner["metadata"]["name"].str()}] =
         static_cast<std::int32_t>(owner["spec"]["replicas"].integer_or(0));

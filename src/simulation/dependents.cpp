@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/text.hpp"
+#include "model/owners.hpp"
 #include "workload/controller.hpp"
 #include "workload/references.hpp"
 
@@ -30,7 +31,6 @@ void add_retained_claims(const Cluster& cluster, const Value& set, Dependents& f
 }
 
 void add_owned(const Cluster& cluster, const Value& owner, Dependents& found) {
-  static const Symbol k_hash("pod-template-hash");
   const auto key = object_key(owner);
   const auto& kind = std::get<0>(key);
   const auto& namespace_name = std::get<1>(key);
@@ -38,10 +38,8 @@ void add_owned(const Cluster& cluster, const Value& owner, Dependents& found) {
   const auto is_its = [&](const Pod& pod, const PodShape& shape) {
     if (kind == "Pod") return pod.name == name;
     if (shape.owner_kind == owner["kind"].text() && shape.owner_name == name) return true;
-    // A snapshot may lack the ReplicaSet between them.
-    const auto* hash = shape.labels.find(k_hash);
-    return shape.owner_kind == "ReplicaSet" && kind == "Deployment" && hash != nullptr &&
-           shape.owner_name == name + '-' + hash->str();
+    return kind == "Deployment" && !cluster.objects().find("ReplicaSet", namespace_name, shape.owner_name.text()) &&
+           seems_of_deployment(shape, owner);
   };
   add_pods(cluster, namespace_name, is_its, found.pods);
   // No chain of real owners leads back to its start, and the kinds here keep a faulty snapshot from making one.

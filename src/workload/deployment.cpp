@@ -6,6 +6,7 @@
 #include "base/text.hpp"
 #include "model/defaults.hpp"
 #include "model/disruption_budget.hpp"
+#include "model/owners.hpp"
 #include "workload/kinds.hpp"
 
 namespace podfit::workload {
@@ -137,16 +138,11 @@ class Deployment final : public CopyableController<Deployment> {
   /// For a snapshot with no ReplicaSets. The newest pods are taken to be of the live Deployment's template.
   void infer_revisions(const Applied& applied) {
     const auto& cluster = applied.cluster;
-    const Symbol hash_key(k_hash_label);
     for (const auto id : cluster.shapes_in(applied.namespace_name())) {
       const auto& shape = cluster.shape(id);
-      const auto* hash = shape.labels.find(hash_key);
-      if (shape.owner_kind != "ReplicaSet" || hash == nullptr || !shape.owner_name.text().starts_with(applied.name()))
-        continue;
+      if (!seems_of_deployment(shape, applied.object)) continue;
       const auto name = shape.owner_name.str();
-      if (name != fmt::format("{}-{}", applied.name(), hash->text()) ||
-          std::ranges::count(m_sets, name, &Revision::name) > 0)
-        continue;
+      if (std::ranges::count(m_sets, name, &Revision::name) > 0) continue;
       Revision set{name, {{}, 0, cluster.pods_owned_by(shape.namespace_name, "ReplicaSet", name)}, false, 0, m_replicas,
                    0};
       set.scaled_for_with_surge = set.replicas.wanted = set.replicas.active(cluster);

@@ -8,6 +8,7 @@
 #include "analysis/why/complaints.hpp"
 #include "base/text.hpp"
 #include "model/kinds.hpp"
+#include "model/owners.hpp"
 #include "workload/controller.hpp"
 
 namespace podfit::why {
@@ -33,16 +34,11 @@ std::string_view deployment_behind(const PodShape& shape) {
   return is_so ? name.substr(0, name.rfind('-')) : std::string_view();
 }
 
-/// A ReplicaSet gives way to its Deployment. With no ReplicaSets in the snapshot, the pod's hash leads there.
+/// A ReplicaSet gives way to its Deployment.
 Value modelled_owner(const Cluster& cluster, const PodShape& shape) {
   if (std::ranges::count(k_owner_kinds, shape.owner_kind.text()) == 0) return {};
-  const auto namespace_name = shape.namespace_name.text();
-  const auto name = shape.owner_name.text();
-  auto owner = cluster.objects().find(shape.owner_kind.text(), namespace_name, name);
-  if (shape.owner_kind != "ReplicaSet") return owner;
-  if (!owner) return cluster.objects().find("Deployment", namespace_name, deployment_behind(shape));
-  auto above = owner_of(cluster, owner);
-  return above["kind"].text() == "Deployment" && above["apiVersion"].text() == "apps/v1" ? above : owner;
+  if (auto deployment = deployment_of(cluster, shape)) return deployment;
+  return cluster.objects().find(shape.owner_kind.text(), shape.namespace_name.text(), shape.owner_name.text());
 }
 
 std::map<Key, LiveWorkload> all_workloads(const Cluster& cluster, std::string_view namespace_name) {
