@@ -92,7 +92,6 @@ std::vector<Finding> apply_change(Inputs& inputs) {
   std::erase_if(findings,
                 [](const Finding& each) { return !is_predicted_failure(each.rule) && each.rule != "not-evaluated"; });
   for (auto& finding : findings) {
-    finding.severity = std::min(finding.severity, Severity::Warning);
     finding.details.push_back({"This is so before any outage; podfit check says more."});
     finding.slot.reset();
   }

@@ -230,6 +230,16 @@ class Drains(OutageTest):
         self.assertEqual(self.drain(cluster).rules, ["outage-downtime"])
         self.assertEqual(self.drain([*cluster, budget(maxUnavailable=1)]).rules, [])
 
+    def test_a_budget_counts_in_a_snapshot_with_no_replica_sets(self):
+        owner, _, *pods = web("n1", "n2")
+        for objects in ([owner, *pods], pods):
+            self.assertEqual(self.drain([*nodes(2), *objects, budget(maxUnavailable=1)]).rules, [])
+            self.assertEqual(self.drain([*nodes(2), *objects, budget(maxUnavailable=0)]).rules, ["drain-blocked"])
+
+    def test_a_change_that_cannot_run_fails(self):
+        report = self.outage(nodes(2), self.write("web.json", deployment(cpu="9")))
+        self.assertEqual((report.status, report.rules), (1, ["pod-pending"]))
+
     def test_a_budget_blocks(self):
         report = self.drain([*nodes(2), *web("n1", "n2"), budget(minAvailable=2)])
         self.assertEqual((report.status, report.finding("drain-blocked")["object"]["name"]), (1, "guard"))
