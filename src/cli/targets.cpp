@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <filesystem>
 #include <list>
 
 #include "analysis/base.hpp"
@@ -46,6 +47,20 @@ Result<Side> render_side(const Target& target, const Options& options, const std
   if (!manifests) return fail(manifests.error());
   return change_of(*manifests, target, options, of_context).map([&](Change change) {
     return Side{std::move(*manifests), std::move(change), target.delivery};
+  });
+}
+
+/// Whether it is of plain files, and none of them is left.
+bool is_emptied(const Target& target) {
+  const auto is_gone = [](const std::string& path) {
+    std::error_code ignored;
+    if (path == "-") return false;
+    if (!std::filesystem::exists(path, ignored)) return true;
+    const auto left = gather_manifests({&path, 1}, {});
+    return left && left->objects.empty();
+  };
+  return !target.sources.empty() && std::ranges::all_of(target.sources, [&](const TargetSource& source) {
+    return source.kind == TargetSource::Kind::Plain && std::ranges::all_of(source.paths, is_gone);
   });
 }
 
@@ -153,6 +168,11 @@ class Run {
   Result<> render_sides(Unit& unit, const std::string& of_context) const {
     auto side = render_side(unit.target, m_options, of_context);
     const auto lead = m_units.size() > 1 ? "target " + unit.target.name + ": " : "";
+    if (!side && m_old && is_emptied(unit.target)) {
+      const auto old = m_old->render(unit.target, m_units.size() == 1, m_options.namespace_name, of_context);
+      if (old && !old->manifests.objects.empty())
+        side = Side{.manifests = {}, .change = {}, .delivery = unit.target.delivery};
+    }
     if (!side) return fail(lead + side.error().message);
     unit.side = std::move(*side);
     if (const auto& reason = unit.side.manifests.not_evaluated; !reason.empty()) {

@@ -183,7 +183,8 @@ std::string summary(const CheckResult& result, const ReportOptions& options) {
                            : fmt::format("{}, of {}", join(parts, ", "), counted(std::ssize(rows), "workload"));
   const bool is_check = result.question == CheckResult::Question::Check;
   if (!is_check) line = printable_lines(result.conclusion);
-  if (is_check && !result.targets.empty() && result.outcomes.empty()) line = "nothing was checked";
+  if (is_check && !result.targets.empty() && result.outcomes.empty() && result.pruned.empty())
+    line = "nothing was checked";
   line += targets_text(result);
   parts.clear();
   for (const auto severity : {Severity::Error, Severity::Warning, Severity::Note}) {

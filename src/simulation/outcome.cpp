@@ -146,7 +146,20 @@ class Judge {
     };
     // A CronJob has no pods between its runs, so their absence shows no earlier failure.
     return old && m_run.made.empty() && !grows() && equivalent(but_count(old), but_count(stored)) &&
-           stored["kind"].text() != "CronJob";
+           stored["kind"].text() != "CronJob" && !lacks_what_is_pruned();
+  }
+
+  bool lacks_what_is_pruned() const {
+    return std::ranges::any_of(m_settings.delivery.vanished, [&](const Value& gone) {
+      const auto kind = gone["kind"].text();
+      const auto* field = kind == "PriorityClass"
+                              ? "priorityClassName"
+                              : (kind == "RuntimeClass" ? "runtimeClassName" : "serviceAccountName");
+      const auto is_for_it = [&](const Refusal& refusal) {
+        return refusal.plugin == (kind == "PriorityClass" ? "Priority" : kind);
+      };
+      return m_out.pod["spec"][field] == gone["metadata"]["name"] && std::ranges::any_of(m_out.refusals, is_for_it);
+    });
   }
 
   /// Why a failure may not be real; empty if it is.

@@ -3,7 +3,7 @@
 import json
 import subprocess
 
-from support import CommandTest, basics, deployment, live_deployment, make, node
+from support import CommandTest, basics, deployment, live_deployment, make, node, priority_class
 
 
 class GitTest(CommandTest):
@@ -62,6 +62,36 @@ class Base(GitTest):
         self.assertEqual(report.verdicts, {"new": "runs"})
         self.assertEqual([each["name"] for each in self.data()["pruned"]], ["old"])
         self.assertIn("The change removes Deployment default/old.", report.text)
+
+    def test_a_change_that_only_deletes(self):
+        self.write(".podfit.yaml", "version: 1\nsets: []\nrules: {breaks-on-restart: warning}\n")
+        self.write("deploy/class.json", priority_class("high", 1000))
+        self.commit()
+        cluster = self.cluster(*live_deployment(deployment(priorityClassName="high"), ["n1"]))
+        (self.folder / "deploy/class.json").unlink()
+        self.assertEqual(self.report("deploy", "--base", "HEAD", *cluster).rules, ["breaks-on-restart"])
+        (self.folder / "deploy").rmdir()
+        self.assertEqual(self.report("deploy", "--base", "HEAD", *cluster).rules, ["breaks-on-restart"])
+        self.assert_cannot_run(self.podfit("check", "deplyo", "--base", "HEAD"), "deplyo")
+
+    def test_a_refusal_that_pruning_causes_is_new(self):
+        web = deployment(priorityClassName="high")
+        self.write("deploy/all.json", [priority_class("high", 1000), web])
+        self.commit()
+        self.write("deploy/all.json", [web])
+        report = self.report("deploy", "--base", "HEAD", *self.cluster(web))
+        self.assertEqual((report.status, report.verdicts), (1, {"web": "rejected"}))
+
+    def test_pods_with_no_hash_and_no_replica_set_are_still_their_deployments(self):
+        owner, _, *pods = live_deployment(deployment(replicas=2, cpu="2"), ["n1", "n1"])
+        for each in pods:
+            each["metadata"]["labels"] = {"app": "web"}
+        self.write("deploy/web.json", owner)
+        self.commit()
+        for changed in (deployment(replicas=1, cpu="2"), deployment("renamed", cpu="2")):
+            self.write("deploy/web.json", changed)
+            report = self.report("deploy", "--base", "HEAD", "--max-utilization", "5", *self.cluster(owner, *pods))
+            self.assertEqual((report.rules, report.workload["verdict"]), ([], "runs"))
 
     def test_the_repository_is_left_as_it_was(self):
         self.write("deploy/web.json", deployment(cpu="9"))
