@@ -92,7 +92,7 @@ void add_report_flags(CLI::App& command, Options& options) {
 
 void add_change_flags(CLI::App& command, Options& options) {
   add_manifest_flags(command, options);
-  const auto without_sign = [](std::string text) {
+  const auto without_sign = [](const std::string& text) {
     return text.ends_with('%') ? text.substr(0, text.size() - 1) : text;
   };
   command

@@ -70,7 +70,7 @@ Result<> Scratch::put(const fs::path& path, std::string_view bytes) const {
   std::error_code ignored;
   fs::create_directories(place.parent_path(), ignored);
   std::ofstream file(place, std::ios::binary);
-  file.write(bytes.data(), std::ssize(bytes)).flush();
+  file << bytes << std::flush;
   return file ? Result<>() : fail(place.string() + ": " + std::generic_category().message(errno));
 }
 
