@@ -25,8 +25,8 @@ bool encloses(Span outer, Span inner) {
 /// The paths below `path` of the values that have the span and the type of `wanted`, the outermost first.
 void find_written(const Value& tree, const Value& wanted, Path& path, std::vector<Path>& found) {
   if (tree.span() == wanted.span() && tree.type() == wanted.type()) found.push_back(path);
-  const auto descend = [&](Path::value_type step, const Value& child) {
-    path.push_back(std::move(step));
+  const auto descend = [&](const auto& step, const Value& child) {
+    path.emplace_back(step);
     find_written(child, wanted, path, found);
     path.pop_back();
   };
