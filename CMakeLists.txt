@@ -26,13 +26,17 @@ pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -ffp-contract=off)
 # GCC 12 reports overlaps that cannot happen in optimised string concatenation (GCC bug 105329).
 add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
+# It takes a source file that a unit includes for a header.
+add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
 # Relocating the sanitizers' tables would take longer than most tests do.
 add_link_options($<$<CONFIG:Debug>:-no-pie>)
 
 include(cmake/time_zones.cmake)
+include(cmake/units.cmake)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
 list(FILTER sources EXCLUDE REGEX "src/cli/main\\.cpp$")
+podfit_units(sources)
 add_library(podfit_core STATIC ${sources})
 target_include_directories(podfit_core PUBLIC src PRIVATE ${PROJECT_BINARY_DIR}/generated)
 target_link_libraries(podfit_core PUBLIC fmt::fmt simdjson::simdjson tl::expected

@@ -6,6 +6,7 @@ if(NOT GTest_FOUND OR NOT rapidcheck_FOUND)
 endif()
 
 file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *.cpp)
+podfit_units(test_sources)
 add_executable(podfit_tests ${test_sources})
 target_include_directories(podfit_tests PRIVATE .)
 target_compile_options(podfit_tests PRIVATE -O0)

@@ -7,12 +7,12 @@
 namespace podfit::admission {
 namespace {
 
-constexpr auto k_plugin = "PodTolerationRestriction";
+constexpr auto k_restriction_plugin = "PodTolerationRestriction";
 constexpr auto k_defaults = "scheduler.alpha.kubernetes.io/defaultTolerations";
 constexpr auto k_whitelist = "scheduler.alpha.kubernetes.io/tolerationsWhitelist";
 
 bool has_refused(const Request& request) {
-  return std::ranges::any_of(request.refusals, [](const Refusal& each) { return each.plugin == k_plugin; });
+  return std::ranges::any_of(request.refusals, [](const Refusal& each) { return each.plugin == k_restriction_plugin; });
 }
 
 std::vector<Value> listed_tolerations(Request& request, const char* annotation) {
@@ -21,7 +21,7 @@ std::vector<Value> listed_tolerations(Request& request, const char* annotation) 
   if (written.empty()) return listed;
   const auto parsed = parse_json(written.text()).value_or(Value());
   if (!parsed.is_array()) {
-    request.refusals.push_back({k_plugin,
+    request.refusals.push_back({k_restriction_plugin,
                                 std::string("the namespace's annotation ") + annotation + " is not a JSON list",
                                 false,
                                 {{written, "no pod can be created while this does not parse"}}});
@@ -38,7 +38,7 @@ std::vector<Value> listed_tolerations(Request& request, const char* annotation) 
 void add_namespace_tolerations(Request& request) {
   auto more = listed_tolerations(request, k_defaults);
   if (qos_class(request.spec()) != "BestEffort") {
-    more.push_back(added_by(std::string(k_plugin) + " admission",
+    more.push_back(added_by(std::string(k_restriction_plugin) + " admission",
                             exists_toleration("node.kubernetes.io/memory-pressure", "NoSchedule")));
   }
   if (!more.empty()) request.set_spec("tolerations", merge_tolerations(request.spec()["tolerations"], more));
@@ -50,7 +50,7 @@ void check_toleration_whitelist(Request& request) {
   const auto whitelist = listed_tolerations(request, k_whitelist);
   if (whitelist.empty()) return;
   Refusal refusal{
-      k_plugin,
+      k_restriction_plugin,
       "pod tolerations (possibly merged with namespace default tolerations) conflict with its namespace whitelist"};
   for (const auto& each : request.spec()["tolerations"].items()) {
     if (std::ranges::any_of(whitelist, [&](const Value& allowed) { return covers(allowed, each); })) continue;

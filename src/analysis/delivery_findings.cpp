@@ -33,9 +33,9 @@ Label turn_label(const Value& manifest, std::string text) {
   return name_label(manifest, std::move(text));
 }
 
-class Explainer {
+class DeliveryExplainer {
  public:
-  Explainer(const SyncPlan& plan, const Cluster& cluster, CheckResult& result)
+  DeliveryExplainer(const SyncPlan& plan, const Cluster& cluster, CheckResult& result)
       : m_plan(plan), m_cluster(cluster), m_result(result) {
     for (const auto& object : plan.pruned()) m_pruned.emplace(object_key(object), object);
     for (std::size_t index = 0; index < result.findings.size(); ++index) {
@@ -262,7 +262,7 @@ class Explainer {
 
 void explain_delivery(const SyncPlan& plan, std::span<const std::size_t> blockers, const Cluster& cluster,
                       CheckResult& result) {
-  Explainer explainer(plan, cluster, result);
+  DeliveryExplainer explainer(plan, cluster, result);
   for (const auto& gap : plan.gaps) explainer.explain_gap(gap);
   if (!blockers.empty()) explainer.report_blockage(blockers);
   explainer.follow_pruned();

@@ -8,14 +8,13 @@
 #include "analysis/failures.hpp"
 #include "base/text.hpp"
 #include "model/kinds.hpp"
+#include "model/objects.hpp"
 #include "simulation/ignored_differences.hpp"
 
 namespace podfit {
 namespace {
 
 using Class = Difference::Class;
-
-std::string kind_of(const Value& object) { return qualified_kind(object["apiVersion"].text(), object["kind"].text()); }
 
 class Drift {
  public:

@@ -7,6 +7,7 @@
 #include "base/quantity.hpp"
 #include "base/text.hpp"
 #include "document/json.hpp"
+#include "model/apply.hpp"
 #include "model/defaults.hpp"
 #include "model/schema_table.hpp"
 
@@ -14,9 +15,7 @@ namespace podfit {
 namespace {
 
 using schema::Property;
-using Change = Difference::Change;
 
-constexpr std::string_view k_last_applied = "kubectl.kubernetes.io/last-applied-configuration";
 constexpr std::size_t k_unpaired = -1;
 
 /// What a manifest can decide. An exported one may hold the rest too, and the server does not take it from there.
@@ -149,12 +148,12 @@ class Comparison {
   }
 
  private:
-  void add(const Difference& place, Change change) { m_found.emplace_back(place).change = change; }
+  void add(const Difference& place, Difference::Change change) { m_found.emplace_back(place).change = change; }
 
   void compare(const Place& place) {
     const auto& [wanted, live] = std::tie(place.wanted, place.live);
     if (place.written == live && wanted == live) return;
-    if (!wanted && !live) return add(place, Change::Removed);
+    if (!wanted && !live) return add(place, Difference::Change::Removed);
     const auto& either = wanted ? wanted : live;
     const bool has_both = wanted && live;
     if ((has_both && wanted.type() != live.type()) || (either.empty() && live.empty())) return compare_whole(place);
@@ -167,12 +166,12 @@ class Comparison {
   }
 
   void compare_whole(const Place& place) {
-    if (!place.live) return add(place, Change::Removed);
-    if (!place.wanted) return add(place, Change::Added);
-    if (!means_the_same(place)) return add(place, Change::Changed);
+    if (!place.live) return add(place, Difference::Change::Removed);
+    if (!place.wanted) return add(place, Difference::Change::Added);
+    if (!means_the_same(place)) return add(place, Difference::Change::Changed);
     // The live object was given its defaults as it was read. One that it did not hold is no difference.
     if (place.written == place.live || is_filled_in(place.live)) return;
-    add(place, place.written ? Change::Changed : Change::Added);
+    add(place, place.written ? Difference::Change::Changed : Difference::Change::Added);
     m_found.back().means_the_same = true;
   }
 
@@ -221,7 +220,7 @@ class Comparison {
     auto order = in_live;
     std::erase(order, k_unpaired);
     const bool order_counts = !merges || place.pattern.ends_with(".initContainers") || place.pattern.ends_with(".env");
-    if (order_counts && !std::ranges::is_sorted(order)) add(place, Change::Reordered);
+    if (order_counts && !std::ranges::is_sorted(order)) add(place, Difference::Change::Reordered);
   }
 
   static std::string identity(const Value& item, std::span<const std::string> keys, std::size_t index) {

@@ -13,7 +13,6 @@
 namespace podfit {
 namespace {
 
-using Change = Difference::Change;
 using Class = Difference::Class;
 
 constexpr std::string_view k_class_names[] = {"harmless", "ignored", "not-evaluated", "consequential-default",
@@ -38,7 +37,7 @@ struct Shown {
   std::string values(const Difference& each) const {
     const auto mine = each.wanted && !each.written ? value_at(wanted, each.manifest_path) : manifest_value(each);
     const auto theirs = live_value(each);
-    if (each.change == Change::Reordered || (each.written && mine == theirs)) return {};
+    if (each.change == Difference::Change::Reordered || (each.written && mine == theirs)) return {};
     std::vector<std::string> parts;
     if (mine && (each.written || !each.means_the_same))
       parts.push_back((each.written ? "manifest " : "default ") + brief(mine, theirs));
@@ -82,7 +81,7 @@ std::string last_step(const std::string& field) {
 }
 
 std::string label_text(const Shown& shown, const Difference& each) {
-  if (each.change == Change::Reordered) return "the cluster has these in another order";
+  if (each.change == Difference::Change::Reordered) return "the cluster has these in another order";
   if (!each.live) return "the cluster does not have this";
   if (!each.written) return "the cluster also has " + last_step(each.field);
   const auto live = shown.live_value(each);

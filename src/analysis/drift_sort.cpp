@@ -13,7 +13,6 @@
 namespace podfit {
 namespace {
 
-using Change = Difference::Change;
 using Class = Difference::Class;
 
 /// What a healthy cluster adds to an object. Kinds and patterns are separated by spaces, and `*` is any text.
@@ -258,7 +257,7 @@ class Sorter {
   }
 
   void sort_change(Difference& each, const FieldOwner* owner) const {
-    const std::string verb = each.change == Change::Reordered ? "reordered" : "changed";
+    const std::string verb = each.change == Difference::Change::Reordered ? "reordered" : "changed";
     const bool by_applier = owner != nullptr && is_applier(*owner->manager);
     const bool is_as_applied = each.applied && each.applied == each.live;
     each.apply_undoes = true;

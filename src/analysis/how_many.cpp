@@ -9,6 +9,7 @@
 #include "base/text.hpp"
 #include "document/json.hpp"
 #include "model/kinds.hpp"
+#include "model/objects.hpp"
 #include "simulation/blind_spots.hpp"
 #include "simulation/change.hpp"
 #include "simulation/queue.hpp"
@@ -20,8 +21,6 @@ namespace {
 bool is_full_quota(const Refusal& refusal) {
   return refusal.plugin == "ResourceQuota" && std::ranges::count(refusal.bounds, "hard", &Refusal::Bound::field) > 0;
 }
-
-std::string kind_of(const Value& object) { return qualified_kind(object["apiVersion"].text(), object["kind"].text()); }
 
 /// A DaemonSet has one pod for each node, and no replicas to count.
 bool has_replicas(const Value& object) {

@@ -170,9 +170,9 @@ std::string conclusion(const OutageReport& report) {
   return unknown > 0 ? when + " could not be evaluated in full" : "every pod comes back after " + when;
 }
 
-class Explainer {
+class OutageExplainer {
  public:
-  Explainer(const Cluster& cluster, const OutageReport& report, const Fixer& fix, CheckResult& result)
+  OutageExplainer(const Cluster& cluster, const OutageReport& report, const Fixer& fix, CheckResult& result)
       : m_cluster(cluster), m_mode(report.mode), m_fix(fix), m_result(result) {
     for (const auto& played : report.scenarios) {
       for (const auto& harm : played.harms) {
@@ -307,7 +307,7 @@ CheckResult explain(Cluster& cluster, Player& player, Mode mode, std::span<const
   });
   CheckResult result;
   result.question = CheckResult::Question::Outage;
-  Explainer explainer(cluster, *report, fix, result);
+  OutageExplainer explainer(cluster, *report, fix, result);
   for (const auto& played : report->scenarios) explainer.explain(player, played);
   if (!unseen.empty()) {
     result.findings.push_back(

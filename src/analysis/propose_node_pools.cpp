@@ -15,7 +15,7 @@ using autoscaler::NodePool;
 using autoscaler::NodeShape;
 using autoscaler::Requirements;
 
-constexpr std::int64_t k_most_nodes = 5000;
+constexpr std::int64_t k_most_pool_nodes = 5000;
 constexpr std::size_t k_most_sizes = 6;
 
 /// The pools as they are once the change is applied.
@@ -77,7 +77,7 @@ bool raise_limits(const Situation& situation, const NodePool& pool, const PodSpe
   // Other workloads of the change may take their share of the pool first.
   std::int64_t pods = 0;
   for (const auto& each : situation.unedited) pods += each.workload ? each.workload->desired : 0;
-  const auto most = static_cast<std::size_t>(std::clamp<std::int64_t>(2 * pods, 1, k_most_nodes));
+  const auto most = static_cast<std::size_t>(std::clamp<std::int64_t>(2 * pods, 1, k_most_pool_nodes));
   const auto raises = [&](std::size_t index) { return !candidate(index).title.ends_with(' '); };
   if (!raises(most - 1)) return false;
   std::size_t first = 0;

@@ -4,12 +4,11 @@
 
 #include "analysis/origins.hpp"
 #include "analysis/proposal.hpp"
+#include "base/quantity.hpp"
 #include "base/text.hpp"
 
 namespace podfit::proposals {
 namespace {
-
-constexpr std::int64_t k_mebibyte = 1 << 20;
 
 bool is_bytes(std::string_view resource) {
   return resource == "memory" || resource.ends_with("storage") || is_huge_pages(resource);

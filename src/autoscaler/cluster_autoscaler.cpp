@@ -100,7 +100,7 @@ std::vector<Offer> find_offers(const Context& context, const std::vector<NodeGro
 }
 
 /// The nodes that one pool would add, and the shares of their CPU and memory that the pods would leave unused.
-struct Option {
+struct GroupOption {
   std::vector<const Offer*> nodes = {};
   double waste = 0;
 };
@@ -113,7 +113,7 @@ class Packer {
     for (const auto* offer : offers) m_sources.push_back({offer});
   }
 
-  Option pack(std::span<const Kin> kins) && {
+  GroupOption pack(std::span<const Kin> kins) && {
     m_counts_empty_nodes = std::ranges::any_of(kins, [&](const Kin& kin) {
       return std::ranges::any_of(m_cluster.spec_of(kin.front()).spread, &SpreadConstraint::required);
     });
@@ -202,7 +202,7 @@ class Packer {
   bool m_counts_empty_nodes = false;
   std::vector<Amount> m_asked = {{Symbol("cpu")}, {Symbol("memory")}};
   std::vector<Amount> m_capacity = m_asked;
-  Option m_option;
+  GroupOption m_option;
 };
 
 /// The least wasteful pool's nodes. The simulation comes back with the pods that are left.
@@ -213,7 +213,7 @@ std::vector<PlannedNode> best_option(const Context& context, std::span<const Off
     if (!group.is_guessed && group.room().value_or(0) > 0)
       pools[group.pool.empty() || group.settings ? group.name : group.pool.str()].push_back(&offer);
   }
-  Option best;
+  GroupOption best;
   for (const auto& pool : pools) {
     auto option = Packer(context, pool.second).pack(kins);
     if (!option.nodes.empty() && (best.nodes.empty() || option.waste < best.waste - 1e-9)) best = std::move(option);

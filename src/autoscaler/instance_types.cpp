@@ -6,6 +6,7 @@
 #include <set>
 
 #include "autoscaler/requirements.hpp"
+#include "base/quantity.hpp"
 #include "base/text.hpp"
 #include "document/settings_reader.hpp"
 
@@ -13,8 +14,7 @@ namespace podfit::autoscaler {
 namespace {
 
 constexpr std::int64_t k_version = 1;
-constexpr std::int64_t k_mebibyte = std::int64_t{1} << 20;
-constexpr std::int64_t k_largest = std::int64_t{1} << 50;
+constexpr std::int64_t k_instance_largest = std::int64_t{1} << 50;
 constexpr std::int64_t k_default_pods = 110;
 
 std::string aws_label(std::string_view name) { return "karpenter.k8s.aws/instance-" + std::string(name); }
@@ -117,7 +117,7 @@ class AwsEntry {
 
 void check_amount(const Value& value, SettingsReader& reader) {
   const auto quantity = Quantity::parse(value.text());
-  if (value && (!quantity || quantity->is_negative() || *quantity > Quantity::of(k_largest)))
+  if (value && (!quantity || quantity->is_negative() || *quantity > Quantity::of(k_instance_largest)))
     reader.refuse(value, "expected an amount here, such as 4, 500m or 16Gi");
 }
 

@@ -7,14 +7,14 @@
 
 #include "autoscaler/instance_types.hpp"
 #include "autoscaler/node_pools.hpp"
+#include "base/quantity.hpp"
 #include "base/text.hpp"
 
 namespace podfit::autoscaler {
 namespace {
 
-constexpr std::int64_t k_mebibyte = std::int64_t{1} << 20;
 constexpr std::int64_t k_gibibyte = std::int64_t{1} << 30;
-constexpr std::int64_t k_largest = std::int64_t{1} << 50;
+constexpr std::int64_t k_largest_amount = std::int64_t{1} << 50;
 
 struct ResourceNames {
   Symbol cpu{"cpu"};
@@ -31,7 +31,7 @@ const ResourceNames& names() {
 
 void set_amount(std::vector<Amount>& amounts, Symbol resource, std::int64_t amount) {
   std::erase_if(amounts, [&](const Amount& each) { return each.resource == resource; });
-  if (amount > 0) amounts.push_back({resource, std::min(amount, k_largest)});
+  if (amount > 0) amounts.push_back({resource, std::min(amount, k_largest_amount)});
 }
 
 void offer(NodeShape& shape, Symbol resource, std::int64_t amount) {
@@ -41,7 +41,8 @@ void offer(NodeShape& shape, Symbol resource, std::int64_t amount) {
 
 std::int64_t amount_in(const Value& value, Symbol resource, std::int64_t fallback) {
   const auto quantity = Quantity::parse(value.text());
-  return quantity ? std::clamp<std::int64_t>(scheduler_amount(resource.text(), *quantity), 0, k_largest) : fallback;
+  return quantity ? std::clamp<std::int64_t>(scheduler_amount(resource.text(), *quantity), 0, k_largest_amount)
+                  : fallback;
 }
 
 /// 6% of the first core, 1% of the second, 0.5% of the next two, and 0.25% of the rest.

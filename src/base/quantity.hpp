@@ -10,6 +10,8 @@
 
 namespace podfit {
 
+inline constexpr std::int64_t k_mebibyte = std::int64_t{1} << 20;
+
 /// A Kubernetes `resource.Quantity`, held exactly in billionths. Magnitudes saturate at 10^27.
 class Quantity {
  public:

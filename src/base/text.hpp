@@ -9,6 +9,9 @@
 
 namespace podfit {
 
+/// What a search in a text gives when it finds nothing.
+inline constexpr auto k_nowhere = std::string_view::npos;
+
 /// In double quotes, escaped as Go's `%q` does it. Kubernetes' messages quote names this way.
 std::string quote(std::string_view text);
 

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/text.hpp"
+
 namespace podfit {
 namespace {
-
-constexpr auto k_none = std::string_view::npos;
 
 /// The text around an entry.
 struct Margins {
@@ -17,7 +17,7 @@ struct Margins {
   bool has_comma = false;
 };
 
-bool breaks_line(std::string_view text) { return text.find('\n') != k_none; }
+bool breaks_line(std::string_view text) { return text.find('\n') != k_nowhere; }
 
 /// One for each entry, and a last one whose `above` and `lead` come before the closing bracket.
 std::vector<Margins> margins_of(std::string_view text, const Layout& collection) {
@@ -58,7 +58,7 @@ class FlowText {
 
   void add_margin(std::string_view text) {
     add(text);
-    if (text.find('#', text.rfind('\n') + 1) != k_none) m_in_comment = true;
+    if (text.find('#', text.rfind('\n') + 1) != k_nowhere) m_in_comment = true;
   }
 
   std::string finish() && { return std::move(m_text); }

@@ -11,7 +11,7 @@
 namespace podfit {
 namespace {
 
-constexpr std::size_t k_block = 64;
+constexpr std::size_t k_scan_block = 64;
 constexpr char k_bracket_to_brace = '{' - '[';
 
 /// One bit for each byte of a block.
@@ -26,7 +26,7 @@ Masks classify(const char* block) {
   Masks masks;
 #if defined(__SSE2__)
 #pragma GCC unroll 4
-  for (std::size_t at = 0; at < k_block; at += sizeof(__m128i)) {
+  for (std::size_t at = 0; at < k_scan_block; at += sizeof(__m128i)) {
     const auto bytes = _mm_loadu_si128(reinterpret_cast<const __m128i*>(block + at));
     const auto braces = _mm_or_si128(bytes, _mm_set1_epi8(k_bracket_to_brace));
     const auto matching = [at](__m128i among, char wanted) {
@@ -38,7 +38,7 @@ Masks classify(const char* block) {
     masks.closing |= matching(braces, '}');
   }
 #else
-  for (std::size_t at = 0; at < k_block; ++at) {
+  for (std::size_t at = 0; at < k_scan_block; ++at) {
     masks.quotes |= std::uint64_t{block[at] == '"'} << at;
     masks.backslashes |= std::uint64_t{block[at] == '\\'} << at;
     masks.opening |= std::uint64_t{(block[at] | k_bracket_to_brace) == '{'} << at;
@@ -57,15 +57,15 @@ class StringTracker {
     for (auto rest = masks.backslashes & ~escaped; rest != 0;) {
       const auto backslash = rest & -rest;
       escaped |= backslash << 1;
-      m_escaped = backslash >> (k_block - 1);
+      m_escaped = backslash >> (k_scan_block - 1);
       rest &= ~(backslash | backslash << 1);
     }
     // Each bit becomes the parity of the quotes up to it.
     auto bits = masks.quotes & ~escaped;
 #pragma GCC unroll 6
-    for (std::size_t shift = 1; shift < k_block; shift *= 2) bits ^= bits << shift;
+    for (std::size_t shift = 1; shift < k_scan_block; shift *= 2) bits ^= bits << shift;
     bits ^= m_inside;
-    m_inside = -(bits >> (k_block - 1));
+    m_inside = -(bits >> (k_scan_block - 1));
     return bits;
   }
 
@@ -76,10 +76,10 @@ class StringTracker {
 
 std::optional<std::size_t> size_to_close(std::string_view text, std::int64_t depth) {
   StringTracker strings;
-  std::array<char, k_block> padded{};
-  for (std::size_t at = 0; at < text.size(); at += k_block) {
-    const bool is_whole = at + k_block <= text.size();
-    if (!is_whole) text.copy(padded.data(), k_block, at);
+  std::array<char, k_scan_block> padded{};
+  for (std::size_t at = 0; at < text.size(); at += k_scan_block) {
+    const bool is_whole = at + k_scan_block <= text.size();
+    if (!is_whole) text.copy(padded.data(), k_scan_block, at);
     const auto masks = classify(is_whole ? &text[at] : padded.data());
     for (auto rest = (masks.opening | masks.closing) & ~strings.inside(masks); rest != 0; rest &= rest - 1) {
       const auto index = std::countr_zero(rest);

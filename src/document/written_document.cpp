@@ -9,8 +9,6 @@
 namespace podfit {
 namespace {
 
-constexpr auto k_none = std::string_view::npos;
-
 struct Range {
   std::size_t begin = 0;
   std::size_t end = 0;
@@ -18,7 +16,7 @@ struct Range {
 
 char last_before(std::string_view text, std::size_t at) {
   const auto last = text.substr(0, at).find_last_not_of(k_json_space);
-  return last == k_none ? '\0' : text[last];
+  return last == k_nowhere ? '\0' : text[last];
 }
 
 /// Walks back from the start of a JSON value or key to the start of the top-level value that holds it.
@@ -27,7 +25,7 @@ std::optional<std::size_t> outermost_start(std::string_view text, std::size_t at
   bool in_string = false;
   const auto is_outermost = [&] {
     return !in_string && closed == 0 && text[at] == '{' &&
-           std::string_view("[,:").find(last_before(text, at)) == k_none;
+           std::string_view("[,:").find(last_before(text, at)) == k_nowhere;
   };
   while (!is_outermost()) {
     if (at == 0 || text.substr(at - 1).starts_with("\n---")) return std::nullopt;
@@ -52,9 +50,9 @@ std::optional<std::size_t> json_end(const SourceFile& file, std::size_t at) {
 /// Whether a dash, a `---` or a comment comes before `at`, which means that kubectl has turned to YAML.
 bool follows_yaml(std::string_view text, std::size_t at) {
   const auto last = text.substr(0, at).find_last_not_of(k_json_space);
-  if (last == k_none) return false;
+  if (last == k_nowhere) return false;
   if (text[last] == '-') return true;
-  if (text.substr(last, at - last).find('\n') == k_none) return false;
+  if (text.substr(last, at - last).find('\n') == k_nowhere) return false;
   const auto line = text.substr(line_begin(text, last));
   return line.starts_with("---") || line[indentation(line, 0).size()] == '#';
 }
@@ -71,8 +69,8 @@ Range yaml_range(const SourceFile& file, std::size_t at, bool may_follow_json) {
   const auto text = file.text();
   const auto above = text.substr(0, at).rfind("\n---");
   const auto below = text.find("\n---", at);
-  Range range{0, below == k_none ? text.size() : below + 1};
-  if (above != k_none || text.starts_with("---")) {
+  Range range{0, below == k_nowhere ? text.size() : below + 1};
+  if (above != k_nowhere || text.starts_with("---")) {
     range.begin = next_line(text, above + 1);
   } else if (const auto end = may_follow_json ? json_end(file, 0) : std::nullopt; end && *end <= at) {
     range.begin = *end;
@@ -127,8 +125,8 @@ Style style_of(const WrittenDocument& document) {
 /// That of the document's first line, or else of the file's.
 std::string newline_near(std::string_view text, std::size_t at) {
   auto end = text.find('\n', at);
-  if (end == k_none) end = text.find('\n');
-  return end != k_none && end > 0 && text[end - 1] == '\r' ? "\r\n" : "\n";
+  if (end == k_nowhere) end = text.find('\n');
+  return end != k_nowhere && end > 0 && text[end - 1] == '\r' ? "\r\n" : "\n";
 }
 
 }  // namespace

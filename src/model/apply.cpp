@@ -14,8 +14,6 @@ using schema::Merge;
 using schema::Property;
 using schema::Struct;
 
-constexpr std::string_view k_last_applied = "kubectl.kubernetes.io/last-applied-configuration";
-
 /// The same place in the three versions of an object.
 struct Versions {
   Value manifest;

@@ -17,6 +17,8 @@ const Value& Objects::Entry::read() const {
   return tree;
 }
 
+std::string kind_of(const Value& object) { return qualified_kind(object["apiVersion"].text(), object["kind"].text()); }
+
 bool Objects::load(std::string kind, std::string_view namespace_name, std::string_view name, std::string json) {
   return m_entries.try_emplace(Key(std::move(kind), namespace_name, name), Entry{std::move(json), {}}).second;
 }

@@ -13,6 +13,8 @@ namespace podfit {
 
 /// The plain kind of a built-in object, and `Kind.group` of a custom resource.
 std::string qualified_kind(std::string_view api_version, std::string_view kind);
+/// An object's qualified kind.
+std::string kind_of(const Value& object);
 
 /// API objects by qualified kind, namespace and name. A snapshot's stay JSON until they are first read.
 class Objects {

@@ -9,11 +9,11 @@
 #include "base/text.hpp"
 #include "document/json.hpp"
 #include "model/app_armor.hpp"
+#include "model/apply.hpp"
 
 namespace podfit {
 namespace {
 
-constexpr std::string_view k_last_applied = "kubectl.kubernetes.io/last-applied-configuration";
 constexpr std::string_view k_digest_prefix = "withheld:";
 constexpr std::string_view k_hex_digits = "0123456789abcdef";
 constexpr std::size_t k_digest_bytes = 16;

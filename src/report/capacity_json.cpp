@@ -1,19 +1,9 @@
 #include "analysis/capacity.hpp"
 #include "report/capacity.hpp"
+#include "report/json_parts.hpp"
 
 namespace podfit {
 namespace {
-
-Value text_or_null(std::string_view text) { return text.empty() ? Value::null() : Value::string(text); }
-Value integer_or_null(std::optional<std::int64_t> number) { return number ? Value::integer(*number) : Value::null(); }
-
-template <class Items, class Convert>
-Value array_of(const Items& items, const Convert& convert) {
-  std::vector<Value> values;
-  values.reserve(std::size(items));
-  for (const auto& item : items) values.push_back(convert(item));
-  return Value::array(std::move(values));
-}
 
 template <class Amounts>
 Value amounts_json(const Amounts& amounts) {
@@ -78,14 +68,6 @@ Value quota_json(const QuotaRoom& quota) {
                         {"hard", Value::string(quota.hard.str())},
                         {"used", Value::string(quota.used.str())},
                         {"left", Value::string(quota.left().str())}});
-}
-
-Value blocker_json(const Blocker& blocker) {
-  const auto reason_json = [](const Cause& cause) {
-    return Value::object({{"plugin", Value::string(cause.plugin)}, {"detail", Value::string(cause.detail)}});
-  };
-  return Value::object({{"nodes", array_of(blocker.nodes, [](Symbol node) { return Value::string(node.text()); })},
-                        {"reasons", array_of(blocker.causes, reason_json)}});
 }
 
 std::string_view limit_of(const Fit& fit) {

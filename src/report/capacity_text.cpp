@@ -13,7 +13,7 @@ namespace {
 using Rows = std::vector<std::vector<std::string>>;
 
 /// Without `--verbose`, a list of nodes, quotas or blockers ends after so many.
-constexpr std::size_t k_most_rows = 12;
+constexpr std::size_t k_most_capacity_rows = 12;
 
 double share(std::int64_t part, std::int64_t whole) {
   return whole > 0 ? static_cast<double>(part) * 100 / static_cast<double>(whole) : (part > 0 ? 100 : 0);
@@ -114,7 +114,7 @@ class Writer {
     m_out += styled(text.substr(0, end), Style::Bold, m_options.colour) + text.substr(end) + '\n';
   }
 
-  std::size_t shown(std::size_t all) const { return m_options.verbose ? all : std::min(all, k_most_rows); }
+  std::size_t shown(std::size_t all) const { return m_options.verbose ? all : std::min(all, k_most_capacity_rows); }
 
   static std::string use_text(const Room& room, const Figure& figure) {
     if (!figure.used) return has_limits(figure) ? "not measured" : "";

@@ -2,22 +2,13 @@
 
 #include "autoscaler/autoscaler.hpp"
 #include "model/kinds.hpp"
+#include "report/json_parts.hpp"
 #include "report/report.hpp"
 
 namespace podfit {
 namespace {
 
-Value text_or_null(std::string_view text) { return text.empty() ? Value::null() : Value::string(text); }
-
 Value count(std::size_t number) { return Value::integer(static_cast<std::int64_t>(number)); }
-
-template <class Items, class Convert>
-Value array_of(const Items& items, const Convert& convert) {
-  std::vector<Value> values;
-  values.reserve(std::size(items));
-  for (const auto& item : items) values.push_back(convert(item));
-  return Value::array(std::move(values));
-}
 
 std::vector<Member> identity(const ObjectName& name) {
   return {{"apiVersion", Value::string(name.api_version)},
@@ -73,14 +64,6 @@ Value finding_json(const Finding& finding) {
                         {"details", array_of(finding.details, detail_json)},
                         {"help", text_or_null(finding.help)},
                         {"fixes", array_of(finding.fixes, fix_json)}});
-}
-
-Value blocker_json(const Blocker& blocker) {
-  const auto reason_json = [](const Cause& cause) {
-    return Value::object({{"plugin", Value::string(cause.plugin)}, {"detail", Value::string(cause.detail)}});
-  };
-  return Value::object({{"nodes", array_of(blocker.nodes, [](Symbol node) { return Value::string(node.text()); })},
-                        {"reasons", array_of(blocker.causes, reason_json)}});
 }
 
 Value workload_json(const ObjectOutcome& outcome, bool explain) {
@@ -158,6 +141,14 @@ Value snapshot_json(const CheckResult& result) {
 }
 
 }  // namespace
+
+Value blocker_json(const Blocker& blocker) {
+  const auto reason_json = [](const Cause& cause) {
+    return Value::object({{"plugin", Value::string(cause.plugin)}, {"detail", Value::string(cause.detail)}});
+  };
+  return Value::object({{"nodes", array_of(blocker.nodes, [](Symbol node) { return Value::string(node.text()); })},
+                        {"reasons", array_of(blocker.causes, reason_json)}});
+}
 
 std::string json_report(const CheckResult& result, const ReportOptions& options) {
   std::vector<Value> workloads;

@@ -6,6 +6,7 @@
 
 #include "analysis/outage.hpp"
 #include "base/text.hpp"
+#include "report/json_parts.hpp"
 #include "report/terminal.hpp"
 
 namespace podfit {
@@ -14,7 +15,7 @@ namespace {
 using outage::Harm;
 using outage::Played;
 
-constexpr std::size_t k_most_rows = 10;
+constexpr std::size_t k_most_outage_rows = 10;
 
 bool scales_up(const Played& played) { return std::ranges::any_of(played.harms, &Harm::uses_new_nodes); }
 
@@ -37,25 +38,17 @@ std::string effect_of(const Played& played) {
   return join(parts, "; ");
 }
 
-Value identity(const ObjectName& name) {
+Value name_json(const ObjectName& name) {
   return Value::object({{"apiVersion", Value::string(name.api_version)},
                         {"kind", Value::string(name.kind)},
                         {"namespace", name.namespace_name.empty() ? Value::null() : Value::string(name.namespace_name)},
                         {"name", Value::string(name.name)}});
 }
 
-template <class Item, class Convert>
-Value array_of(const std::vector<Item>& items, const Convert& convert) {
-  std::vector<Value> values;
-  values.reserve(items.size());
-  for (const auto& item : items) values.push_back(convert(item));
-  return Value::array(std::move(values));
-}
-
 Value harm_json(const Harm& harm) {
   constexpr std::string_view k_fates[] = {"pending", "rejected",  "not-replaced", "not-evicted",
                                           "lost",    "job-fails", "unknown",      "recovers"};
-  return identity(harm.workload)
+  return name_json(harm.workload)
       .with("fate", Value::string(k_fates[static_cast<int>(harm.fate)]))
       .with("before", Value::integer(harm.before))
       .with("missing", Value::integer(harm.missing))
@@ -64,7 +57,7 @@ Value harm_json(const Harm& harm) {
 }
 
 Value obstacle_json(const outage::Obstacle& obstacle) {
-  return identity(obstacle.object).with("pods", array_of(obstacle.pods, Value::string));
+  return name_json(obstacle.object).with("pods", array_of(obstacle.pods, Value::string));
 }
 
 }  // namespace
@@ -74,7 +67,7 @@ std::string outage_text(const OutageReport& report, bool verbose) {
   std::int64_t hidden = 0;
   for (const auto& played : report.scenarios) {
     if (!verbose && played.is_harmless() && !scales_up(played)) continue;
-    if (!verbose && rows.size() > k_most_rows) {
+    if (!verbose && rows.size() > k_most_outage_rows) {
       ++hidden;
       continue;
     }

@@ -5,7 +5,7 @@
 namespace podfit {
 namespace {
 
-constexpr std::int64_t k_version = 1;
+constexpr std::int64_t k_baseline_version = 1;
 constexpr std::string_view k_kind = "PodfitBaseline";
 constexpr std::array<std::string_view, 7> k_fields = {"target", "namespace", "kind", "name", "rule", "key", "severity"};
 
@@ -36,7 +36,7 @@ Result<Baseline> Baseline::decode(const Value& written) {
   SettingsReader reader;
   if (written["kind"].text() != k_kind)
     reader.refuse(written, "this is no podfit baseline; --write-baseline makes one");
-  reader.version(written, k_version);
+  reader.version(written, k_baseline_version);
   reader.fields(written, {"kind", "version", "findings"});
   Baseline baseline;
   for (const auto& entry : reader.list(written["findings"])) {
@@ -61,7 +61,7 @@ Value Baseline::encode() const {
     entries.push_back(Value::object(std::move(members)).with("count", count > 1 ? Value::integer(count) : Value()));
   }
   return Value::object({{"kind", Value::string(k_kind)},
-                        {"version", Value::integer(k_version)},
+                        {"version", Value::integer(k_baseline_version)},
                         {"findings", Value::array(std::move(entries))}});
 }
 

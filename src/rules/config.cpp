@@ -8,7 +8,7 @@
 namespace podfit {
 namespace {
 
-constexpr std::int64_t k_version = 1;
+constexpr std::int64_t k_config_version = 1;
 
 class Decoder : public SettingsReader {
  public:
@@ -59,7 +59,7 @@ class Decoder : public SettingsReader {
 
 Result<Config> Config::decode(const Value& written) {
   Decoder decoder;
-  decoder.version(written, k_version);
+  decoder.version(written, k_config_version);
   // `targets` are read where they are found, in source/targets.
   decoder.fields(written, {"version", "poolLabel", "clusterAutoscaler", "sets", "rules", "ignores",
                            "allowIgnoreAnnotations", "targets"});

@@ -98,9 +98,9 @@ class TermMatcher {
   mutable std::unordered_map<Symbol, Labels> m_namespace_labels;
 };
 
-class AffinityFilter final : public Filter {
+class PodAffinityFilter final : public Filter {
  public:
-  explicit AffinityFilter(const Context& context)
+  explicit PodAffinityFilter(const Context& context)
       : m_context(context),
         m_matcher(context),
         m_wanted(context.nodes()),
@@ -247,9 +247,10 @@ class AffinityFilter final : public Filter {
   std::vector<const Topology*> m_affinity_topologies;
 };
 
-class AffinityScorer final : public Scorer {
+class PodAffinityScorer final : public Scorer {
  public:
-  explicit AffinityScorer(const Context& context) : m_context(context), m_matcher(context), m_weights(context.nodes()) {
+  explicit PodAffinityScorer(const Context& context)
+      : m_context(context), m_matcher(context), m_weights(context.nodes()) {
     for (const auto id : m_matcher.candidates({&context.spec.preferred_pods})) {
       bool counts = false;
       for_each_weight(context.cluster.shape(id), [&](const PodTerm&, std::int64_t) { counts = true; });
@@ -294,12 +295,12 @@ class AffinityScorer final : public Scorer {
 }  // namespace
 
 std::unique_ptr<Filter> inter_pod_affinity_filter(const Context& context) {
-  return std::make_unique<AffinityFilter>(context);
+  return std::make_unique<PodAffinityFilter>(context);
 }
 
 std::unique_ptr<Scorer> inter_pod_affinity_scorer(const Context& context) {
   if (context.profile.ignores_existing_preferences && context.spec.preferred_pods.empty()) return nullptr;
-  return std::make_unique<AffinityScorer>(context);
+  return std::make_unique<PodAffinityScorer>(context);
 }
 
 }  // namespace podfit::scheduler

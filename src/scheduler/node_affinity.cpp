@@ -49,9 +49,9 @@ Cause label_cause(const Requirement& wanted, const Node& node) {
           .permanent = true};
 }
 
-class AffinityFilter final : public Filter {
+class NodeAffinityFilter final : public Filter {
  public:
-  explicit AffinityFilter(const Context& context)
+  explicit NodeAffinityFilter(const Context& context)
       : m_context(context),
         m_own(context.nodes().matching(context.spec.node_selector)),
         m_enforced(context.nodes().matching(context.profile.added_required_nodes)) {
@@ -123,9 +123,9 @@ class AffinityFilter final : public Filter {
   NodeSet m_enforced;
 };
 
-class AffinityScorer final : public Scorer {
+class NodeAffinityScorer final : public Scorer {
  public:
-  explicit AffinityScorer(const Context& context) : m_weights(context.nodes().size()) {
+  explicit NodeAffinityScorer(const Context& context) : m_weights(context.nodes().size()) {
     for (const auto* terms : {&context.profile.added_preferred_nodes, &context.spec.preferred_nodes}) {
       for (const auto& term : *terms)
         context.nodes().matching(term).for_each([&](NodeId node) { m_weights[node] += term.weight; });
@@ -176,12 +176,12 @@ std::optional<Rejection> node_affinity_pre_filter(const Context& context) {
 std::unique_ptr<Filter> node_affinity_filter(const Context& context) {
   const bool free = context.spec.node_selector.requirements.empty() && context.spec.required_nodes.terms.empty() &&
                     context.profile.added_required_nodes.terms.empty();
-  return free ? nullptr : std::make_unique<AffinityFilter>(context);
+  return free ? nullptr : std::make_unique<NodeAffinityFilter>(context);
 }
 
 std::unique_ptr<Scorer> node_affinity_scorer(const Context& context) {
   if (context.spec.preferred_nodes.empty() && context.profile.added_preferred_nodes.empty()) return nullptr;
-  return std::make_unique<AffinityScorer>(context);
+  return std::make_unique<NodeAffinityScorer>(context);
 }
 
 }  // namespace podfit::scheduler

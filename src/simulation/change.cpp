@@ -8,12 +8,11 @@
 
 #include "base/text.hpp"
 #include "model/kinds.hpp"
+#include "model/objects.hpp"
 #include "workload/controller.hpp"
 
 namespace podfit {
 namespace {
-
-std::string kind_of(const Value& object) { return qualified_kind(object["apiVersion"].text(), object["kind"].text()); }
 
 Result<Value> with_namespace(const Value& object, const std::string& namespace_name, const std::string& fallback) {
   const auto& written = object["metadata"]["namespace"];

@@ -12,15 +12,14 @@
 namespace podfit::workload {
 namespace {
 
-constexpr std::string_view k_kind = "DaemonSet";
-constexpr std::string_view k_revision_label = "controller-revision-hash";
+constexpr std::string_view k_daemon_set = "DaemonSet";
 constexpr std::string_view k_generation_label = "pod-template-generation";
 
 Value with_daemon_tolerations(const Value& pod) {
   auto tolerations = pod["spec"]["tolerations"];
   const auto add = [&](const std::string& condition, std::string_view effect) {
-    tolerations =
-        with_toleration(tolerations, added_by(k_kind, exists_toleration("node.kubernetes.io/" + condition, effect)));
+    tolerations = with_toleration(tolerations,
+                                  added_by(k_daemon_set, exists_toleration("node.kubernetes.io/" + condition, effect)));
   };
   for (const auto* condition : {"not-ready", "unreachable"}) add(condition, "NoExecute");
   for (const auto* condition : {"disk-pressure", "memory-pressure", "pid-pressure", "unschedulable"})
@@ -44,10 +43,10 @@ class DaemonSet final : public CopyableController<DaemonSet> {
     const auto& cluster = applied.cluster;
     m_pod = with_daemon_tolerations(
         pod_from_template(applied.object, template_of(applied.object),
-                          {{std::string(k_revision_label), label_value(k_kind, m_revision)},
-                           {std::string(k_generation_label), label_value(k_kind, m_generation)}}));
+                          {{std::string(k_revision_label), label_value(k_daemon_set, m_revision)},
+                           {std::string(k_generation_label), label_value(k_daemon_set, m_generation)}}));
     find_slots(cluster.nodes());
-    for (const auto id : cluster.pods_owned_by(applied.namespace_name(), k_kind, applied.name())) {
+    for (const auto id : cluster.pods_owned_by(applied.namespace_name(), k_daemon_set, applied.name())) {
       if (const auto node = cluster.pod(id).pinned_to; node != k_no_node) m_slots[node].pods.push_back(id);
     }
     std::ranges::sort(m_slots, {}, [&](const Slot& slot) { return cluster.nodes()[slot.node].name; });
@@ -103,7 +102,7 @@ class DaemonSet final : public CopyableController<DaemonSet> {
     const auto& generation = applied.old["metadata"]["annotations"]["deprecated.daemonset.template.generation"];
     m_all_pods_are_updated = unchanged && !generation;
     m_generation = std::to_string(scaled_count(generation, 0, false) + (unchanged ? 0 : 1));
-    if (!applied.old && !applied.cluster.pods_owned_by(applied.namespace_name(), k_kind, applied.name()).empty())
+    if (!applied.old && !applied.cluster.pods_owned_by(applied.namespace_name(), k_daemon_set, applied.name()).empty())
       m_generation = "0";
     m_revision = template_hash(wanted);
     const auto prefix = std::string(applied.name()) + '-';

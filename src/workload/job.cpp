@@ -7,7 +7,7 @@
 namespace podfit::workload {
 namespace {
 
-constexpr std::string_view k_kind = "Job";
+constexpr std::string_view k_job = "Job";
 
 /// How many pods run at one time. Whether they succeed is beyond prediction, so later ones are not made.
 std::int64_t parallel_pods(const Value& job) {
@@ -27,8 +27,8 @@ std::int64_t parallel_pods(const Value& job) {
 Value pod_of_job(const Value& job) {
   std::vector<Member> labels;
   if (!job["spec"]["manualSelector"].is_true()) {
-    const auto name = label_value(k_kind, job["metadata"]["name"].text());
-    const auto uid = label_value(k_kind, "uid-" + template_hash(job["metadata"]));
+    const auto name = label_value(k_job, job["metadata"]["name"].text());
+    const auto uid = label_value(k_job, "uid-" + template_hash(job["metadata"]));
     labels = {{"batch.kubernetes.io/controller-uid", uid},
               {"batch.kubernetes.io/job-name", name},
               {"controller-uid", uid},
@@ -66,7 +66,7 @@ class Job final : public CopyableController<Job> {
   PodRequest request(std::int64_t index) const {
     if (!m_indexed) return {m_replicas.pod};
     return {.pod = m_replicas.pod,
-            .labels = {{"batch.kubernetes.io/job-completion-index", label_value(k_kind, std::to_string(index))}}};
+            .labels = {{"batch.kubernetes.io/job-completion-index", label_value(k_job, std::to_string(index))}}};
   }
 
   Replicas m_replicas;
@@ -78,14 +78,14 @@ class Job final : public CopyableController<Job> {
 
 std::unique_ptr<Controller> job(const Applied& applied) {
   return std::make_unique<Job>(applied.object,
-                               applied.cluster.pods_owned_by(applied.namespace_name(), k_kind, applied.name()));
+                               applied.cluster.pods_owned_by(applied.namespace_name(), k_job, applied.name()));
 }
 
 /// One run of it: the Job that it makes next. A real one's name ends in the minute that it is for.
 std::unique_ptr<Controller> cron_job(const Applied& applied) {
   auto next = applied.spec()["jobTemplate"]
                   .with("apiVersion", Value::string("batch/v1"))
-                  .with("kind", Value::string(k_kind))
+                  .with("kind", Value::string(k_job))
                   .with({"metadata", "name"}, Value::string(fmt::format("{}-00000000", applied.name())))
                   .with({"metadata", "namespace"}, applied.object["metadata"]["namespace"]);
   if (applied.spec()["suspend"].is_true()) next = next.with({"spec", "suspend"}, Value::boolean(true));

@@ -6,6 +6,8 @@
 
 namespace podfit::workload {
 
+inline constexpr std::string_view k_revision_label = "controller-revision-hash";
+
 std::unique_ptr<Controller> bare_pod(const Applied& applied);
 std::unique_ptr<Controller> replica_set(const Applied& applied);
 std::unique_ptr<Controller> deployment(const Applied& applied);

@@ -11,8 +11,7 @@
 namespace podfit::workload {
 namespace {
 
-constexpr std::string_view k_kind = "StatefulSet";
-constexpr std::string_view k_revision_label = "controller-revision-hash";
+constexpr std::string_view k_stateful_set = "StatefulSet";
 
 class StatefulSet final : public CopyableController<StatefulSet> {
  public:
@@ -24,7 +23,7 @@ class StatefulSet final : public CopyableController<StatefulSet> {
         m_ordered(applied.spec()["podManagementPolicy"].text() != "Parallel"),
         m_rolls(applied.spec()["updateStrategy"]["type"].text() != "OnDelete") {
     const auto& cluster = applied.cluster;
-    for (const auto id : cluster.pods_owned_by(applied.namespace_name(), k_kind, applied.name())) {
+    for (const auto id : cluster.pods_owned_by(applied.namespace_name(), k_stateful_set, applied.name())) {
       const std::string_view name = cluster.pod(id).name;
       if (const auto ordinal = parse_integer(name.substr(name.rfind('-') + 1))) m_pods[*ordinal] = id;
     }
@@ -114,8 +113,8 @@ class StatefulSet final : public CopyableController<StatefulSet> {
   }
 
   Value revision_pod(const Value& pod_template, const std::string& revision) const {
-    const auto pod =
-        pod_from_template(m_set, pod_template, {{std::string(k_revision_label), label_value(k_kind, revision)}});
+    const auto pod = pod_from_template(m_set, pod_template,
+                                       {{std::string(k_revision_label), label_value(k_stateful_set, revision)}});
     return pod.with({"spec", "subdomain"}, m_set["spec"]["serviceName"]);
   }
 
@@ -123,8 +122,8 @@ class StatefulSet final : public CopyableController<StatefulSet> {
     const auto name = fmt::format("{}-{}", m_set["metadata"]["name"].text(), ordinal);
     PodRequest made{pod,
                     name,
-                    {{"statefulset.kubernetes.io/pod-name", label_value(k_kind, name)},
-                     {"apps.kubernetes.io/pod-index", label_value(k_kind, std::to_string(ordinal))}}};
+                    {{"statefulset.kubernetes.io/pod-name", label_value(k_stateful_set, name)},
+                     {"apps.kubernetes.io/pod-index", label_value(k_stateful_set, std::to_string(ordinal))}}};
     for (const auto& claim : m_set["spec"]["volumeClaimTemplates"].items()) {
       const auto& volume = claim["metadata"]["name"];
       made.claims.push_back({volume.str(), claim.without("status")

@@ -40,13 +40,13 @@ class File {
   std::vector<Value> m_documents;
 };
 
-std::string edited(std::string content, std::vector<Edit> edits, std::vector<Value> added = {}) {
+std::string spliced_text(std::string content, std::vector<Edit> edits, std::vector<Value> added = {}) {
   const File file(std::move(content));
   return file.after({{file[0].span(), std::move(edits), std::move(added)}});
 }
 
 std::string set_a(std::string content, Value value) {
-  return edited(std::move(content), {{Set, {"a"}, std::move(value)}});
+  return spliced_text(std::move(content), {{Set, {"a"}, std::move(value)}});
 }
 
 TEST(Splice, AScalarKeepsItsQuotesAndItsComment) {
@@ -68,53 +68,57 @@ TEST(Splice, PlainTextIsQuotedOnlyIfItWouldBeMisread) {
 
 TEST(Splice, NewMembersFollowTheIndentation) {
   const std::vector<Edit> edits = {{Append, {"a", "c", "d"}, json(R"({"e":1,"f":2})")}};
-  EXPECT_EQ(edited("a:\n  b: 1 # b\n# z\nz: 1\n", edits),
+  EXPECT_EQ(spliced_text("a:\n  b: 1 # b\n# z\nz: 1\n", edits),
             "a:\n  b: 1 # b\n  c:\n    d:\n    - e: 1\n      f: 2\n# z\nz: 1\n");
-  EXPECT_EQ(edited("a:\n    b:\n        - 1\n", edits),
+  EXPECT_EQ(spliced_text("a:\n    b:\n        - 1\n", edits),
             "a:\n    b:\n        - 1\n    c:\n        d:\n            - e: 1\n              f: 2\n");
 }
 
 TEST(Splice, FillsWhatIsEmpty) {
   for (const std::string empty : {"", " {}", " null", " ~"}) {
-    EXPECT_EQ(edited("a:" + empty + " # why\nz: 1\n", {{Set, {"a", "b"}, text("c")}}), "a: # why\n  b: c\nz: 1\n");
+    EXPECT_EQ(spliced_text("a:" + empty + " # why\nz: 1\n", {{Set, {"a", "b"}, text("c")}}),
+              "a: # why\n  b: c\nz: 1\n");
   }
-  EXPECT_EQ(edited("a:\n- {}\n", {{Set, {"a", 0U, "b"}, text("c")}}), "a:\n- b: c\n");
-  EXPECT_EQ(edited("z: {a, b: }\n", {{Set, {"z", "a"}, text("c")}, {Set, {"z", "b"}, text("d")}}),
+  EXPECT_EQ(spliced_text("a:\n- {}\n", {{Set, {"a", 0U, "b"}, text("c")}}), "a:\n- b: c\n");
+  EXPECT_EQ(spliced_text("z: {a, b: }\n", {{Set, {"z", "a"}, text("c")}, {Set, {"z", "b"}, text("d")}}),
             "z: {a: c, b: d }\n");
 }
 
 TEST(Splice, KeepsLineEndings) {
-  EXPECT_EQ(edited("a: 1\r\nb: 2", {{Set, {"c", "d"}, text("e")}}), "a: 1\r\nb: 2\r\nc:\r\n  d: e");
-  EXPECT_EQ(edited("a: 1\r\nb: 2", {{Remove, {"b"}}}), "a: 1");
+  EXPECT_EQ(spliced_text("a: 1\r\nb: 2", {{Set, {"c", "d"}, text("e")}}), "a: 1\r\nb: 2\r\nc:\r\n  d: e");
+  EXPECT_EQ(spliced_text("a: 1\r\nb: 2", {{Remove, {"b"}}}), "a: 1");
 }
 
 TEST(Splice, ARemovedLineTakesOnlyItsOwnComment) {
-  EXPECT_EQ(edited("# top\na: 1 # a\n# b\nb: 2\n", {{Remove, {"a"}}}), "# top\n# b\nb: 2\n");
-  EXPECT_EQ(edited("a: # a\n  # inner\n  c: |\n    # text\n  d: 1\nb: 2\n", {{Remove, {"a"}}}), "  # inner\nb: 2\n");
-  EXPECT_EQ(edited("b: |\n  x\na:\n  # inner\n  c: 1\n", {{Remove, {"a"}}}), "b: |\n  x\n# inner\n");
-  EXPECT_EQ(edited("a:\n- x # x\n- w # w\n", {{Remove, {"a", 0U}}, {Set, {"a", 0U}, text("z")}}), "a:\n- z # w\n");
+  EXPECT_EQ(spliced_text("# top\na: 1 # a\n# b\nb: 2\n", {{Remove, {"a"}}}), "# top\n# b\nb: 2\n");
+  EXPECT_EQ(spliced_text("a: # a\n  # inner\n  c: |\n    # text\n  d: 1\nb: 2\n", {{Remove, {"a"}}}),
+            "  # inner\nb: 2\n");
+  EXPECT_EQ(spliced_text("b: |\n  x\na:\n  # inner\n  c: 1\n", {{Remove, {"a"}}}), "b: |\n  x\n# inner\n");
+  EXPECT_EQ(spliced_text("a:\n- x # x\n- w # w\n", {{Remove, {"a", 0U}}, {Set, {"a", 0U}, text("z")}}),
+            "a:\n- z # w\n");
 }
 
 TEST(Splice, RemovingTheOnlyEntryLeavesAnEmptyCollection) {
-  EXPECT_EQ(edited("a: # a\n  b: 1 # b\nz: 1\n", {{Remove, {"a", "b"}}}), "a: {} # a\nz: 1\n");
-  EXPECT_EQ(edited("a:\n- b: 1\n", {{Remove, {"a", 0U}}}), "a: []\n");
-  EXPECT_EQ(edited("a:\n- b: 1 # b\n", {{Remove, {"a", 0U, "b"}}}), "a:\n- {}\n");
-  EXPECT_EQ(edited("a: { b: 1 } # a\n", {{Remove, {"a", "b"}}}), "a: {} # a\n");
+  EXPECT_EQ(spliced_text("a: # a\n  b: 1 # b\nz: 1\n", {{Remove, {"a", "b"}}}), "a: {} # a\nz: 1\n");
+  EXPECT_EQ(spliced_text("a:\n- b: 1\n", {{Remove, {"a", 0U}}}), "a: []\n");
+  EXPECT_EQ(spliced_text("a:\n- b: 1 # b\n", {{Remove, {"a", 0U, "b"}}}), "a:\n- {}\n");
+  EXPECT_EQ(spliced_text("a: { b: 1 } # a\n", {{Remove, {"a", "b"}}}), "a: {} # a\n");
 }
 
 TEST(Splice, RemovesTheMemberThatSharesALineWithADash) {
-  EXPECT_EQ(edited("a:\n- b: 1 # b\n  c: 2 # c\n", {{Remove, {"a", 0U, "b"}}}), "a:\n- c: 2 # c\n");
-  EXPECT_EQ(edited("a:\n- b: 1\n  # c\n  c: 2\n", {{Remove, {"a", 0U, "b"}}}), "a:\n- # c\n  c: 2\n");
+  EXPECT_EQ(spliced_text("a:\n- b: 1 # b\n  c: 2 # c\n", {{Remove, {"a", 0U, "b"}}}), "a:\n- c: 2 # c\n");
+  EXPECT_EQ(spliced_text("a:\n- b: 1\n  # c\n  c: 2\n", {{Remove, {"a", 0U, "b"}}}), "a:\n- # c\n  c: 2\n");
 }
 
 TEST(Splice, FlowStaysFlow) {
-  EXPECT_EQ(edited("a: { b: 1, c: 2 }\n", {{Remove, {"a", "b"}}, {Set, {"a", "d", "e"}, text("f")}}),
+  EXPECT_EQ(spliced_text("a: { b: 1, c: 2 }\n", {{Remove, {"a", "b"}}, {Set, {"a", "d", "e"}, text("f")}}),
             "a: { c: 2, d: { e: f } }\n");
-  EXPECT_EQ(edited("a: [1,2]\n", {{Append, {"a"}, Value::integer(3)}}), "a: [1,2,3]\n");
+  EXPECT_EQ(spliced_text("a: [1,2]\n", {{Append, {"a"}, Value::integer(3)}}), "a: [1,2,3]\n");
   const std::string lines = "a: [ # list\n  1, # one\n  # two\n  2 # last\n]\n";
-  EXPECT_EQ(edited(lines, {{Append, {"a"}, text("x")}}), "a: [ # list\n  1, # one\n  # two\n  2, # last\n  x\n]\n");
-  EXPECT_EQ(edited(lines, {{Remove, {"a", 0U}}}), "a: [ # list\n  # two\n  2 # last\n]\n");
-  EXPECT_EQ(edited("a: [1, # one\n  2]\n", {{Remove, {"a", 1U}}}), "a: [1 # one\n  ]\n");
+  EXPECT_EQ(spliced_text(lines, {{Append, {"a"}, text("x")}}),
+            "a: [ # list\n  1, # one\n  # two\n  2, # last\n  x\n]\n");
+  EXPECT_EQ(spliced_text(lines, {{Remove, {"a", 0U}}}), "a: [ # list\n  # two\n  2 # last\n]\n");
+  EXPECT_EQ(spliced_text("a: [1, # one\n  2]\n", {{Remove, {"a", 1U}}}), "a: [1 # one\n  ]\n");
 }
 
 TEST(Splice, SettingASubtreeKeepsWhatDidNotChange) {
@@ -172,19 +176,19 @@ TEST(Splice, CopiesTextFromAnotherDocument) {
 
 TEST(Splice, JsonKeepsItsLayout) {
   const std::vector<Edit> edits = {{Remove, {"a"}}, {Append, {"c"}, text("x")}};
-  EXPECT_EQ(edited(R"({"a":1,"b":1.0})", edits), R"({"b":1.0,"c":["x"]})");
-  EXPECT_EQ(edited(R"({"b": "\/", "a": 1})", edits), R"({"b": "\/", "c": ["x"]})");
-  EXPECT_EQ(edited("{\r\n    \"a\": 1,\r\n    \"c\": []\r\n}\r\n", edits),
+  EXPECT_EQ(spliced_text(R"({"a":1,"b":1.0})", edits), R"({"b":1.0,"c":["x"]})");
+  EXPECT_EQ(spliced_text(R"({"b": "\/", "a": 1})", edits), R"({"b": "\/", "c": ["x"]})");
+  EXPECT_EQ(spliced_text("{\r\n    \"a\": 1,\r\n    \"c\": []\r\n}\r\n", edits),
             "{\r\n    \"c\": [\r\n        \"x\"\r\n    ]\r\n}\r\n");
 }
 
 TEST(Splice, AddedObjectsFollowTheirObject) {
   const auto added = json(R"({"kind":"New"})");
-  EXPECT_EQ(edited("---\na: 1\n--- # b\nb: 2\n", {}, {added}), "---\na: 1\n---\nkind: New\n--- # b\nb: 2\n");
-  EXPECT_EQ(edited("a: 1", {}, {added}), "a: 1\n---\nkind: New");
-  EXPECT_EQ(edited("{\"a\":1}\n{\"b\":2}\n", {}, {added}), "{\"a\":1}\n{\"kind\":\"New\"}\n{\"b\":2}\n");
-  EXPECT_EQ(edited("{\"a\":1}\n---\nb: 2\n", {}, {added}), "{\"a\":1}\n---\n{\"kind\":\"New\"}\n---\nb: 2\n");
-  EXPECT_EQ(edited("{\"a\":1}\nb: 2\n", {}, {added}), "{\"a\":1}\n---\n{\"kind\":\"New\"}\n---\nb: 2\n");
+  EXPECT_EQ(spliced_text("---\na: 1\n--- # b\nb: 2\n", {}, {added}), "---\na: 1\n---\nkind: New\n--- # b\nb: 2\n");
+  EXPECT_EQ(spliced_text("a: 1", {}, {added}), "a: 1\n---\nkind: New");
+  EXPECT_EQ(spliced_text("{\"a\":1}\n{\"b\":2}\n", {}, {added}), "{\"a\":1}\n{\"kind\":\"New\"}\n{\"b\":2}\n");
+  EXPECT_EQ(spliced_text("{\"a\":1}\n---\nb: 2\n", {}, {added}), "{\"a\":1}\n---\n{\"kind\":\"New\"}\n---\nb: 2\n");
+  EXPECT_EQ(spliced_text("{\"a\":1}\nb: 2\n", {}, {added}), "{\"a\":1}\n---\n{\"kind\":\"New\"}\n---\nb: 2\n");
 }
 
 TEST(Splice, EditsTheItemsOfAList) {
@@ -220,12 +224,12 @@ TEST(Splice, HunksDoNotReadTheOtherDocuments) {
 TEST(Splice, RefusesToReachThroughAnAnchor) {
   const std::string content = "a: &base\n  cpu: 1\nb: *base\nc:\n  <<: *base\n";
   const auto shared = StartsWith("f.yaml:1:4: the anchor &base shares this value with f.yaml:3:4,");
-  EXPECT_THAT(edited(content, {{Set, {"a", "cpu"}, text("x")}}), shared);
-  EXPECT_THAT(edited(content, {{Remove, {"a"}}}), shared);
-  EXPECT_THAT(edited(content, {{Set, {"b", "cpu"}, text("x")}}),
+  EXPECT_THAT(spliced_text(content, {{Set, {"a", "cpu"}, text("x")}}), shared);
+  EXPECT_THAT(spliced_text(content, {{Remove, {"a"}}}), shared);
+  EXPECT_THAT(spliced_text(content, {{Set, {"b", "cpu"}, text("x")}}),
               StartsWith("f.yaml:3:4: the value to edit comes from the anchor &base,"));
   for (const auto kind : {Set, Remove}) {
-    EXPECT_THAT(edited(content + "  z: 1\n", {{kind, {"c", "cpu"}, text("x")}}),
+    EXPECT_THAT(spliced_text(content + "  z: 1\n", {{kind, {"c", "cpu"}, text("x")}}),
                 StartsWith("f.yaml:5:7: the value to edit comes from the anchor &base,"));
   }
 }
@@ -233,17 +237,17 @@ TEST(Splice, RefusesToReachThroughAnAnchor) {
 TEST(Splice, EditsBesideAnchorsWhatReachesNoFurther) {
   EXPECT_EQ(set_a("a: &unused 1\n", text("x")), "a: &unused x\n");
   EXPECT_EQ(set_a("b: &one 1\na: *one\n", text("x")), "b: &one 1\na: x\n");
-  EXPECT_EQ(edited("a: &m {b: 1}\nc:\n  <<: *m\n", {{Set, {"c", "d"}, text("x")}}),
+  EXPECT_EQ(spliced_text("a: &m {b: 1}\nc:\n  <<: *m\n", {{Set, {"c", "d"}, text("x")}}),
             "a: &m {b: 1}\nc:\n  <<: *m\n  d: x\n");
-  EXPECT_EQ(edited("a: &m {b: 1}\nc: *m\n", {{Set, {"a", "b"}, text("x")}, {Set, {"c", "b"}, text("x")}}),
+  EXPECT_EQ(spliced_text("a: &m {b: 1}\nc: *m\n", {{Set, {"a", "b"}, text("x")}, {Set, {"c", "b"}, text("x")}}),
             "a: &m {b: x}\nc: *m\n");
 }
 
 TEST(Splice, RefusesWhatWouldReadDifferently) {
   EXPECT_EQ(set_a("a: 1\na: 2\n", text("x")), "a: 1\na: x\n");
-  EXPECT_THAT(edited("a: 1\na: 2\nb: 3\n", {{Remove, {"a"}}}),
+  EXPECT_THAT(spliced_text("a: 1\na: 2\nb: 3\n", {{Remove, {"a"}}}),
               StartsWith("f.yaml:1:1: the way this document is written"));
-  EXPECT_EQ(edited("a: 1\n", {{Remove, {"a"}}}), "f.yaml:1:1: the edit would leave nothing of this document");
+  EXPECT_EQ(spliced_text("a: 1\n", {{Remove, {"a"}}}), "f.yaml:1:1: the edit would leave nothing of this document");
   const File file("a:\n  b: 1\nc: 2\n");
   EXPECT_EQ(file.after({{file[0]["c"].span()}}), "f.yaml:3:1: this is neither a document nor a List's item");
   EXPECT_EQ(file.after({{Span()}}), "f.yaml: the object is not in this file");

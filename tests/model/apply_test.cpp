@@ -8,7 +8,7 @@
 namespace podfit {
 namespace {
 
-struct Row {
+struct MergeRow {
   std::string name;
   std::string type;
   std::string applied;
@@ -24,7 +24,7 @@ Value object(const std::string& type, const std::string& spec) {
 TEST(Apply, MergesThreeWays) {
   const std::string deployment = "apiVersion: apps/v1, kind: Deployment";
   const std::string pod = "apiVersion: v1, kind: Pod";
-  const std::vector<Row> rows = {
+  const std::vector<MergeRow> rows = {
       {"omitted field stays", deployment, "", "replicas: 5", "paused: true", "replicas: 5, paused: true"},
       {"removed field goes", deployment, "replicas: 2", "replicas: 5", "paused: true", "paused: true"},
       {"null deletes", deployment, "", "replicas: 5", "replicas: null", ""},

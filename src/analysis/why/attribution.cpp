@@ -9,6 +9,7 @@
 #include "analysis/origins.hpp"
 #include "base/text.hpp"
 #include "document/json.hpp"
+#include "model/apply.hpp"
 #include "model/defaults.hpp"
 #include "model/kinds.hpp"
 #include "model/managed_fields.hpp"
@@ -18,7 +19,6 @@
 namespace podfit::why {
 namespace {
 
-constexpr std::string_view k_last_applied = "kubectl.kubernetes.io/last-applied-configuration";
 constexpr std::string_view k_limit_ranger = "kubernetes.io/limit-ranger";
 
 constexpr std::string_view k_unseen_webhook = "something unknown: perhaps a webhook, which cannot be seen";

@@ -4,14 +4,13 @@
 
 #include "analysis/why/attribution.hpp"
 #include "document/json.hpp"
+#include "model/apply.hpp"
 #include "model/defaults.hpp"
 #include "model/kinds.hpp"
 #include "simulation/simulation.hpp"
 
 namespace podfit::why {
 namespace {
-
-constexpr std::string_view k_last_applied = "kubectl.kubernetes.io/last-applied-configuration";
 
 Value as_manifest(const Value& object) {
   auto metadata = Value::object();

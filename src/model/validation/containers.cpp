@@ -146,7 +146,7 @@ void check_subscript(const Field& reference, std::string_view map, std::string_v
   check_text(path.reported_as(reference), map == "metadata.labels" ? std::string(key) : lowercase(key), qualified_name);
 }
 
-constexpr auto k_checks = std::to_array<StructCheck>({
+constexpr auto k_container_checks = std::to_array<StructCheck>({
     {"AppArmorProfile", app_armor_profile},
     {"Container", container},
     {"EnvVar", env_var},
@@ -159,7 +159,7 @@ constexpr auto k_checks = std::to_array<StructCheck>({
 
 }  // namespace
 
-std::span<const StructCheck> container_checks() { return k_checks; }
+std::span<const StructCheck> container_checks() { return k_container_checks; }
 
 void check_field_reference(const Field& reference, std::initializer_list<std::string_view> allowed) {
   constexpr auto k_convertible = std::to_array<std::string_view>(

@@ -155,7 +155,7 @@ void cron_job(const Field& field) {
     name.hinting("each of its Jobs adds 11 characters").invalid("must be no more than 52 characters");
 }
 
-constexpr auto k_checks = std::to_array<StructCheck>({
+constexpr auto k_job_checks = std::to_array<StructCheck>({
     {"CronJob", cron_job},
     {"CronJobSpec", cron_job_spec},
     {"Job", job},
@@ -164,7 +164,7 @@ constexpr auto k_checks = std::to_array<StructCheck>({
 
 }  // namespace
 
-std::span<const StructCheck> job_checks() { return k_checks; }
+std::span<const StructCheck> job_checks() { return k_job_checks; }
 
 Value with_job_name_labels(const Value& job) {
   const auto& name = job["metadata"]["name"];

@@ -116,7 +116,7 @@ void toleration(const Field& field) {
   }
 }
 
-constexpr auto k_checks = std::to_array<StructCheck>({
+constexpr auto k_placement_checks = std::to_array<StructCheck>({
     {"LabelSelectorRequirement", label_requirement},
     {"NodeSelector", node_selector},
     {"NodeSelectorTerm", node_selector_term},
@@ -127,7 +127,7 @@ constexpr auto k_checks = std::to_array<StructCheck>({
 
 }  // namespace
 
-std::span<const StructCheck> placement_checks() { return k_checks; }
+std::span<const StructCheck> placement_checks() { return k_placement_checks; }
 
 void check_distinct_spread(const Field& constraints) {
   const auto items = constraints.items();

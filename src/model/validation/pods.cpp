@@ -251,7 +251,7 @@ void pod(const Field& field) {
   }
 }
 
-constexpr auto k_checks = std::to_array<StructCheck>({
+constexpr auto k_pod_checks = std::to_array<StructCheck>({
     {"Pod", pod},
     {"PodResourceClaim", resource_claim},
     {"PodSecurityContext", pod_security_context},
@@ -261,6 +261,6 @@ constexpr auto k_checks = std::to_array<StructCheck>({
 
 }  // namespace
 
-std::span<const StructCheck> pod_checks() { return k_checks; }
+std::span<const StructCheck> pod_checks() { return k_pod_checks; }
 
 }  // namespace podfit::validation

@@ -212,7 +212,7 @@ void service_spec(const Field& spec) {
   }
 }
 
-constexpr auto k_checks = std::to_array<StructCheck>({
+constexpr auto k_policy_checks = std::to_array<StructCheck>({
     {"LimitRangeItem", limit_range_item},
     {"LimitRangeSpec", limit_range_spec},
     {"Overhead", runtime_overhead},
@@ -225,6 +225,6 @@ constexpr auto k_checks = std::to_array<StructCheck>({
 
 }  // namespace
 
-std::span<const StructCheck> policy_checks() { return k_checks; }
+std::span<const StructCheck> policy_checks() { return k_policy_checks; }
 
 }  // namespace podfit::validation

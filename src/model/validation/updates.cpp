@@ -74,7 +74,7 @@ Value without_placement(const Value& pod_spec) {
   return pod_spec.without("nodeSelector").with("affinity", affinity.empty() ? Value() : affinity);
 }
 
-void job(const Field& object, const Value& old) {
+void job_update(const Field& object, const Value& old) {
   const auto spec = object["spec"];
   const auto& old_spec = old["spec"];
   if (spec["completionMode"].text() != "Indexed") {
@@ -135,7 +135,7 @@ void check_pod_lists(const Field& spec, const Value& old) {
   }
 }
 
-void pod(const Field& object, const Value& old) {
+void pod_update(const Field& object, const Value& old) {
   const auto spec = object["spec"];
   const auto& old_spec = old["spec"];
   for (const auto* list : {"containers", "initContainers"}) {
@@ -191,12 +191,12 @@ void quota(const Field& object, const Value& old) {
   }
 }
 
-void priority_class(const Field& object, const Value& old) {
+void priority_class_update(const Field& object, const Value& old) {
   forbid_change(object["value"], object.value()["value"], old["value"], "may not be changed in an update.");
   check_immutable(object, old, {"preemptionPolicy"});
 }
 
-void storage_class(const Field& object, const Value& old) {
+void storage_class_update(const Field& object, const Value& old) {
   for (const auto* key : {"parameters", "provisioner", "reclaimPolicy"}) {
     forbid_change(object[key], object.value()[key], old[key], fmt::format("updates to {} are forbidden.", key));
   }
@@ -208,15 +208,15 @@ void runtime_class(const Field& object, const Value& old) { check_immutable(obje
 constexpr auto k_updates = std::to_array<std::pair<std::string_view, void (*)(const Field&, const Value&)>>({
     {"DaemonSet", selector},
     {"Deployment", selector},
-    {"Job", job},
+    {"Job", job_update},
     {"PersistentVolumeClaim", claim},
-    {"Pod", pod},
-    {"PriorityClass", priority_class},
+    {"Pod", pod_update},
+    {"PriorityClass", priority_class_update},
     {"ReplicaSet", selector},
     {"ResourceQuota", quota},
     {"RuntimeClass", runtime_class},
     {"StatefulSet", stateful_set},
-    {"StorageClass", storage_class},
+    {"StorageClass", storage_class_update},
 });
 
 }  // namespace

@@ -162,7 +162,7 @@ void check_devices(const Field& container, const Field& volumes) {
   }
 }
 
-constexpr auto k_checks = std::to_array<StructCheck>({
+constexpr auto k_volume_checks = std::to_array<StructCheck>({
     {"DownwardAPIProjection", downward_api},
     {"DownwardAPIVolumeSource", downward_api},
     {"EmptyDirVolumeSource", empty_dir},
@@ -174,7 +174,7 @@ constexpr auto k_checks = std::to_array<StructCheck>({
 
 }  // namespace
 
-std::span<const StructCheck> volume_checks() { return k_checks; }
+std::span<const StructCheck> volume_checks() { return k_volume_checks; }
 
 void check_mounts(const Field& container, const Field& volumes) {
   const auto mounts = container["volumeMounts"];

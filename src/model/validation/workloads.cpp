@@ -113,7 +113,7 @@ void daemon_set_strategy(const Field& strategy) {
   }
 }
 
-constexpr auto k_checks = std::to_array<StructCheck>({
+constexpr auto k_workload_checks = std::to_array<StructCheck>({
     {"DaemonSetSpec", daemon_set_spec},
     {"DaemonSetUpdateStrategy", daemon_set_strategy},
     {"DeploymentSpec", deployment_spec},
@@ -125,7 +125,7 @@ constexpr auto k_checks = std::to_array<StructCheck>({
 
 }  // namespace
 
-std::span<const StructCheck> workload_checks() { return k_checks; }
+std::span<const StructCheck> workload_checks() { return k_workload_checks; }
 
 void check_selects_template(const Field& spec) {
   if (is_malformed(spec["selector"])) return;

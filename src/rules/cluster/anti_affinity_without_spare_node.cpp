@@ -10,7 +10,8 @@
 namespace podfit::rules {
 namespace {
 
-constexpr Threshold k_thresholds[] = {{"spare", 1, "How many eligible nodes or zones must be left over."}};
+constexpr Threshold k_anti_affinity_without_spare_node_thresholds[] = {
+    {"spare", 1, "How many eligible nodes or zones must be left over."}};
 
 bool repels_own_pods(const PodTerm& term, const Subject& subject) {
   const Symbol own(subject.namespace_name());
@@ -38,7 +39,7 @@ bool may_get_another(const NodeSet& eligible, const Surroundings& around) {
   return any;
 }
 
-std::vector<Advice> check(const Subject& subject) {
+std::vector<Advice> check_anti_affinity_without_spare_node(const Subject& subject) {
   const auto& nodes = subject.around.cluster.nodes();
   const auto written = written_anti_affinity(subject)[k_required_terms].items();
   if (written.empty() || nodes.size() == 0 || !is_replicated(subject.kind())) return {};
@@ -123,8 +124,8 @@ metadata:
 status:
   allocatable: {cpu: "4", memory: 16Gi, pods: "110"}
 )",
-    .check = check,
-    .thresholds = k_thresholds,
+    .check = check_anti_affinity_without_spare_node,
+    .thresholds = k_anti_affinity_without_spare_node_thresholds,
     .needs_snapshot = true,
 };
 

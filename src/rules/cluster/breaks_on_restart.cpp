@@ -316,7 +316,7 @@ Advice describe(const std::vector<Broken>& broken) {
           .details = {std::move(table)}};
 }
 
-std::vector<Advice> check(const Subject& subject) {
+std::vector<Advice> check_breaks_on_restart(const Subject& subject) {
   if (!subject.around.has_snapshot() || !is_changed_policy(subject.outcome.applied)) return {};
   const auto* broken = find_in(subject.around.shared<Restarts>().broken,
                                static_cast<std::size_t>(&subject.outcome - subject.around.outcomes.data()));
@@ -389,7 +389,7 @@ spec:
   containers:
   - {name: web, image: "web:1.0"}
 )",
-    .check = check,
+    .check = check_breaks_on_restart,
     .scope = Rule::Scope::Policies,
     .needs_snapshot = true,
 };

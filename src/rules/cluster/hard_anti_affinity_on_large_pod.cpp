@@ -9,7 +9,7 @@
 namespace podfit::rules {
 namespace {
 
-constexpr Threshold k_thresholds[] = {
+constexpr Threshold k_hard_anti_affinity_on_large_pod_thresholds[] = {
     {"share", 0.5, "The share of a node's CPU, memory or devices from which a pod is large."}};
 
 constexpr std::string_view k_reason = "podfit/anti-affinity-reason";
@@ -43,7 +43,7 @@ bool has_reason(const Subject& subject) {
          (affinity.members().front().key == "podAntiAffinity" && is_commented(affinity.span()));
 }
 
-std::vector<Advice> check(const Subject& subject) {
+std::vector<Advice> check_hard_anti_affinity_on_large_pod(const Subject& subject) {
   const auto& nodes = subject.around.cluster.nodes();
   const auto& terms = written_anti_affinity(subject)[k_required_terms];
   if (terms.empty() || nodes.size() == 0 || subject.kind() == "DaemonSet" || has_reason(subject)) return {};
@@ -116,8 +116,8 @@ metadata:
 status:
   allocatable: {cpu: "4", memory: 16Gi, pods: "110"}
 )",
-    .check = check,
-    .thresholds = k_thresholds,
+    .check = check_hard_anti_affinity_on_large_pod,
+    .thresholds = k_hard_anti_affinity_on_large_pod_thresholds,
     .needs_snapshot = true,
 };
 

@@ -6,7 +6,7 @@
 namespace podfit::rules {
 namespace {
 
-constexpr Threshold k_thresholds[] = {{"replicas", 2, "The fewest replicas that call for a budget."}};
+constexpr Threshold k_missing_pdb_thresholds[] = {{"replicas", 2, "The fewest replicas that call for a budget."}};
 
 Value budget_for(const Subject& subject) {
   std::string name(subject.name());
@@ -21,7 +21,7 @@ Value budget_for(const Subject& subject) {
                         {"spec", Value::object({{"maxUnavailable", Value::integer(1)}, {"selector", selector}})}});
 }
 
-std::vector<Advice> check(const Subject& subject) {
+std::vector<Advice> check_missing_pdb(const Subject& subject) {
   if (!is_replicated(subject.kind()) || controller_of(subject.stored())) return {};
   if (subject.around.cluster.coverage().hides("PodDisruptionBudget", subject.namespace_name())) return {};
   const auto& neighbours = neighbours_of(subject);
@@ -64,8 +64,8 @@ spec:
       - name: web
         image: web:1.0
 )",
-    .check = check,
-    .thresholds = k_thresholds,
+    .check = check_missing_pdb,
+    .thresholds = k_missing_pdb_thresholds,
 };
 
 }  // namespace podfit::rules

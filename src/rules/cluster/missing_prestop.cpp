@@ -10,7 +10,7 @@
 namespace podfit::rules {
 namespace {
 
-constexpr Threshold k_thresholds[] = {{"seconds", 5, "The length of the sleep that is proposed."}};
+constexpr Threshold k_missing_prestop_thresholds[] = {{"seconds", 5, "The length of the sleep that is proposed."}};
 
 constexpr std::string_view k_delay_words[] = {
     "shutdowndelay",      "shutdownwait", "waitbeforeshutdown", "lameduck", "requestacceptgracetimeout",
@@ -67,7 +67,7 @@ Cure sleep_first(const Subject& subject, const WrittenContainer& container) {
   return cure;
 }
 
-std::vector<Advice> check(const Subject& subject) {
+std::vector<Advice> check_missing_prestop(const Subject& subject) {
   if (subject.pod()["spec"]["restartPolicy"].text() != "Always") return {};
   // The hooks of a pod that exists cannot be changed.
   if (subject.kind() == "Pod" && subject.outcome.applied.old) return {};
@@ -125,8 +125,8 @@ spec:
   ports:
   - port: 80
 )",
-    .check = check,
-    .thresholds = k_thresholds,
+    .check = check_missing_prestop,
+    .thresholds = k_missing_prestop_thresholds,
 };
 
 }  // namespace podfit::rules

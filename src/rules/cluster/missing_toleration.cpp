@@ -28,7 +28,7 @@ Label demand_of(const Subject& subject) {
   return {};
 }
 
-std::vector<Advice> check(const Subject& subject) {
+std::vector<Advice> check_missing_toleration(const Subject& subject) {
   const auto& nodes = subject.around.cluster.nodes();
   const auto& workload = subject.workload();
   const bool is_daemon = subject.kind() == "DaemonSet";
@@ -119,7 +119,7 @@ spec:
 status:
   allocatable: {cpu: "4", memory: 16Gi, pods: "110", nvidia.com/gpu: "1"}
 )",
-    .check = check,
+    .check = check_missing_toleration,
     .needs_snapshot = true,
 };
 

@@ -156,7 +156,7 @@ std::vector<Advice> check_replicas(const Subject& subject, const Neighbours& nei
            .help = fmt::format("give {} maxUnavailable: 1", first)}};
 }
 
-std::vector<Advice> check(const Subject& subject) {
+std::vector<Advice> check_pdb_blocks_drain(const Subject& subject) {
   const auto kind = subject.kind();
   if (kind == k_budget) return check_budget(subject, neighbours_of(subject));
   if (is_replicated(kind))
@@ -207,7 +207,7 @@ spec:
   selector:
     matchLabels: {app: web}
 )",
-    .check = check,
+    .check = check_pdb_blocks_drain,
     .scope = Rule::Scope::Objects,
 };
 

@@ -80,7 +80,7 @@ std::string counted_key(std::string_view key, const Subject& subject) {
   return fmt::format("requests.{}", resource);
 }
 
-std::vector<Advice> check(const Subject& subject) {
+std::vector<Advice> check_quota_key_ignored(const Subject& subject) {
   if (subject.kind() != "ResourceQuota") return {};
   std::vector<Advice> found;
   const auto& hard = subject.manifest()["spec"]["hard"];
@@ -121,7 +121,7 @@ spec:
   hard:
     limits.nvidia.com/gpu: 4
 )",
-    .check = check,
+    .check = check_quota_key_ignored,
     .scope = Rule::Scope::Objects,
 };
 

@@ -27,7 +27,7 @@ Cure spread(const Subject& subject, std::int64_t max_skew) {
           {{Edit::Kind::Append, subject.pod_spec_path / Path{"topologySpreadConstraints"}, constraint}}};
 }
 
-std::vector<Advice> check(const Subject& subject) {
+std::vector<Advice> check_replicas_share_a_node(const Subject& subject) {
   const auto& cluster = subject.around.cluster;
   const auto& nodes = cluster.nodes();
   if (nodes.size() < 2 || !is_replicated(subject.kind()) || subject.workload().verdict != Verdict::Runs ||
@@ -112,7 +112,7 @@ metadata:
 status:
   allocatable: {cpu: "4", memory: 16Gi, pods: "110"}
 )",
-    .check = check,
+    .check = check_replicas_share_a_node,
     .needs_snapshot = true,
 };
 

@@ -19,7 +19,7 @@ bool keeps_live_replicas(const Subject& subject) {
          ignored.names_manager(subject.manifest(), "kube-controller-manager");
 }
 
-std::vector<Advice> check(const Subject& subject) {
+std::vector<Advice> check_replicas_under_hpa(const Subject& subject) {
   const auto& replicas = subject.manifest()["spec"]["replicas"];
   if (replicas.integer_or(0) <= 0) return {};
   const auto autoscaler = neighbours_of(subject).autoscaler_of(kind_and_name(subject.manifest()));
@@ -69,7 +69,7 @@ spec:
   minReplicas: 2
   maxReplicas: 10
 )",
-    .check = check,
+    .check = check_replicas_under_hpa,
     .scope = Rule::Scope::Objects,
 };
 

@@ -134,7 +134,7 @@ std::vector<Advice> check_target(const Subject& subject, const Neighbours& neigh
   return {advice};
 }
 
-std::vector<Advice> check(const Subject& subject) {
+std::vector<Advice> check_selects_nothing(const Subject& subject) {
   const auto kind = subject.kind();
   const bool scales = kind == "HorizontalPodAutoscaler";
   if ((!scales && kind != "Service" && kind != "PodDisruptionBudget") ||
@@ -180,7 +180,7 @@ spec:
   ports:
   - port: 80
 )",
-    .check = check,
+    .check = check_selects_nothing,
     .scope = Rule::Scope::Objects,
     .needs_snapshot = true,
 };

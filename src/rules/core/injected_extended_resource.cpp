@@ -10,7 +10,7 @@ namespace podfit::rules {
 namespace {
 
 /// A pod that fails because of it is reported as that failure instead.
-std::vector<Advice> check(const Subject& subject) {
+std::vector<Advice> check_injected_extended_resource(const Subject& subject) {
   const auto& workload = subject.workload();
   std::vector<Advice> found;
   if (workload.verdict < Verdict::Unknown || workload.desired == 0) return found;
@@ -68,6 +68,6 @@ spec:
   - {name: main, image: web:1.0}
 )",
                                         {},
-                                        check};
+                                        check_injected_extended_resource};
 
 }  // namespace podfit::rules

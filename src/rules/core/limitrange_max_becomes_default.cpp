@@ -29,7 +29,7 @@ Cure replace_with_quota(const Subject& subject, const std::string& resource) {
   return {std::move(removal.title), std::move(removal.risk), std::move(removal.edits), std::move(removal.quota)};
 }
 
-std::vector<Advice> check(const Subject& subject) {
+std::vector<Advice> check_limitrange_max_becomes_default(const Subject& subject) {
   std::vector<Advice> found;
   const auto items =
       subject.kind() == "LimitRange" ? subject.stored()["spec"]["limits"].items() : std::span<const Value>();
@@ -71,7 +71,7 @@ spec:
     max: {nvidia.com/gpu: "1"}
 )",
     {},
-    check,
+    check_limitrange_max_becomes_default,
     Rule::Scope::Objects};
 
 }  // namespace podfit::rules

@@ -14,7 +14,7 @@ bool runs_every_hour(std::string_view schedule) {
   return schedule == "@hourly" || schedule.starts_with("@every");
 }
 
-std::vector<Advice> check(const Subject& subject) {
+std::vector<Advice> check_cronjob_without_deadline(const Subject& subject) {
   const auto& spec = subject.stored()["spec"];
   if (subject.kind() != "CronJob" || spec["startingDeadlineSeconds"] || runs_every_hour(spec["schedule"].text()))
     return {};
@@ -52,7 +52,7 @@ spec:
             - name: task
               image: task:1.4
 )",
-    .check = check,
+    .check = check_cronjob_without_deadline,
     .scope = Rule::Scope::Objects,
 };
 

@@ -4,7 +4,7 @@
 namespace podfit::rules {
 namespace {
 
-std::vector<Advice> check(const Subject& subject) {
+std::vector<Advice> check_default_account_token(const Subject& subject) {
   constexpr auto k_field = "automountServiceAccountToken";
   const auto& spec = subject.pod()["spec"];
   if (spec["serviceAccountName"].text() != "default" || spec[k_field]) return {};
@@ -50,7 +50,7 @@ spec:
     - name: app
       image: web:1.4
 )",
-    .check = check,
+    .check = check_default_account_token,
 };
 
 }  // namespace podfit::rules

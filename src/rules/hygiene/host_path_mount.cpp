@@ -71,7 +71,7 @@ std::optional<Advice> judge(const Subject& subject, const Value& volume) {
                              std::move(edits)}};
 }
 
-std::vector<Advice> check(const Subject& subject) {
+std::vector<Advice> check_host_path_mount(const Subject& subject) {
   std::vector<Advice> found;
   for (const auto& volume : hygiene::written_spec(subject)["volumes"].items()) {
     auto advice = volume["hostPath"] ? judge(subject, volume) : std::nullopt;
@@ -110,7 +110,7 @@ spec:
       volumeMounts:
         - {name: logs, mountPath: /logs}
 )",
-    .check = check,
+    .check = check_host_path_mount,
 };
 
 }  // namespace podfit::rules

@@ -8,7 +8,7 @@
 namespace podfit::rules {
 namespace {
 
-std::vector<Advice> check(const Subject& subject) {
+std::vector<Advice> check_host_port(const Subject& subject) {
   std::vector<Advice> found;
   if (subject.kind() == "DaemonSet" || subject.pod()["spec"]["hostNetwork"].is_true()) return found;
   for (const auto& container : subject.containers) {
@@ -59,7 +59,7 @@ spec:
         - containerPort: 8080
           hostPort: 8080
 )",
-    .check = check,
+    .check = check_host_port,
 };
 
 }  // namespace podfit::rules

@@ -5,7 +5,7 @@
 namespace podfit::rules {
 namespace {
 
-std::vector<Advice> check(const Subject& subject) {
+std::vector<Advice> check_hpa_cannot_scale(const Subject& subject) {
   if (subject.kind() != "HorizontalPodAutoscaler") return {};
   const auto& spec = subject.stored()["spec"];
   const auto most = spec["maxReplicas"].integer_or(0);
@@ -36,7 +36,7 @@ spec:
   minReplicas: 3
   maxReplicas: 3
 )",
-    .check = check,
+    .check = check_hpa_cannot_scale,
     .scope = Rule::Scope::Objects,
 };
 

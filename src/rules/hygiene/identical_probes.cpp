@@ -13,7 +13,7 @@ std::int64_t period(const Value& probe) { return std::max<std::int64_t>(probe["p
 /// For how many seconds the check must fail before the kubelet acts.
 std::int64_t patience(const Value& probe) { return period(probe) * probe["failureThreshold"].integer_or(3); }
 
-std::vector<Advice> check(const Subject& subject) {
+std::vector<Advice> check_identical_probes(const Subject& subject) {
   std::vector<Advice> found;
   for (const auto& container : subject.containers) {
     const auto& liveness = container.admitted["livenessProbe"];
@@ -64,7 +64,7 @@ spec:
       livenessProbe:
         httpGet: {path: /health, port: 8080}
 )",
-    .check = check,
+    .check = check_identical_probes,
 };
 
 }  // namespace podfit::rules

@@ -3,7 +3,7 @@
 namespace podfit::rules {
 namespace {
 
-std::vector<Advice> check(const Subject& subject) {
+std::vector<Advice> check_job_without_ttl(const Subject& subject) {
   if (subject.kind() != "Job" || subject.stored()["spec"]["ttlSecondsAfterFinished"]) return {};
   const auto& metadata = subject.stored()["metadata"];
   const auto& annotations = metadata["annotations"];
@@ -41,7 +41,7 @@ spec:
         - name: task
           image: task:1.4
 )",
-    .check = check,
+    .check = check_job_without_ttl,
 };
 
 }  // namespace podfit::rules

@@ -85,7 +85,7 @@ class References {
   const Subject& m_subject;
 };
 
-std::vector<Advice> check(const Subject& subject) {
+std::vector<Advice> check_missing_config(const Subject& subject) {
   References references(subject);
   std::set<std::string_view> used_volumes;
   for (const auto& container : subject.containers) {
@@ -148,7 +148,7 @@ metadata:
 data:
   log-level: info
 )",
-    .check = check,
+    .check = check_missing_config,
     .needs_snapshot = true,
 };
 

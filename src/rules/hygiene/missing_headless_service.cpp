@@ -19,7 +19,7 @@ std::optional<Cure> adding_service(const Subject& subject, std::string_view name
   return Cure{fmt::format("add the headless Service {}", name), "the pods' DNS names start to resolve", {}, {service}};
 }
 
-std::vector<Advice> check(const Subject& subject) {
+std::vector<Advice> check_missing_headless_service(const Subject& subject) {
   const auto& written = subject.manifest()["spec"]["serviceName"];
   if (subject.kind() != "StatefulSet" || written.empty() || subject.workload().desired < 2) return {};
   const auto& cluster = subject.around.cluster;
@@ -86,7 +86,7 @@ spec:
   ports:
     - port: 5432
 )",
-    .check = check,
+    .check = check_missing_headless_service,
     .needs_snapshot = true,
 };
 

@@ -7,7 +7,7 @@
 namespace podfit::rules {
 namespace {
 
-std::vector<Advice> check(const Subject& subject) {
+std::vector<Advice> check_missing_liveness_probe(const Subject& subject) {
   std::vector<Advice> found;
   if (subject.kind() == "StatefulSet") return found;
   for (const auto& container : subject.containers) {
@@ -57,7 +57,7 @@ spec:
   ports:
     - port: 8080
 )",
-    .check = check,
+    .check = check_missing_liveness_probe,
 };
 
 }  // namespace podfit::rules

@@ -32,7 +32,7 @@ std::optional<Cure> adding_policy(const Subject& subject) {
               {policy}};
 }
 
-std::vector<Advice> check(const Subject& subject) {
+std::vector<Advice> check_missing_network_policy(const Subject& subject) {
   const auto& cluster = subject.around.cluster;
   if (!cluster.saw("NetworkPolicy") || cluster.coverage().hides("NetworkPolicy", subject.namespace_name()) ||
       subject.pod()["spec"]["hostNetwork"].is_true() || hygiene::may_be_isolated(subject))
@@ -80,7 +80,7 @@ spec:
   podSelector:
     matchLabels: {app: db}
 )",
-    .check = check,
+    .check = check_missing_network_policy,
     .needs_snapshot = true,
 };
 

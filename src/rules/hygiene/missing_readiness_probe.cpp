@@ -9,7 +9,7 @@
 namespace podfit::rules {
 namespace {
 
-std::vector<Advice> check(const Subject& subject) {
+std::vector<Advice> check_missing_readiness_probe(const Subject& subject) {
   const auto& spec = subject.pod()["spec"];
   const auto holds_back = [](const WrittenContainer& each) {
     return each.admitted["readinessProbe"] || (each.admitted["startupProbe"] && !each.is_init);
@@ -60,7 +60,7 @@ spec:
   ports:
     - port: 8080
 )",
-    .check = check,
+    .check = check_missing_readiness_probe,
 };
 
 }  // namespace podfit::rules

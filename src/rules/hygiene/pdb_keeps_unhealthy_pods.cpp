@@ -3,7 +3,7 @@
 namespace podfit::rules {
 namespace {
 
-std::vector<Advice> check(const Subject& subject) {
+std::vector<Advice> check_pdb_keeps_unhealthy_pods(const Subject& subject) {
   constexpr auto k_field = "unhealthyPodEvictionPolicy";
   const auto& spec = subject.stored()["spec"];
   if (subject.kind() != "PodDisruptionBudget" || spec[k_field] || !spec["selector"]) return {};
@@ -39,7 +39,7 @@ spec:
   selector:
     matchLabels: {app: web}
 )",
-    .check = check,
+    .check = check_pdb_keeps_unhealthy_pods,
     .scope = Rule::Scope::Objects,
 };
 

@@ -70,7 +70,7 @@ std::optional<Advice> judge(const Subject& subject, const WrittenContainer& cont
   return advice;
 }
 
-std::vector<Advice> check(const Subject& subject) {
+std::vector<Advice> check_privileged_container(const Subject& subject) {
   std::vector<Advice> found;
   for (const auto& container : subject.containers) {
     auto advice = judge(subject, container);
@@ -106,7 +106,7 @@ spec:
       securityContext:
         privileged: true
 )",
-    .check = check,
+    .check = check_privileged_container,
 };
 
 }  // namespace podfit::rules

@@ -8,7 +8,7 @@
 namespace podfit::rules {
 namespace {
 
-std::vector<Advice> check(const Subject& subject) {
+std::vector<Advice> check_recreate_causes_downtime(const Subject& subject) {
   const auto& type = subject.manifest()["spec"]["strategy"]["type"];
   const auto replicas = subject.workload().desired;
   if (subject.kind() != "Deployment" || type.text() != "Recreate" || replicas < 2) return {};
@@ -65,7 +65,7 @@ spec:
   ports:
     - port: 8080
 )",
-    .check = check,
+    .check = check_recreate_causes_downtime,
 };
 
 }  // namespace podfit::rules

@@ -10,7 +10,7 @@ namespace {
 
 bool has(std::string_view text, std::string_view part) { return text.find(part) != std::string_view::npos; }
 
-bool is_placeholder(std::string_view value) {
+bool is_placeholder_value(std::string_view value) {
   return value.empty() || value.starts_with('<') || value.starts_with('$') || has(value, "$(") || has(value, "${") ||
          has(value, "{{");
 }
@@ -22,14 +22,15 @@ bool is_url_with_password(std::string_view value) {
   const auto authority = rest.substr(0, rest.find_first_of("/?# ,"));
   const auto at = authority.rfind('@');
   const auto colon = authority.find(':');
-  return at != std::string_view::npos && colon < at && !is_placeholder(authority.substr(colon + 1, at - colon - 1));
+  return at != std::string_view::npos && colon < at &&
+         !is_placeholder_value(authority.substr(colon + 1, at - colon - 1));
 }
 
 bool is_credential(const Value& variable) {
   const auto value = trim(variable["value"].text());
   if (is_url_with_password(value) || has(value, "PRIVATE KEY-----")) return true;
   // These say where the credential is.
-  if (is_placeholder(value) || value.starts_with('/') || value.starts_with("./") || value.starts_with("vault:") ||
+  if (is_placeholder_value(value) || value.starts_with('/') || value.starts_with("./") || value.starts_with("vault:") ||
       value.starts_with("arn:") || has(value, "://"))
     return false;
   // INSERT_API_TOKEN is there for a script to replace.
@@ -63,7 +64,7 @@ bool may_quote(const Span& span, std::span<const Span> values) {
       values, [&](const Span& value) { return value.file == span.file && value.begin < end && value.end > begin; });
 }
 
-std::vector<Advice> check(const Subject& subject) {
+std::vector<Advice> check_secret_in_env(const Subject& subject) {
   std::vector<std::pair<const WrittenContainer*, Value>> variables;
   std::vector<Span> values;
   for (const auto& container : subject.containers) {
@@ -115,7 +116,7 @@ spec:
         - name: DB_PASSWORD
           value: not-a-real-one
 )",
-    .check = check,
+    .check = check_secret_in_env,
 };
 
 }  // namespace podfit::rules

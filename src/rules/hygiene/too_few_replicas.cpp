@@ -7,9 +7,10 @@
 namespace podfit::rules {
 namespace {
 
-constexpr Threshold k_thresholds[] = {{"minimum", 2, "The fewest replicas that a Service should have"}};
+constexpr Threshold k_too_few_replicas_thresholds[] = {
+    {"minimum", 2, "The fewest replicas that a Service should have"}};
 
-std::vector<Advice> check(const Subject& subject) {
+std::vector<Advice> check_too_few_replicas(const Subject& subject) {
   const auto kind = subject.kind();
   const bool is_autoscaler = kind == "HorizontalPodAutoscaler";
   if (!is_autoscaler && kind != "Deployment") return {};
@@ -88,9 +89,9 @@ spec:
   ports:
     - port: 8080
 )",
-    .check = check,
+    .check = check_too_few_replicas,
     .scope = Rule::Scope::Objects,
-    .thresholds = k_thresholds,
+    .thresholds = k_too_few_replicas_thresholds,
 };
 
 }  // namespace podfit::rules

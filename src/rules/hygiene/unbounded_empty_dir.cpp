@@ -24,7 +24,7 @@ bool is_for_small_files(const Value& volume) {
   return std::ranges::find(k_words, split(volume["name"].text(), '-').back()) != std::end(k_words);
 }
 
-std::vector<Advice> check(const Subject& subject) {
+std::vector<Advice> check_unbounded_empty_dir(const Subject& subject) {
   const auto& volumes = hygiene::written_spec(subject)["volumes"];
   std::vector<std::string> names;
   std::vector<Label> labels;
@@ -74,7 +74,7 @@ spec:
       volumeMounts:
         - {name: cache, mountPath: /cache}
 )",
-    .check = check,
+    .check = check_unbounded_empty_dir,
 };
 
 }  // namespace podfit::rules

@@ -6,17 +6,17 @@
 namespace podfit::rules {
 namespace {
 
-bool is_placeholder(std::string_view image) {
+bool is_placeholder_image(std::string_view image) {
   // Istio's injector replaces `auto`, and ko replaces `ko://` paths. No real image has the other characters.
   return image.empty() || image == "auto" || image.starts_with("ko://") ||
          image.find_first_of("${<% ") != std::string_view::npos;
 }
 
-std::vector<Advice> check(const Subject& subject) {
+std::vector<Advice> check_unpinned_image(const Subject& subject) {
   std::vector<Advice> found;
   for (const auto& container : subject.containers) {
     const auto image = container.written["image"].text();
-    if (is_placeholder(image) || image.find('@') != std::string_view::npos) continue;
+    if (is_placeholder_image(image) || image.find('@') != std::string_view::npos) continue;
     // A colon before the last slash belongs to the registry's port.
     const auto last_part = split(image, '/').back();
     const bool has_tag = last_part.find(':') != std::string_view::npos;
@@ -51,7 +51,7 @@ spec:
     - name: app
       image: web:latest
 )",
-    .check = check,
+    .check = check_unpinned_image,
 };
 
 }  // namespace podfit::rules

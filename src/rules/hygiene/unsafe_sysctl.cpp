@@ -20,7 +20,7 @@ bool is_safe(std::string name) {
       .empty();
 }
 
-std::vector<Advice> check(const Subject& subject) {
+std::vector<Advice> check_unsafe_sysctl(const Subject& subject) {
   const auto sysctls = hygiene::written_spec(subject)["securityContext"]["sysctls"].items();
   const auto path = subject.pod_spec_path / Path{"securityContext", "sysctls"};
   std::vector<std::string> names;
@@ -65,7 +65,7 @@ spec:
     - name: app
       image: web:1.4
 )",
-    .check = check,
+    .check = check_unsafe_sysctl,
 };
 
 }  // namespace podfit::rules

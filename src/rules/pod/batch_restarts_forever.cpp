@@ -91,7 +91,7 @@ std::string shown(const Command& command) {
   return text;
 }
 
-std::optional<Advice> judge(const Subject& subject, const WrittenContainer& container) {
+std::optional<Advice> judge_command(const Subject& subject, const WrittenContainer& container) {
   const auto& written = container.written;
   if (container.is_init || written["restartPolicy"] || may_serve(container.admitted)) return {};
   const auto commands = commands_of(written);
@@ -130,14 +130,14 @@ std::optional<Cure> running_once(const Subject& subject) {
   return cure;
 }
 
-std::vector<Advice> check(const Subject& subject) {
+std::vector<Advice> check_batch_restarts_forever(const Subject& subject) {
   const auto& spec = subject.pod()["spec"];
   if (!is_among(subject.kind(), "Pod Deployment ReplicaSet ReplicationController") ||
       is_among(spec["restartPolicy"].text(), "OnFailure Never"))
     return {};
   std::vector<Advice> found;
   for (const auto& container : subject.containers) {
-    if (auto advice = judge(subject, container)) found.push_back(std::move(*advice));
+    if (auto advice = judge_command(subject, container)) found.push_back(std::move(*advice));
   }
   const bool only_tasks =
       std::cmp_equal(found.size(), std::ranges::count(subject.containers, false, &WrittenContainer::is_init));
@@ -172,7 +172,7 @@ spec:
       image: web:1.0
       command: [python, manage.py, migrate]
 )",
-    .check = check,
+    .check = check_batch_restarts_forever,
 };
 
 }  // namespace podfit::rules

@@ -8,9 +8,10 @@ namespace {
 
 using namespace containers;
 
-constexpr Threshold k_thresholds[] = {{"ratio", 4, "The least limit, as a multiple of the request"}};
+constexpr Threshold k_cpu_limit_too_tight_thresholds[] = {
+    {"ratio", 4, "The least limit, as a multiple of the request"}};
 
-std::vector<Advice> check(const Subject& subject) {
+std::vector<Advice> check_cpu_limit_too_tight(const Subject& subject) {
   const auto ratio = subject.threshold("ratio");
   std::vector<Advice> found;
   for (const auto& container : subject.containers) {
@@ -53,8 +54,8 @@ spec:
         requests: {cpu: 250m, memory: 256Mi}
         limits: {cpu: 300m, memory: 256Mi}
 )",
-    .check = check,
-    .thresholds = k_thresholds,
+    .check = check_cpu_limit_too_tight,
+    .thresholds = k_cpu_limit_too_tight_thresholds,
 };
 
 }  // namespace podfit::rules

@@ -13,7 +13,7 @@ namespace {
 using namespace containers;
 
 /// Values stay out of the finding, since they may be secrets.
-std::optional<Advice> judge(const Subject& subject, const WrittenContainer& container) {
+std::optional<Advice> judge_env(const Subject& subject, const WrittenContainer& container) {
   const auto& env = container.written["env"];
   std::map<std::string_view, std::size_t> overriding;
   std::set<std::string> repeated;
@@ -46,10 +46,10 @@ std::optional<Advice> judge(const Subject& subject, const WrittenContainer& cont
            std::move(edits)}};
 }
 
-std::vector<Advice> check(const Subject& subject) {
+std::vector<Advice> check_duplicate_env_var(const Subject& subject) {
   std::vector<Advice> found;
   for (const auto& container : subject.containers) {
-    if (auto advice = judge(subject, container)) found.push_back(std::move(*advice));
+    if (auto advice = judge_env(subject, container)) found.push_back(std::move(*advice));
   }
   return found;
 }
@@ -77,7 +77,7 @@ spec:
         - {name: LOG_LEVEL, value: debug}
         - {name: LOG_LEVEL, value: info}
 )",
-    .check = check,
+    .check = check_duplicate_env_var,
 };
 
 }  // namespace podfit::rules

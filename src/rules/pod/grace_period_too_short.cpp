@@ -12,7 +12,8 @@ namespace {
 
 using namespace containers;
 
-constexpr Threshold k_thresholds[] = {{"ratio", 2, "The least grace period, as a multiple of the drain time"}};
+constexpr Threshold k_grace_period_too_short_thresholds[] = {
+    {"ratio", 2, "The least grace period, as a multiple of the drain time"}};
 
 constexpr std::string_view k_annotation = "podfit/drain-seconds";
 constexpr std::int64_t k_default_grace = 30;
@@ -141,7 +142,7 @@ Advice too_short(const Subject& subject, const Need& need, double grace, double 
   return advice;
 }
 
-std::vector<Advice> check(const Subject& subject) {
+std::vector<Advice> check_grace_period_too_short(const Subject& subject) {
   const auto& on_template = subject.pod()["metadata"]["annotations"][k_annotation];
   const auto& annotation = on_template ? on_template : subject.manifest()["metadata"]["annotations"][k_annotation];
   const auto annotated = seconds_in(annotation.text());
@@ -200,8 +201,8 @@ spec:
         preStop:
           sleep: {seconds: 30}
 )",
-    .check = check,
-    .thresholds = k_thresholds,
+    .check = check_grace_period_too_short,
+    .thresholds = k_grace_period_too_short_thresholds,
 };
 
 }  // namespace podfit::rules

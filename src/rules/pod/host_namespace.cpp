@@ -13,7 +13,7 @@ bool is_host_process(const Value& holder) {
   return holder["securityContext"]["windowsOptions"]["hostProcess"].is_true();
 }
 
-std::vector<Advice> check(const Subject& subject) {
+std::vector<Advice> check_host_namespace(const Subject& subject) {
   const auto& spec = subject.pod()["spec"];
   const bool is_daemon = subject.kind() == "DaemonSet";
   if (is_host_process(spec) || is_host_process(spec["containers"].at(0)) ||
@@ -69,7 +69,7 @@ spec:
     - name: app
       image: web:1.0
 )",
-    .check = check,
+    .check = check_host_namespace,
 };
 
 }  // namespace podfit::rules

@@ -9,7 +9,8 @@ namespace {
 
 using namespace containers;
 
-constexpr Threshold k_thresholds[] = {{"ratio", 1.5, "The least limit, as a multiple of the request"}};
+constexpr Threshold k_memory_limit_too_tight_thresholds[] = {
+    {"ratio", 1.5, "The least limit, as a multiple of the request"}};
 
 Cure reserving_limit(const WrittenContainer& container) {
   const auto limit = container.admitted["resources"]["limits"]["memory"].text();
@@ -20,7 +21,7 @@ Cure reserving_limit(const WrittenContainer& container) {
   return cure;
 }
 
-std::vector<Advice> check(const Subject& subject) {
+std::vector<Advice> check_memory_limit_too_tight(const Subject& subject) {
   const auto ratio = subject.threshold("ratio");
   std::vector<Advice> found;
   for (const auto& container : subject.containers) {
@@ -63,8 +64,8 @@ spec:
         requests: {cpu: 100m, memory: 512Mi}
         limits: {memory: 600Mi}
 )",
-    .check = check,
-    .thresholds = k_thresholds,
+    .check = check_memory_limit_too_tight,
+    .thresholds = k_memory_limit_too_tight_thresholds,
 };
 
 }  // namespace podfit::rules

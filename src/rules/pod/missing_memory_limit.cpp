@@ -11,8 +11,9 @@ namespace {
 
 using namespace containers;
 
-constexpr Threshold k_thresholds[] = {{"ratio", 2, "The limit that the edit sets, as a multiple of the request"},
-                                      {"memory-mib", 512, "The limit that the edit sets where there is no request"}};
+constexpr Threshold k_missing_memory_limit_thresholds[] = {
+    {"ratio", 2, "The limit that the edit sets, as a multiple of the request"},
+    {"memory-mib", 512, "The limit that the edit sets where there is no request"}};
 
 Cure limiting(const Path& holder, std::int64_t limit) {
   const auto text = proposals::spelled("memory", limit);
@@ -33,7 +34,7 @@ Advice for_whole_pod(const Subject& subject, double ratio) {
           limiting(subject.pod_spec_path, limit)};
 }
 
-std::vector<Advice> check(const Subject& subject) {
+std::vector<Advice> check_missing_memory_limit(const Subject& subject) {
   const auto& spec = subject.pod()["spec"];
   if (amount_in(spec, "limits", "memory") > 0) return {};
   const auto ratio = std::max(subject.threshold("ratio"), 1.0);
@@ -85,8 +86,8 @@ spec:
       resources:
         requests: {cpu: 100m, memory: 256Mi}
 )",
-    .check = check,
-    .thresholds = k_thresholds,
+    .check = check_missing_memory_limit,
+    .thresholds = k_missing_memory_limit_thresholds,
 };
 
 }  // namespace podfit::rules

@@ -10,10 +10,10 @@ namespace {
 
 using namespace containers;
 
-constexpr Threshold k_thresholds[] = {{"cpu-millicores", 100, "The CPU request that the edit sets"},
-                                      {"memory-mib", 128, "The memory request that the edit sets"}};
+constexpr Threshold k_missing_requests_thresholds[] = {{"cpu-millicores", 100, "The CPU request that the edit sets"},
+                                                       {"memory-mib", 128, "The memory request that the edit sets"}};
 
-std::vector<Advice> check(const Subject& subject) {
+std::vector<Advice> check_missing_requests(const Subject& subject) {
   const std::pair<std::string, std::string> starters[] = {
       {"cpu", fmt::format("{:.0f}m", subject.threshold("cpu-millicores"))},
       {"memory", fmt::format("{:.0f}Mi", subject.threshold("memory-mib"))}};
@@ -61,8 +61,8 @@ spec:
     - name: app
       image: web:1.0
 )",
-    .check = check,
-    .thresholds = k_thresholds,
+    .check = check_missing_requests,
+    .thresholds = k_missing_requests_thresholds,
 };
 
 }  // namespace podfit::rules

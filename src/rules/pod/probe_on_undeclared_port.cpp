@@ -77,7 +77,7 @@ Advice describe(const WrittenContainer& container, const Stray& stray) {
   return advice;
 }
 
-std::vector<Advice> check(const Subject& subject) {
+std::vector<Advice> check_probe_on_undeclared_port(const Subject& subject) {
   std::vector<Advice> found;
   for (const auto& container : subject.containers) {
     std::map<std::string, Stray> strays;
@@ -122,7 +122,7 @@ spec:
       readinessProbe:
         httpGet: {path: /ready, port: 80}
 )",
-    .check = check,
+    .check = check_probe_on_undeclared_port,
 };
 
 }  // namespace podfit::rules

@@ -75,7 +75,7 @@ void check_holder(const Subject& subject, const Value& admitted, const Path& pat
   }
 }
 
-std::vector<Advice> check(const Subject& subject) {
+std::vector<Advice> check_suspicious_quantity(const Subject& subject) {
   std::vector<Advice> found;
   check_holder(subject, subject.pod()["spec"], subject.pod_spec_path, "the pod's resources", found);
   for (const auto& container : subject.containers)
@@ -105,7 +105,7 @@ spec:
       resources:
         requests: {cpu: 100m, memory: 256m}
 )",
-    .check = check,
+    .check = check_suspicious_quantity,
 };
 
 }  // namespace podfit::rules

@@ -57,7 +57,7 @@ std::vector<std::string> gaps_of(const WrittenContainer& container, const Value&
   return gaps;
 }
 
-std::vector<Advice> check(const Subject& subject) {
+std::vector<Advice> check_weak_security_context(const Subject& subject) {
   const auto& spec = subject.pod()["spec"];
   if (spec["os"]["name"].text() == "windows" || spec["nodeSelector"]["kubernetes.io/os"].text() == "windows") return {};
   Advice advice;
@@ -119,7 +119,7 @@ spec:
     - name: app
       image: web:1.0
 )",
-    .check = check,
+    .check = check_weak_security_context,
 };
 
 }  // namespace podfit::rules

@@ -18,7 +18,7 @@ namespace fs = std::filesystem;
 
 constexpr std::string_view k_local = "file://";
 /// Only charts that depend on each other, or archives made to do harm, reach these.
-constexpr std::size_t k_most_levels = 16;
+constexpr std::size_t k_most_subchart_levels = 16;
 constexpr std::size_t k_most_charts = 2000;
 
 /// The names in `charts/` that Helm looks at.
@@ -59,7 +59,7 @@ class Loader {
  private:
   /// Helm takes a chart in `charts/` as it is, so only one that `stands_alone` can miss a dependency.
   Result<> complete(Chart& chart, std::size_t level, bool stands_alone) {
-    if (level > k_most_levels || ++m_count > k_most_charts)
+    if (level > k_most_subchart_levels || ++m_count > k_most_charts)
       return fail(chart.path + ": its dependencies lead in a circle, or are too many");
     if (auto read = read_metadata(chart); !read) return read;
     for (const auto& slot : slots_of(chart)) {

@@ -13,8 +13,6 @@
 namespace podfit::helm {
 namespace {
 
-constexpr auto k_none = std::string_view::npos;
-
 std::size_t line_begin(Span span) { return span.file->line_start(span.file->position(span.begin).line); }
 std::size_t column_of(Span span) { return span.begin - line_begin(span); }
 /// Just past its line ending.
@@ -24,7 +22,7 @@ std::size_t line_end(Span span) {
 
 /// Lines to put in at `at`, with the file's line endings.
 std::string lines_for(const SourceFile& file, std::size_t at, std::string_view yaml, std::size_t column) {
-  const std::string_view newline = file.text().find("\r\n") != k_none ? "\r\n" : "\n";
+  const std::string_view newline = file.text().find("\r\n") != k_nowhere ? "\r\n" : "\n";
   std::string text(at > 0 && file.text()[at - 1] != '\n' ? newline : "");
   for (const auto line : split_lines(yaml))
     text.append(column, ' ').append(line.substr(0, line.size() - 1)).append(newline);
@@ -158,7 +156,7 @@ class Draft {
     const auto last = last_line(*outline);
     if (last.file != outline->written.file || last.end < outline->written.begin) return {};
     const Span span{last.file, outline->written.begin, static_cast<std::uint32_t>(line_end(last))};
-    return span.file->text().substr(span.begin, span.end - span.begin).find("{{") == k_none ? span : Span();
+    return span.file->text().substr(span.begin, span.end - span.begin).find("{{") == k_nowhere ? span : Span();
   }
 
   bool edit_literal(const RenderedObject& rendered, const Route& route) {

@@ -15,7 +15,7 @@ namespace fs = std::filesystem;
 
 /// Limits on the search for the chart of piped output.
 constexpr std::size_t k_most_entries = 20'000;
-constexpr std::ptrdiff_t k_most_levels = 5;
+constexpr std::ptrdiff_t k_most_parent_folders = 5;
 
 std::string chart_name_in(const fs::path& folder) {
   const auto file = helm::Chart{.path = folder.string(), .folder = folder.string()}.read("Chart.yaml");
@@ -33,7 +33,7 @@ std::string find_chart(const std::string& name) {
   for (std::deque<fs::path> folders = {"."}; !folders.empty() && entries < k_most_entries; folders.pop_front()) {
     const auto folder = folders.front();
     if (chart_name_in(folder) == name) found.push_back(folder.string());
-    if (std::distance(folder.begin(), folder.end()) > k_most_levels) continue;
+    if (std::distance(folder.begin(), folder.end()) > k_most_parent_folders) continue;
     std::error_code error;
     for (fs::directory_iterator at(folder, error), end; !error && at != end; at.increment(error), ++entries) {
       std::error_code ignored;

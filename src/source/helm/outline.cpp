@@ -9,8 +9,6 @@
 namespace podfit::helm {
 namespace {
 
-constexpr auto k_none = std::string_view::npos;
-
 /// A line of a sketch, in which each piece that is not literal is one `k_any`.
 struct Line {
   struct Cell {
@@ -86,7 +84,7 @@ class Reader {
   }
 
   Range trimmed(Range range) const {
-    const auto is_blank = [&](std::size_t at) { return std::string_view(" \t\r").find(m_line.text[at]) != k_none; };
+    const auto is_blank = [&](std::size_t at) { return std::string_view(" \t\r").find(m_line.text[at]) != k_nowhere; };
     while (!range.empty() && is_blank(range.begin)) ++range.begin;
     while (!range.empty() && is_blank(range.end - 1)) --range.end;
     return range;
@@ -98,7 +96,7 @@ class Reader {
     const auto& text = m_line.text;
     int depth = 0;
     for (auto at = range.begin; at < range.end; ++at) {
-      const bool starts = at == range.begin || std::string_view(" [{,").find(text[at - 1]) != k_none;
+      const bool starts = at == range.begin || std::string_view(" [{,").find(text[at - 1]) != k_nowhere;
       if (starts && (text[at] == '"' || text[at] == '\'')) {
         const char mark = text[at++];
         while (at < range.end && text[at] != mark) at += mark == '"' && text[at] == '\\' ? 2 : 1;
@@ -248,7 +246,7 @@ class Reader {
   void set_value(Range range, Outline& outline, std::size_t depth) {
     if (range.empty()) return;
     const auto whole = text_of(range);
-    if (m_line.cells[range.begin].piece->kind == Piece::Kind::Tree && whole.find_first_not_of(k_any) == k_none)
+    if (m_line.cells[range.begin].piece->kind == Piece::Kind::Tree && whole.find_first_not_of(k_any) == k_nowhere)
       return add_loose(range, outline);
     const bool is_flow = (whole[0] == '{' && whole.back() == '}') || (whole[0] == '[' && whole.back() == ']');
     if (is_flow && depth < k_most_depth) return add_flow({range.begin + 1, range.end - 1}, outline, depth);
@@ -256,11 +254,11 @@ class Reader {
     const auto content = unquoted(range);
     const auto text = text_of(content);
     const bool is_plain = text.size() == whole.size();
-    const bool is_opaque = is_plain ? std::string_view("|>[{&*!\"'").find(text[0]) != k_none
-                                    : text.find_first_of(whole[0] == '"' ? "\\" : "'") != k_none;
+    const bool is_opaque = is_plain ? std::string_view("|>[{&*!\"'").find(text[0]) != k_nowhere
+                                    : text.find_first_of(whole[0] == '"' ? "\\" : "'") != k_nowhere;
     outline.shape = is_opaque ? std::string(1, k_any) : std::string(text);
     outline.guess = is_opaque ? outline.shape : guess_of(content);
-    if (is_plain && outline.shape.find(k_any) == k_none) outline.shape = outline.guess = resolve_plain(text).text;
+    if (is_plain && outline.shape.find(k_any) == k_nowhere) outline.shape = outline.guess = resolve_plain(text).text;
     if (text.size() == 1 && m_line.cells[content.begin].piece->kind == Piece::Kind::Scalar) {
       outline.datum = m_line.cells[content.begin].piece->data.front();
     } else {

@@ -11,13 +11,12 @@ namespace podfit::helm {
 namespace {
 
 constexpr std::string_view k_comment = "# Source: ";
-constexpr auto k_none = std::string_view::npos;
 
 /// A file in `crds/` is printed whole, and every other document has a comment of its own.
-bool is_printed_whole(const std::string& source) { return source.find("/templates/") == k_none; }
+bool is_printed_whole(const std::string& source) { return source.find("/templates/") == k_nowhere; }
 
 bool is_source(const std::string& source) {
-  return !is_printed_whole(source) || ('/' + source).find("/crds/") != k_none;
+  return !is_printed_whole(source) || ('/' + source).find("/crds/") != k_nowhere;
 }
 
 /// The start of the `---` line before the line that starts at `at`, if that is one.
@@ -25,22 +24,22 @@ std::size_t marker_before(std::string_view output, std::size_t at) {
   for (const std::string_view marker : {"---\n", "---\r\n"}) {
     if (output.substr(0, at).ends_with(marker)) return at - marker.size();
   }
-  return at == 0 ? 0 : k_none;
+  return at == 0 ? 0 : k_nowhere;
 }
 
 }  // namespace
 
 std::vector<Section> sections_of(std::string_view output) {
   std::vector<Section> sections;
-  for (auto at = output.find(k_comment); at != k_none; at = output.find(k_comment, at + 1)) {
+  for (auto at = output.find(k_comment); at != k_nowhere; at = output.find(k_comment, at + 1)) {
     const auto marker = marker_before(output, at);
     const auto line_end = output.find('\n', at);
-    if (marker == k_none || (marker > 0 && output[marker - 1] != '\n') || line_end == k_none) continue;
+    if (marker == k_nowhere || (marker > 0 && output[marker - 1] != '\n') || line_end == k_nowhere) continue;
     std::string source(trim(output.substr(at + k_comment.size(), line_end - at - k_comment.size())));
     if (!is_source(source)) continue;
     if (!sections.empty()) sections.back().end = std::min(sections.back().end, marker);
-    const auto next = is_printed_whole(source) ? k_none : output.find("\n---", line_end);
-    sections.push_back({std::move(source), at, line_end + 1, next == k_none ? output.size() : next + 1});
+    const auto next = is_printed_whole(source) ? k_nowhere : output.find("\n---", line_end);
+    sections.push_back({std::move(source), at, line_end + 1, next == k_nowhere ? output.size() : next + 1});
   }
   return sections;
 }

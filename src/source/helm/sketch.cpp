@@ -7,7 +7,7 @@ namespace podfit::helm {
 namespace {
 
 /// A helper that calls itself under a condition that cannot be told would never end.
-constexpr std::size_t k_deepest = 150;
+constexpr std::size_t k_deepest_sketch = 150;
 constexpr std::int64_t k_most_steps = 1'000'000;
 /// These change their first argument.
 constexpr std::string_view k_mutators[] = {
@@ -70,7 +70,7 @@ class Follower {
   };
 
   void follow(const Block& block, const Term& dot, bool is_doubtful, Sketch& out) {
-    if (m_depth > k_deepest) m_steps = k_most_steps + 1;
+    if (m_depth > k_deepest_sketch) m_steps = k_most_steps + 1;
     const auto first = out.size();
     const auto declared = std::ssize(m_variables);
     ++m_depth;

@@ -8,11 +8,10 @@
 namespace podfit::helm {
 namespace {
 
-constexpr auto k_none = std::string_view::npos;
 constexpr std::string_view k_space = " \t\r\n";
-constexpr std::size_t k_deepest = 100;
+constexpr std::size_t k_deepest_nesting = 100;
 
-bool is_space(char each) { return k_space.find(each) != k_none; }
+bool is_space(char each) { return k_space.find(each) != k_nowhere; }
 bool is_quote(char each) { return each == '"' || each == '`' || each == '\''; }
 
 using Tokens = std::vector<std::string_view>;
@@ -35,7 +34,7 @@ std::size_t token_size(std::string_view rest) {
   if (rest.starts_with(":=")) return 2;
   // A closing parenthesis keeps the fields that follow it.
   const bool is_word =
-      std::string_view("(|,=").find(rest.front()) == k_none && (rest.front() != ')' || rest.starts_with(")."));
+      std::string_view("(|,=").find(rest.front()) == k_nowhere && (rest.front() != ')' || rest.starts_with(")."));
   return is_word ? std::min(rest.find_first_of(" \t\r\n()|,=:}\"`", 1), rest.size()) : 1;
 }
 
@@ -55,7 +54,7 @@ std::optional<std::vector<Action>> actions_of(const SourceFile& file) {
 
     for (at = open + (trims_left ? 3 : 2);;) {
       at = text.find_first_not_of(k_space, at);
-      if (at == k_none) return std::nullopt;
+      if (at == k_nowhere) return std::nullopt;
       const auto rest = text.substr(at);
       if (rest.starts_with("}}") || rest.starts_with("-}}")) break;
       if (rest.starts_with("/*")) {
@@ -97,7 +96,7 @@ class Parser {
     return token;
   }
   bool accept(std::string_view token) { return peek() == token && !take().empty(); }
-  bool is_too_deep(std::size_t depth) { return m_is_broken = m_is_broken || depth > k_deepest; }
+  bool is_too_deep(std::size_t depth) { return m_is_broken = m_is_broken || depth > k_deepest_nesting; }
 
   /// Up to an `end` or an `else`, whose tokens it leaves to be read.
   Block block(std::size_t depth) {

@@ -8,8 +8,6 @@
 namespace podfit::kustomize {
 namespace {
 
-constexpr auto k_none = std::string_view::npos;
-
 /// The fields that name a file or set a value.
 constexpr std::string_view k_field_names =
     "bases commonAnnotations commonLabels components configMapGenerator configurations crds env envs files generators "
@@ -74,7 +72,7 @@ class InlinePlaces {
     for (const auto line : split(content.text(), '\n')) {
       const auto words = trim(line);
       at = text.find(words, at);
-      if (at == k_none) {
+      if (at == k_nowhere) {
         m_shifts.clear();
         return;
       }
@@ -160,8 +158,8 @@ bool is_repository(std::string_view path) {
     if (folded.starts_with(start)) return true;
   }
   const auto user_end = folded.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-");
-  const bool has_user = user_end != 0 && user_end != k_none && folded[user_end] == '@';
-  return is_url(path) || (has_user && folded.find_first_of(":/", user_end) != k_none);
+  const bool has_user = user_end != 0 && user_end != k_nowhere && folded[user_end] == '@';
+  return is_url(path) || (has_user && folded.find_first_of(":/", user_end) != k_nowhere);
 }
 
 Result<std::vector<Document>> read_inline(const Value& text) {

@@ -8,8 +8,6 @@
 namespace podfit::kustomize {
 namespace {
 
-constexpr auto k_none = std::string_view::npos;
-
 constexpr std::pair<std::string_view, std::string_view> k_merge_keys[] = {{"containers", "name"},
                                                                           {"env", "name"},
                                                                           {"ephemeralContainers", "name"},
@@ -118,7 +116,7 @@ std::vector<std::string> split_outside(std::string_view text, char separator, st
   std::vector<std::string> parts(1);
   bool is_inside = false;
   for (const char each : text) {
-    if (brackets.find(each) != k_none) is_inside = each == brackets.front();
+    if (brackets.find(each) != k_nowhere) is_inside = each == brackets.front();
     if (each == separator && parts.back().ends_with('\\')) {
       parts.back().back() = each;
     } else if (each == separator && !is_inside) {
@@ -132,7 +130,7 @@ std::vector<std::string> split_outside(std::string_view text, char separator, st
 
 bool names_item(std::string_view step, const Value& item, std::size_t index) {
   const auto equals = step.find('=');
-  if (equals == k_none) return step == "*" || step == std::to_string(index);
+  if (equals == k_nowhere) return step == "*" || step == std::to_string(index);
   const auto& value = equals == 0 ? item : item[step.substr(0, equals)];
   return value && fits_pattern(value.text(), step.substr(equals + 1));
 }
@@ -144,8 +142,8 @@ bool fits_requirement(const Value& labels, std::string_view requirement) {
   const auto& label = labels[key];
   if (rest.empty()) return static_cast<bool>(label);
   const auto open = rest.find('(');
-  const auto listed = open != k_none ? rest.substr(open + 1, rest.find(')') - open - 1)
-                                     : rest.substr(std::min(rest.find_first_not_of("!="), rest.size()));
+  const auto listed = open != k_nowhere ? rest.substr(open + 1, rest.find(')') - open - 1)
+                                        : rest.substr(std::min(rest.find_first_not_of("!="), rest.size()));
   const bool is_listed =
       label && std::ranges::any_of(split(listed, ','), [&](auto value) { return trim(value) == label.text(); });
   return is_listed != (rest.starts_with('!') || rest.starts_with("notin"));
@@ -214,7 +212,7 @@ bool fits_pattern(std::string_view text, std::string_view pattern) {
   // The library recurses on both, and no name is longer than this.
   constexpr std::size_t k_longest = 2000;
   if (pattern.empty() || text == pattern) return true;
-  if (pattern.find_first_of(".*+?|()[]{}^$\\") == k_none || std::max(text.size(), pattern.size()) > k_longest)
+  if (pattern.find_first_of(".*+?|()[]{}^$\\") == k_nowhere || std::max(text.size(), pattern.size()) > k_longest)
     return false;
   try {
     return std::regex_match(text.begin(), text.end(), std::regex(pattern.begin(), pattern.end()));

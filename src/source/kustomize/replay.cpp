@@ -9,8 +9,6 @@
 namespace podfit::kustomize {
 namespace {
 
-constexpr auto k_none = std::string_view::npos;
-
 using Objects = std::vector<Traced>;
 
 Traced::Name name_now(const Value& object) {
@@ -119,7 +117,7 @@ void add_affix(Traced& traced, const Value& affix, bool is_prefix) {
   traced.earlier_names.push_back(name_now(traced.object));
   const auto name = traced.object["metadata"]["name"];
   auto text = is_prefix ? affix.str() + name.str() : name.str() + affix.str();
-  const bool spoils = affix.text().find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-.") != k_none ||
+  const bool spoils = affix.text().find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-.") != k_nowhere ||
                       (text.size() > k_longest_label && name.text().size() <= k_longest_label);
   (is_prefix ? traced.prefix.insert(0, affix.text()) : traced.suffix.append(affix.text()));
   traced.object = traced.object.with({"metadata", "name"},
@@ -184,7 +182,7 @@ void transform(Traced& traced, const Step& step) {
 
 std::vector<std::string> parts_of(std::string_view text, std::string_view delimiter) {
   std::vector<std::string> parts;
-  for (auto at = text.find(delimiter); at != k_none; at = text.find(delimiter)) {
+  for (auto at = text.find(delimiter); at != k_nowhere; at = text.find(delimiter)) {
     parts.emplace_back(text.substr(0, at));
     text.remove_prefix(at + delimiter.size());
   }

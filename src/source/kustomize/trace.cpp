@@ -9,11 +9,9 @@
 namespace podfit::kustomize {
 namespace {
 
-constexpr auto k_none = std::string_view::npos;
-
 /// Whether a reference is the written one, after its object has been given a prefix, a suffix or a hash.
 bool is_renamed(const Value& built, const Value& written) {
-  return !written.text().empty() && built.text().find(written.text()) != k_none;
+  return !written.text().empty() && built.text().find(written.text()) != k_nowhere;
 }
 
 /// kustomize reads YAML 1.2, where `yes` and `010` are not what they are to kubectl.
@@ -62,7 +60,7 @@ class Placer {
     // kustomize adds a `tagSuffix` twice to the images of some kinds.
     if (field == "image" && built.text().starts_with(expected.text())) return true;
     const bool is_reference = field == "name" || field.ends_with("Name") || field == "resourceNames";
-    return (is_reference && is_renamed(built, expected)) || expected.text().find("$(") != k_none;
+    return (is_reference && is_renamed(built, expected)) || expected.text().find("$(") != k_nowhere;
   }
 
   /// Each item is paired with one that is equal, or else has its name, or else has its place in a list as long.

@@ -22,7 +22,6 @@ namespace fs = std::filesystem;
 using targets::is_file;
 using Role = Document::Role;
 
-constexpr auto k_none = std::string_view::npos;
 constexpr const char* k_file_names[] = {"kustomization.yaml", "kustomization.yml", "Kustomization"};
 
 std::string normal(const fs::path& path) { return targets::tidy(path).string(); }
@@ -84,7 +83,7 @@ class TreeReader {
     // A URL may carry a password or a token.
     auto name = entry.str().substr(0, entry.text().find('?'));
     if (const auto host = name.find("://"), at = name.rfind('@', name.find('/', host + 3));
-        host != k_none && at != k_none && at > host) {
+        host != k_nowhere && at != k_nowhere && at > host) {
       name.erase(host + 3, at - host - 2);
     }
     m_tree.remote = (entry.span() ? to_string(entry.span()) : m_tree.path) + " names " + name +
@@ -178,7 +177,7 @@ class TreeReader {
     const bool was_in_plugins = std::exchange(m_in_plugins, true);
     Layer configs{layer.folder};
     const auto written = read_inline(entry);
-    if (!written && entry.text().find_first_of("\n{") != k_none) note_illegible(written.error());
+    if (!written && entry.text().find_first_of("\n{") != k_nowhere) note_illegible(written.error());
     for (auto& document : written.value_or(std::vector<Document>())) {
       if (document.root.is_object()) configs.resources.push_back({&m_tree.documents.emplace_back(std::move(document))});
     }
@@ -200,7 +199,7 @@ class TreeReader {
     for (const auto& entry : fields["configMapGenerator"].items()) read_generator(layer, entry, "ConfigMap");
     for (const auto& entry : fields["secretGenerator"].items()) read_generator(layer, entry, "Secret");
     for (const auto& entry : fields["patchesStrategicMerge"].items()) {
-      const bool is_inline = !is_url(entry.text()) && entry.text().find_first_of("\n{") != k_none;
+      const bool is_inline = !is_url(entry.text()) && entry.text().find_first_of("\n{") != k_nowhere;
       read_patch(layer, entry, is_inline ? Value() : entry, is_inline ? entry : Value());
     }
     for (const auto& entry : fields["patches"].items()) read_patch(layer, entry, entry["path"], entry["patch"]);
@@ -261,7 +260,7 @@ class TreeReader {
       const auto equals = file.text().find('=');
       const auto name = file.str().substr(equals + 1);
       note_file(layer, file.with_scalar(Value::Type::String, name));
-      data[equals != k_none ? file.str().substr(0, equals) : fs::path(name).filename().string()] =
+      data[equals != k_nowhere ? file.str().substr(0, equals) : fs::path(name).filename().string()] =
           Value::null().with_span(file.span());
     }
     std::vector<Member> members;

@@ -24,7 +24,6 @@ bool is_blank(const std::filesystem::path& path) {
 }
 
 constexpr std::size_t k_most_applications = 10'000;
-constexpr auto k_end = std::string_view::npos;
 
 /// As a DNS name.
 std::string normalized(std::string_view text) {
@@ -49,11 +48,11 @@ std::vector<std::string_view> words_of(std::string_view action) {
 }
 
 std::optional<Value> operand(std::string_view word, const Value& parameters) {
-  if (word.size() > 1 && (word.front() == '"' || word.front() == '`') && word.find('\\') == k_end)
+  if (word.size() > 1 && (word.front() == '"' || word.front() == '`') && word.find('\\') == k_nowhere)
     return Value::string(word.substr(1, word.size() - 2));
   if (const auto number = parse_integer(word)) return Value::integer(*number);
   if (word.starts_with("$.")) word.remove_prefix(1);
-  if (!word.starts_with('.') || word.find_first_of("()") != k_end) return std::nullopt;
+  if (!word.starts_with('.') || word.find_first_of("()") != k_nowhere) return std::nullopt;
   auto value = parameters;
   for (const auto key : split(word, '.')) {
     if (!key.empty()) value = Value(value[key]);
@@ -84,7 +83,7 @@ std::optional<std::string> call_on_text(std::string_view name, std::span<const V
   }
   if (name != "replace" || arguments.size() != 3 || first.empty()) return std::nullopt;
   const auto with = arguments[1].text();
-  for (auto at = text.find(first); at != k_end; at = text.find(first, at + with.size()))
+  for (auto at = text.find(first); at != k_nowhere; at = text.find(first, at + with.size()))
     text.replace(at, first.size(), with);
   return text;
 }
@@ -193,7 +192,7 @@ class Expander {
 
   Result<std::string> fill_text(std::string_view text, const Value& parameters) const {
     std::string result;
-    for (auto open = text.find("{{"); text.find("}}", open) != k_end; open = text.find("{{")) {
+    for (auto open = text.find("{{"); text.find("}}", open) != k_nowhere; open = text.find("{{")) {
       const auto close = text.find("}}", open);
       const auto whole = text.substr(open, close + 2 - open);
       auto action = whole.substr(2, whole.size() - 4);

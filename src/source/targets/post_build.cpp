@@ -11,14 +11,13 @@
 namespace podfit::targets {
 namespace {
 
-constexpr auto k_end = std::string_view::npos;
-constexpr int k_deepest = 20;
+constexpr int k_deepest_substitution = 20;
 
 /// Flux substitutes in the object's YAML, where text is quoted only if it has to be. So `"${count}"` can become a
 /// number.
 bool is_written_bare(std::string_view text) {
-  return text.find('\n') == k_end && text.find(": ") == k_end && text.find(" #") == k_end && text == trim(text) &&
-         text.find_first_of("!\"#%&'*,>@[]`{|}") != 0;
+  return text.find('\n') == k_nowhere && text.find(": ") == k_nowhere && text.find(" #") == k_nowhere &&
+         text == trim(text) && text.find_first_of("!\"#%&'*,>@[]`{|}") != 0;
 }
 
 class Substituter {
@@ -57,7 +56,7 @@ class Substituter {
 
   std::string in_text(std::string_view text, int depth) {
     std::string result;
-    for (auto open = text.find('$'); open != k_end; open = text.find('$')) {
+    for (auto open = text.find('$'); open != k_nowhere; open = text.find('$')) {
       result += text.substr(0, open);
       text.remove_prefix(open + 1);
       const bool opens = text.starts_with('{');
@@ -72,7 +71,7 @@ class Substituter {
         if (text.substr(close).starts_with("${")) ++level;
         if (text[close] == '}' && --level == 0) break;
       }
-      if (close == text.size() || depth > k_deepest) {
+      if (close == text.size() || depth > k_deepest_substitution) {
         m_unknown = "a ${ in it is not closed";
         break;
       }

@@ -1,0 +1,27 @@
+# Most of a compiler's time on one file goes to the standard library, so the files of a folder are compiled as one unit.
+# Their private names must therefore differ.
+set(PODFIT_APART "" CACHE STRING "A pattern for the folders whose files are compiled one by one, for quick rebuilds")
+
+# Replaces the files in the list that is named with their units.
+function(podfit_units list_name)
+  set(units "")
+  set(folders "")
+  foreach(file ${${list_name}})
+    cmake_path(RELATIVE_PATH file BASE_DIRECTORY ${PROJECT_SOURCE_DIR} OUTPUT_VARIABLE relative)
+    cmake_path(GET relative PARENT_PATH folder)
+    if(PODFIT_APART AND folder MATCHES "${PODFIT_APART}")
+      list(APPEND units ${file})
+      continue()
+    endif()
+    string(REGEX MATCH "/(.*)" included ${relative})
+    string(MAKE_C_IDENTIFIER ${folder} folder)
+    list(APPEND folders ${folder})
+    string(APPEND text_${folder} "#include \"${CMAKE_MATCH_1}\"  // NOLINT(bugprone-suspicious-include)\n")
+  endforeach()
+  list(REMOVE_DUPLICATES folders)
+  foreach(folder ${folders})
+    list(APPEND units ${PROJECT_BINARY_DIR}/units/${folder}.cpp)
+    file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/units/${folder}.cpp CONTENT "${text_${folder}}")
+  endforeach()
+  set(${list_name} ${units} PARENT_SCOPE)
+endfunction()
