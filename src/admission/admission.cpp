@@ -2,7 +2,11 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <utility>
+
 #include "admission/plugin.hpp"
+#include "admission/webhook/models.hpp"
 #include "base/text.hpp"
 #include "model/defaults.hpp"
 #include "model/kinds.hpp"
@@ -15,7 +19,8 @@ namespace {
 struct Step {
   std::string_view kind;  ///< Empty for every kind.
   void (*run)(Request&);
-  std::string_view optional_plugin = {};
+  std::string_view plugin = {};
+  bool is_optional = false;
 };
 
 void prepare_and_validate(Request& request) {
@@ -27,27 +32,65 @@ void prepare_and_validate(Request& request) {
 constexpr std::string_view k_claim = "PersistentVolumeClaim";
 
 /// In the API server's order.
-constexpr Step k_steps[] = {
+constexpr Step k_mutating_steps[] = {
     {"", check_namespace},
-    {"Pod", add_limit_range_defaults},
-    {"Pod", add_service_account},
-    {"Pod", add_namespace_node_selector, "PodNodeSelector"},
-    {"Pod", add_priority},
-    {"Pod", add_default_toleration_seconds},
-    {"Pod", add_namespace_tolerations, "PodTolerationRestriction"},
-    {"Pod", add_extended_resource_tolerations, "ExtendedResourceToleration"},
-    {k_claim, add_default_storage_class},
-    {"Pod", add_runtime_class},
+    {"Pod", add_limit_range_defaults, "LimitRanger"},
+    {"Pod", add_service_account, "ServiceAccount"},
+    {"Pod", add_namespace_node_selector, "PodNodeSelector", true},
+    {"Pod", add_priority, "Priority"},
+    {"Pod", add_default_toleration_seconds, "DefaultTolerationSeconds"},
+    {"Pod", add_namespace_tolerations, "PodTolerationRestriction", true},
+    {"Pod", add_extended_resource_tolerations, "ExtendedResourceToleration", true},
+    {k_claim, add_default_storage_class, "DefaultStorageClass"},
+    {"Pod", add_runtime_class, "RuntimeClass"},
+};
+
+constexpr Step k_validating_steps[] = {
     {"", prepare_and_validate},
     {"Pod", check_limit_ranges},
     {k_claim, check_limit_ranges},
     {"Pod", check_pod_security},
-    {"Pod", check_toleration_whitelist, "PodTolerationRestriction"},
+    {"Pod", check_toleration_whitelist, "PodTolerationRestriction", true},
     {"Pod", check_overhead},
+    {"", call_validating_webhooks},
     {"Pod", check_quota_constraints},
 };
 
+void run_steps(std::span<const Step> steps, const EnabledPlugins& enabled, Request& request) {
+  const auto kind = kind_of(request.object);
+  for (const auto& step : steps) {
+    if ((!step.kind.empty() && step.kind != kind) || (step.is_optional && !enabled.contains(step.plugin))) continue;
+    const auto before = request.object;
+    step.run(request);
+    if (!step.plugin.empty() && !before.same_node(request.object) && before != request.object)
+      request.trail.layers.push_back({std::string(step.plugin), before, request.object});
+  }
+}
+
+/// The plugins and then the webhooks, and all of them once more if a webhook changes the object.
+void run_mutators(std::span<const Step> steps, const EnabledPlugins& enabled, Request& request) {
+  run_steps(steps, enabled, request);
+  const auto layers = request.trail.layers.size();
+  call_mutating_webhooks(request);
+  if (request.trail.layers.size() == layers) return;
+  request.is_reinvocation = true;
+  const auto refusals = std::exchange(request.refusals, {});
+  run_steps(steps, enabled, request);
+  call_mutating_webhooks(request);
+  std::erase_if(request.refusals, [&](const Refusal& again) {
+    return std::ranges::count(refusals, again.message, &Refusal::message) > 0;
+  });
+  request.refusals.insert(request.refusals.begin(), refusals.begin(), refusals.end());
+}
+
 }  // namespace
+
+void Request::mutate(std::string actor, const Value& changed) {
+  auto after = with_defaults(changed);
+  if (after == object) return;
+  trail.layers.push_back({std::move(actor), object, after});
+  object = std::move(after);
+}
 
 Refusal& Request::forbid(std::string_view plugin, std::string reason, Value at) {
   const bool awaits_name = !is_named && object["metadata"]["name"].origin() != nullptr;
@@ -105,13 +148,31 @@ std::string forbidden(const Value& object, std::string_view reason) {
                      group.empty() ? "" : ".", group, quote(name.name), reason);
 }
 
+void Trail::note(Unevaluated policy) {
+  const auto known = std::ranges::find_if(unevaluated, [&](const Unevaluated& each) {
+    return each.subject == policy.subject && each.reason == policy.reason;
+  });
+  if (known == unevaluated.end()) return unevaluated.push_back(std::move(policy));
+  known->decides = known->decides || policy.decides;
+}
+
+void Trail::add(const Trail& later) {
+  layers.insert(layers.end(), later.layers.begin(), later.layers.end());
+  for (const auto& policy : later.unevaluated) note(policy);
+}
+
 Admitted admit(const Value& object, const Cluster& cluster, const EnabledPlugins& enabled) {
   admission::Request request{{object}, cluster, object["metadata"]["namespace"].str()};
-  const auto kind = qualified_kind(object["apiVersion"].text(), object["kind"].text());
-  for (const auto& step : admission::k_steps) {
-    if (!step.kind.empty() && step.kind != kind) continue;
-    if (step.optional_plugin.empty() || enabled.contains(step.optional_plugin)) step.run(request);
-  }
+  admission::run_mutators(admission::k_mutating_steps, enabled, request);
+  admission::run_steps(admission::k_validating_steps, enabled, request);
+  return std::move(static_cast<Admitted&>(request));
+}
+
+Admitted admit_update(const Value& object, const Value& old, const Cluster& cluster) {
+  admission::Request request{{object}, cluster, object["metadata"]["namespace"].str(), true, old};
+  admission::run_mutators({}, {}, request);
+  if (const auto invalidity = validate(request.object, old)) request.refusals.push_back(Refusal::from(invalidity));
+  admission::call_validating_webhooks(request);
   return std::move(static_cast<Admitted&>(request));
 }
 

@@ -48,6 +48,31 @@ struct DryRun {
   std::string skipped = {};                   ///< Why podfit's own result was kept.
 };
 
+/// What has had a hand in an object, and what may have.
+struct Trail {
+  /// One plugin, webhook, policy or operator that changed it.
+  struct Layer {
+    std::string actor;
+    Value before;
+    Value after;
+    bool is_observed = false;  ///< It is taken from a live pod, and not from a model.
+  };
+  /// A webhook or policy that is for the object, and that is not modelled.
+  struct Unevaluated {
+    std::string subject;  ///< `webhook pod-identity.example`, `ClusterPolicy add-labels`.
+    std::string reason;
+    Span at = {};
+    bool decides = false;  ///< It visibly touches what scheduling reads, which makes the verdict `unknown`.
+  };
+
+  std::vector<Layer> layers = {};  ///< In order.
+  std::vector<Unevaluated> unevaluated = {};
+
+  /// Adds it, unless one with the same subject and reason is there.
+  void note(Unevaluated policy);
+  void add(const Trail& later);
+};
+
 struct Admitted {
   Value object;
   /// The first is the one that Kubernetes reports. The others are what it would report next.
@@ -56,6 +81,7 @@ struct Admitted {
   std::vector<std::string> unknowns = {};  ///< What the result hangs on, and the snapshot does not show.
   bool priority_is_assumed = false;
   DryRun dry_run = {};
+  Trail trail = {};
 };
 
 /// The plugins that are off by default and that podfit knows.
@@ -66,6 +92,9 @@ using EnabledPlugins = std::set<std::string, std::less<>>;
 /// Takes a new object, which has its defaults, through the API server: the mutating plugins, validation, and the
 /// validating plugins. Only the charge to its quotas is left, since that differs for each pod of a template.
 Admitted admit(const Value& object, const Cluster& cluster, const EnabledPlugins& enabled);
+
+/// The same for an update of `old`, on which only webhooks and validation act.
+Admitted admit_update(const Value& object, const Value& old, const Cluster& cluster);
 
 /// `pods "web" is forbidden: <reason>`.
 std::string forbidden(const Value& object, std::string_view reason);

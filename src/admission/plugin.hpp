@@ -11,8 +11,12 @@ namespace podfit::admission {
 struct Request : Admitted {
   const Cluster& cluster;
   std::string namespace_name;
-  bool is_named = false;  ///< The server generates a name only after the mutating plugins have run.
+  bool is_named = false;         ///< The server generates a name only after the mutating plugins have run.
+  Value old = {};                ///< Missing unless it is an update.
+  bool is_reinvocation = false;  ///< The mutating plugins run a second time, since a webhook has changed the object.
 
+  /// Takes a webhook's result, with the defaults that the server then fills in, and notes it as a layer.
+  void mutate(std::string actor, const Value& changed);
   const Value& spec() const { return object["spec"]; }
   void set_spec(std::string_view field, Value value) { object = object.with({"spec", field}, std::move(value)); }
   Value namespace_object() const { return cluster.objects().find("Namespace", {}, namespace_name); }

@@ -49,7 +49,7 @@ std::string shown(double figure, double limit) {
 std::string key_of(std::string_view pool, std::string_view resource) { return fmt::format("{} {}", resource, pool); }
 
 Label cause_of(const ObjectOutcome& outcome, Symbol resource, std::int64_t added) {
-  const auto& [manifest, stored, old, refusals] = outcome.applied;
+  const auto& [manifest, stored, old, refusals, trail] = outcome.applied;
   const auto text = fmt::format("adds up to {} of {}", readable_amount(resource.text(), added), resource.text());
   const auto& replicas = manifest["spec"]["replicas"];
   if (replicas.span() && old && old["spec"]["replicas"] != stored["spec"]["replicas"]) return {replicas.span(), text};

@@ -120,6 +120,7 @@ class Filler final : private PodControl, private SchedulingQueue::Listener {
  private:
   const Cluster& cluster() const override { return m_cluster; }
   bool create_object(const Value& object) override { return creator().create_object(object); }
+  Value replace_object(const Value& object) override { return creator().replace_object(object); }
   void delete_pod(PodId /*pod*/) override {}
   std::size_t deletion_rank(PodId /*pod*/) const override { return 0; }
   void bound(PodId /*pod*/, const scheduler::Ranking& /*ranking*/) override {}

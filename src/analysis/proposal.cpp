@@ -81,17 +81,10 @@ Candidate editing(const Situation& situation, std::string title, std::string ris
 
 Edit set(Path path, std::string_view text) { return {Edit::Kind::Set, std::move(path), Value::string(text)}; }
 
-Path pod_spec_path(const Situation& situation) { return pod_spec_path_of(situation.manifest()); }
+Path pod_spec_path(const Situation& situation) { return site_of(situation.manifest(), situation.workload).spec; }
 
 Path container_path(const Situation& situation, std::string_view name) {
-  for (const auto* list : {"containers", "initContainers"}) {
-    const auto path = pod_spec_path(situation) / Path{list};
-    const auto containers = value_at(situation.manifest(), path).items();
-    for (std::size_t index = 0; index < containers.size(); ++index) {
-      if (containers[index]["name"].text() == name) return path / Path{index};
-    }
-  }
-  return {};
+  return site_of(situation.manifest(), situation.workload).container(situation.manifest(), name);
 }
 
 Value find_policy(const Situation& situation, const ObjectName& name) {

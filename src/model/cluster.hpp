@@ -48,6 +48,8 @@ class Cluster {
   const Objects& objects() const { return m_objects; }
   const Storage& storage() const { return m_storage; }
   const Coverage& coverage() const { return m_coverage; }
+  /// The `kinds` of the settings: custom resources, each with the paths of its templates.
+  const Value& described_kinds() const { return m_described_kinds; }
   Labels namespace_labels(Symbol name) const;
 
   /// Whether the snapshot held any object of this qualified kind, or says that there is none.
@@ -104,6 +106,7 @@ class Cluster {
   /// For reading a snapshot; none of these can be rolled back.
   void note_kind(std::string_view kind);
   void set_pool_label(Symbol key) { m_nodes.set_pool_label(key); }
+  void describe_kinds(Value kinds) { m_described_kinds = std::move(kinds); }
   void set_coverage(Coverage coverage) { m_coverage = std::move(coverage); }
   bool load_object(const std::string& kind, std::string_view namespace_name, std::string_view name, std::string json);
 
@@ -143,6 +146,7 @@ class Cluster {
   Objects m_objects;
   Storage m_storage;
   Coverage m_coverage;
+  Value m_described_kinds;
   std::set<std::string, std::less<>> m_seen_kinds;
   std::map<NamespacedName, ResourceList> m_quota_usage;
 

@@ -4,6 +4,7 @@
 
 #include "autoscaler/group_settings.hpp"
 #include "document/settings_reader.hpp"
+#include "workload/custom/described.hpp"
 
 namespace podfit {
 namespace {
@@ -62,7 +63,7 @@ Result<Config> Config::decode(const Value& written) {
   decoder.version(written, k_config_version);
   // `targets` are read where they are found, in source/targets.
   decoder.fields(written, {"version", "poolLabel", "clusterAutoscaler", "sets", "rules", "ignores",
-                           "allowIgnoreAnnotations", "targets"});
+                           "allowIgnoreAnnotations", "targets", "kinds"});
   Config config;
   if (written["sets"]) config.sets.clear();
   for (const auto& set : decoder.list(written["sets"]))
@@ -83,6 +84,8 @@ Result<Config> Config::decode(const Value& written) {
   config.pool_label = decoder.text(written["poolLabel"]);
   config.node_groups = written["clusterAutoscaler"];
   if (const auto groups = autoscaler::GroupSettings::decode(config.node_groups); !groups) return fail(groups.error());
+  config.kinds = written["kinds"];
+  if (const auto checked = workload::check_descriptions(config.kinds); !checked) return fail(checked.error());
   return decoder.result(std::move(config));
 }
 

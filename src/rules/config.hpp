@@ -35,6 +35,7 @@ struct Config {
   bool allows_annotations = true;
   std::string pool_label;
   Value node_groups;  ///< `clusterAutoscaler`.
+  Value kinds;
 
   static Result<Config> decode(const Value& written);
 

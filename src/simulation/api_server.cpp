@@ -52,10 +52,13 @@ AppliedObject write(Cluster& cluster, const Value& manifest, const EnabledPlugin
   const auto name = name_of(manifest);
   const auto kind = qualified_kind(name.api_version, name.kind);
   applied.old = cluster.objects().find(kind, name.namespace_name, name.name);
+  const auto take = [&](Admitted admitted) {
+    applied.stored = std::move(admitted.object);
+    applied.refusals = std::move(admitted.refusals);
+    applied.trail = std::move(admitted.trail);
+  };
   if (applied.old) {
-    applied.stored = with_defaults(update(manifest, applied.old));
-    if (const auto invalidity = validate(applied.stored, applied.old))
-      applied.refusals.push_back(Refusal::from(invalidity));
+    take(admit_update(with_defaults(update(manifest, applied.old)), applied.old, cluster));
     store(cluster, applied.stored, applied.old, applied.refusals);
     if (kind == "ResourceQuota" && applied.refusals.empty() &&
         applied.old["spec"]["scopeSelector"] != applied.stored["spec"]["scopeSelector"]) {
@@ -65,9 +68,7 @@ AppliedObject write(Cluster& cluster, const Value& manifest, const EnabledPlugin
     applied.stored = with_defaults(manifest.without("status"));
   } else {
     // Of all kinds, only a Node is created with the status that it is given.
-    auto created = create_object(cluster, kind == "Node" ? manifest : manifest.without("status"), plugins);
-    applied.stored = std::move(created.object);
-    applied.refusals = std::move(created.refusals);
+    take(create_object(cluster, kind == "Node" ? manifest : manifest.without("status"), plugins));
   }
   return applied;
 }

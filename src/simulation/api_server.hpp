@@ -9,6 +9,7 @@ struct AppliedObject {
   Value stored = {};  ///< Merged, with its defaults. Missing if it could not be decoded.
   Value old = {};     ///< The live object; missing if there was none.
   std::vector<Refusal> refusals = {};
+  Trail trail = {};
 };
 
 /// `kubectl apply` of one object. A new Pod is only decoded, since it is created as any controller's pod is.

@@ -45,15 +45,17 @@ Finding given_twice(const Value& earlier, const Value& later) {
           .labels = {{second, "this one is applied last, and is the one checked"}, {first, "this one is overwritten"}}};
 }
 
-int stage_of(std::string_view kind) {
+int stage_of(std::string_view kind, const Cluster& cluster) {
   constexpr std::string_view k_first[] = {"Namespace",    "Node",       "PriorityClass", "RuntimeClass",
                                           "StorageClass", "LimitRange", "ResourceQuota", "PersistentVolume"};
   constexpr int k_others = std::size(k_first);
   if (const auto* found = std::ranges::find(k_first, kind); found != std::end(k_first))
     return static_cast<int>(found - k_first);
   if (kind == "PersistentVolumeClaim") return k_others + 1;
-  if (kind == "CronJob") return k_others + 3;
-  return is_workload_kind(kind) ? k_others + 2 : k_others;
+  if (kind == "CronJob") return k_others + 4;
+  // A custom resource may borrow the template of a built-in workload.
+  if (is_workload_kind(kind)) return k_others + 2;
+  return has_controller(cluster, kind) ? k_others + 3 : k_others;
 }
 
 /// The value of each PriorityClass after the change. The empty name has the global default's.
@@ -105,7 +107,7 @@ std::vector<std::size_t> apply_order(std::span<const Value> objects, const Clust
   std::vector<std::pair<int, std::int64_t>> keys;
   for (const auto& object : objects) {
     const auto kind = kind_of(object);
-    keys.emplace_back(stage_of(kind),
+    keys.emplace_back(stage_of(kind, cluster),
                       is_workload_kind(kind) ? -values[template_of(object)["spec"]["priorityClassName"].str()] : 0);
   }
   std::vector<std::size_t> order(objects.size());

@@ -28,14 +28,25 @@ class Judge {
     m_out.unknowns = m_run.unknowns;
     std::ranges::sort(m_out.scores);
     m_out.loads = m_run.loads;
+    auto objections = m_run.controller->objections();
+    m_is_malformed = !objections.refusals.empty() && objections.refusals.front().malformed;
+    if (!objections.refusals.empty()) m_out.refusals = std::move(objections.refusals);
+    m_out.unknowns.insert(m_out.unknowns.begin(), objections.unknowns.begin(), objections.unknowns.end());
     count_pods();
-    describe_first_pod();
+    if (is_custom()) {
+      describe_roles();
+    } else {
+      describe(first_pod(m_run.made, m_run.controller->sample()), {});
+    }
     decide();
+    if (m_out.verdict < Verdict::Unknown) find_partial_gangs();
     return std::move(m_out);
   }
 
  private:
   bool is_made(PodId pod) const { return std::ranges::binary_search(m_run.made, pod); }
+
+  bool is_custom() const { return !is_workload_kind(kind_of(m_run.applied.stored)); }
 
   void count_new_node(NodeId id) {
     static const Symbol k_type("node.kubernetes.io/instance-type");
@@ -68,8 +79,9 @@ class Judge {
     m_out.scheduled = std::ssize(m_out.placements);
     m_out.pending = std::ssize(m_stuck);
     m_out.unplaced_live_pods = m_stuck_before;
-    m_out.is_update = m_run.applied.old &&
-                      !equivalent(template_of(m_run.applied.old)["spec"], template_of(m_run.applied.stored)["spec"]);
+    m_out.is_update = is_custom() ? m_run.replaces_pods
+                                  : m_run.applied.old && !equivalent(template_of(m_run.applied.old)["spec"],
+                                                                     template_of(m_run.applied.stored)["spec"]);
     if (!m_run.is_truncated) return;
     if (m_stuck.empty()) m_out.unknowns.push_back(fmt::format("only its first {} pods were simulated", k_most_pods));
     if (!m_stuck.empty()) m_out.pending = std::max(m_out.pending, m_out.desired - std::ssize(pods) + m_out.pending);
@@ -80,29 +92,64 @@ class Judge {
     return found == m_run.templates.end() ? nullptr : &found->admitted;
   }
 
-  void describe_first_pod() {
-    const auto sample = m_run.controller->sample();
-    const auto first = std::ranges::find_if(m_run.made, [&](PodId id) { return m_cluster.pod(id).exists(); });
+  /// The first of `pods` that the change has made and kept, or else the sample, as admitted.
+  Admitted first_pod(std::span<const PodId> pods, const PodRequest& sample) const {
+    const auto first = std::ranges::find_if(pods, [&](PodId id) { return is_made(id) && m_cluster.pod(id).exists(); });
+    if (first != pods.end()) return *admitted_of(*first);
     const auto tried = std::ranges::find_if(
         m_run.templates, [&](const ResolvedTemplate& each) { return each.submitted.same_node(sample.pod); });
-    Admitted admitted;
-    if (first != m_run.made.end()) {
-      admitted = *admitted_of(*first);
-    } else if (tried != m_run.templates.end()) {
-      admitted = tried->admitted;
-    } else {
-      const auto name = sample.name.empty()
-                            ? sample.pod["metadata"]["generateName"].str().substr(0, 58) + name_suffix(0)
-                            : sample.name;
-      admitted = admit_pod(pod_of(sample, name, m_cluster.nodes()), m_cluster, m_settings);
-      // With no nodes a DaemonSet makes no pod, but admission is the same for all that it would make.
-      if (m_cluster.nodes().size() == 0 && m_run.applied.stored["kind"].text() == "DaemonSet")
-        m_out.refusals = admitted.refusals;
-    }
+    if (tried != m_run.templates.end()) return tried->admitted;
+    const auto name =
+        sample.name.empty() ? sample.pod["metadata"]["generateName"].str().substr(0, 58) + name_suffix(0) : sample.name;
+    return admit_pod(pod_of(sample, name, m_cluster.nodes()), m_cluster, m_settings);
+  }
+
+  /// Everything that comes before the pod's own admission, and then that.
+  Trail whole_trail(const Trail& operators, const Admitted& admitted) const {
+    auto trail = m_run.applied.trail;
+    for (const auto* later : {&operators, &m_run.trail, &admitted.trail}) trail.add(*later);
+    return trail;
+  }
+
+  void describe(const Admitted& admitted, const Trail& operators) {
+    // With no nodes a DaemonSet makes no pod, but admission is the same for all that it would make.
+    if (m_cluster.nodes().size() == 0 && m_run.made.empty() && m_run.applied.stored["kind"].text() == "DaemonSet")
+      m_out.refusals = admitted.refusals;
     m_out.pod = admitted.object;
+    m_out.trail = whole_trail(operators, admitted);
     m_out.warnings = admitted.warnings;
     m_out.dry_run = admitted.dry_run;
     m_priority_is_assumed = admitted.priority_is_assumed;
+  }
+
+  void describe_roles() {
+    const auto roles = m_run.controller->roles(m_cluster);
+    const auto& stuck = m_stuck.empty() ? m_stuck_before : m_stuck;
+    const auto fails = [&](const Role& role) {
+      if (!stuck.empty()) return std::ranges::count(role.pods, stuck.front()) > 0;
+      const auto is_updated = [&](PodId id) { return m_run.controller->is_updated(m_cluster, id); };
+      return !m_out.refusals.empty() && std::ranges::count_if(role.pods, is_updated) < role.desired;
+    };
+    if (const auto failing = std::ranges::find_if(roles, fails); failing != roles.end())
+      m_out.focus = static_cast<std::size_t>(failing - roles.begin());
+    for (const auto& role : roles) {
+      const auto admitted = first_pod(role.pods, role.sample);
+      if (m_out.roles.size() == m_out.focus) describe(admitted, role.trail);
+      m_out.roles.push_back({role.name, role.site, admitted.object, role.sample.pod, whole_trail(role.trail, admitted),
+                             role.desired, std::ssize(placed_of(role.pods)), role.most});
+    }
+  }
+
+  std::vector<PodId> placed_of(std::vector<PodId> pods) const {
+    std::erase_if(pods, [&](PodId id) { return !m_cluster.pod(id).is_active() || !m_cluster.pod(id).holds_node(); });
+    return pods;
+  }
+
+  void find_partial_gangs() {
+    for (auto& [name, size, pods] : m_run.controller->gangs(m_cluster)) {
+      auto placed = placed_of(std::move(pods));
+      if (!placed.empty() && std::ssize(placed) < size) m_out.partial_gangs.push_back({name, size, std::move(placed)});
+    }
   }
 
   void diagnose(PodId id) {
@@ -132,6 +179,8 @@ class Judge {
 
   /// Whether the change asks for more pods than the live object did.
   bool grows() const {
+    const auto& old = m_run.applied.old;
+    if (is_custom()) return !old || m_out.desired > make_controller({m_cluster, old, old})->desired();
     const auto count = [](const Value& object) {
       return object["spec"]["replicas"].integer_or(object["spec"]["parallelism"].integer_or(0));
     };
@@ -140,7 +189,7 @@ class Judge {
 
   /// Whether its pods were refused before the change too: the controller is asked for the same, or for fewer of them.
   bool was_refused_before() const {
-    const auto& [manifest, stored, old, refusals] = m_run.applied;
+    const auto& [manifest, stored, old, refusals, trail] = m_run.applied;
     const auto but_count = [](const Value& object) {
       return object["spec"].without("replicas").without("parallelism");
     };
@@ -189,11 +238,12 @@ class Judge {
       m_out.is_preexisting = m_stuck.empty() && (m_out.refusals.empty() ? !holds_back_more : was_refused_before());
     } else if (!m_out.refusals.empty()) {
       const bool is_bare = m_run.applied.stored["kind"].text() == "Pod";
-      m_out.verdict = is_bare && m_out.refusals.front().malformed ? Verdict::Invalid : Verdict::Rejected;
+      m_out.verdict =
+          m_is_malformed || (is_bare && m_out.refusals.front().malformed) ? Verdict::Invalid : Verdict::Rejected;
       m_out.message = m_out.refusals.front().message;
       m_out.is_preexisting = was_refused_before();
     } else {
-      if (!m_run.is_done)
+      if (!m_run.is_done && (m_out.unknowns.empty() || !is_custom()))
         m_out.unknowns.push_back("its controller waits for pods that are not ready, or whose node is down: " +
                                  abridged(m_unready));
       // A DaemonSet only follows the nodes that others call for.
@@ -220,6 +270,7 @@ class Judge {
   std::vector<std::string> m_unready;
   std::set<NodeId> m_new_nodes;
   bool m_priority_is_assumed = false;
+  bool m_is_malformed = false;
 };
 
 /// For an object that got no controller: one that was refused, or a custom resource.
@@ -250,6 +301,14 @@ std::optional<WorkloadOutcome> outcome_without_pods(const AppliedObject& applied
 std::string_view to_string(Verdict verdict) {
   constexpr std::string_view k_names[] = {"invalid", "pending", "rejected", "unknown", "scales-up", "runs"};
   return k_names[static_cast<int>(verdict)];
+}
+
+PodSite site_of(const Value& manifest, const WorkloadOutcome& workload) {
+  if (!workload.roles.empty()) return workload.roles[workload.focus].site;
+  if (!is_workload_kind(kind_of(manifest))) return {};
+  auto path = pod_spec_path_of(manifest);
+  path.pop_back();
+  return PodSite::of_template(path, {"spec", "replicas"});
 }
 
 Victim Simulation::fate_of(PodId id) const {

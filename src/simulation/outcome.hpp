@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "model/pod_site.hpp"
 #include "scheduler/diagnosis.hpp"
 #include "simulation/api_server.hpp"
 
@@ -54,6 +55,25 @@ namespace autoscaler {
 struct Answer;
 }
 
+/// What becomes of the pods of a custom resource that are of one template.
+struct RoleOutcome {
+  std::string name;
+  PodSite site;
+  Value pod;        ///< As admitted.
+  Value submitted;  ///< The same, before admission.
+  Trail trail;
+  std::int64_t desired = 0;
+  std::int64_t running = 0;
+  Value most = {};  ///< As `Role::most`.
+};
+
+/// Pods that are of no use without each other, of which only some get a node.
+struct PartialGang {
+  std::string name;
+  std::int64_t size = 0;
+  std::vector<PodId> placed = {};
+};
+
 struct WorkloadOutcome {
   Verdict verdict = Verdict::Runs;
   std::int64_t desired = 0;
@@ -69,7 +89,11 @@ struct WorkloadOutcome {
   std::string strategy;
 
   std::string message;
-  Value pod;  ///< The first pod as admitted; the template's if none is made.
+  Value pod;                       ///< The first pod as admitted; the template's if none is made.
+  Trail trail;                     ///< Of `pod`, from the manifest on.
+  std::vector<RoleOutcome> roles;  ///< Of a custom resource. `pod` is of the first that fails, or else of the first.
+  std::size_t focus = 0;           ///< That role.
+  std::vector<PartialGang> partial_gangs;
   std::vector<Placement> placements;
   std::vector<std::pair<Symbol, std::int64_t>> scores;
   std::vector<Victim> victims;
@@ -93,5 +117,8 @@ struct ObjectOutcome {
   AppliedObject applied;
   std::optional<WorkloadOutcome> workload = {};
 };
+
+/// Where `workload.pod` is written.
+PodSite site_of(const Value& manifest, const WorkloadOutcome& workload);
 
 }  // namespace podfit

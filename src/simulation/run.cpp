@@ -6,6 +6,7 @@
 
 #include "admission/tombstones.hpp"
 #include "base/text.hpp"
+#include "simulation/api_replace.hpp"
 #include "simulation/change.hpp"
 #include "simulation/kubelet.hpp"
 #include "workload/references.hpp"
@@ -104,6 +105,16 @@ bool PodCreator::create_object(const Value& object) {
   return false;
 }
 
+Value PodCreator::replace_object(const Value& object) {
+  auto written = podfit::replace_object(m_cluster, object, m_settings.plugins);
+  if (written.refusals.empty()) {
+    m_run.trail.add(written.trail);
+    return written.stored;
+  }
+  refuse(std::move(written.refusals));
+  return {};
+}
+
 void PodCreator::create_owed_claims() {
   std::erase_if(m_run.owed_claims, [&](const Value& claim) { return create_object(claim); });
 }
@@ -126,6 +137,12 @@ ResolvedTemplate& PodCreator::resolve(const PodRequest& request, const std::stri
 std::string PodCreator::obstacle(const ResolvedTemplate& resolved, const Pod& pod) const {
   const auto& tree = resolved.admitted.object;
   if (!resolved.admitted.unknowns.empty()) return resolved.admitted.unknowns.front();
+  for (const Trail* trail :
+       std::initializer_list<const Trail*>{&m_run.applied.trail, &m_run.trail, &resolved.admitted.trail}) {
+    const auto policy = std::ranges::find_if(trail->unevaluated, &Trail::Unevaluated::decides);
+    if (policy != trail->unevaluated.end() && !resolved.admitted.dry_run.is_answered)
+      return fmt::format("{} may change what scheduling reads, and {}", policy->subject, policy->reason);
+  }
   for (const auto& object : {m_run.applied.stored, tree}) {
     if (auto queued = queueing_obstacle(object); !queued.empty()) return queued;
   }

@@ -12,21 +12,6 @@
 
 namespace podfit {
 
-/// A controller that is copied with its owner.
-class OwnedController {
- public:
-  OwnedController() = default;
-  explicit OwnedController(std::unique_ptr<Controller> controller) : m_controller(std::move(controller)) {}
-  OwnedController(const OwnedController& other) : m_controller(other ? other->clone() : nullptr) {}
-  OwnedController& operator=(OwnedController&&) = default;
-
-  explicit operator bool() const { return m_controller != nullptr; }
-  Controller* operator->() const { return m_controller.get(); }
-
- private:
-  std::unique_ptr<Controller> m_controller;
-};
-
 /// A template taken through admission, once for all its pods.
 struct ResolvedTemplate {
   Value submitted;
@@ -48,6 +33,8 @@ struct Run {
   std::vector<PodId> victims = {};
   std::vector<PoolLoad> loads = {};
   std::shared_ptr<const Diagnosis> unscaled = {};
+  Trail trail = {};                 ///< Of the objects that its controller has written.
+  bool replaces_pods = false;       ///< It began with pods of another template.
   bool guesses_at_rollout = false;  ///< It has live pods, and nothing shows which template they are of.
   bool is_done = false;
   bool is_truncated = false;  ///< It wants more than `k_most_pods`.
@@ -64,6 +51,7 @@ class PodCreator {
   /// Nothing if it is refused, and then the run's refusals say why. The pod has no node yet, unless it names one.
   std::optional<PodId> create_pod(const PodRequest& request, std::int64_t now);
   bool create_object(const Value& object);
+  Value replace_object(const Value& object);
   void create_owed_claims();
 
  private:

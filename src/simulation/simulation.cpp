@@ -24,6 +24,7 @@ class Simulation::Control final : public PodControl {
   }
 
   bool create_object(const Value& object) override { return creator.create_object(object); }
+  Value replace_object(const Value& object) override { return creator.replace_object(object); }
   void delete_pod(PodId pod) override { m_simulation.terminate(pod); }
   std::size_t deletion_rank(PodId pod) const override {
     return m_simulation.m_settings.tie_breaks.deletion_rank(cluster(), pod);
@@ -91,10 +92,10 @@ void Simulation::react(std::size_t slot) {
     alone.start(slot);
     alone.scale_up();
     m_finished[slot] = std::make_shared<const ObjectOutcome>(alone.outcome(slot));
-  } else if (is_workload_kind(kind)) {
+  } else if (has_controller(m_cluster, kind)) {
     start(slot);
   } else if (kind == "Node" || kind == "Namespace" || Storage::holds_kind(kind)) {
-    const auto& [written, stored, old, refusals] = applied;
+    const auto& [written, stored, old, refusals, trail] = applied;
     if (!old || old["spec"] != stored["spec"] || old["metadata"]["labels"] != stored["metadata"]["labels"])
       m_queue.retry_all();
   }
@@ -131,12 +132,13 @@ void Simulation::start(std::size_t slot) {
   run.note_unknown(queueing_obstacle(run.applied.stored));
   const auto live_pods = run.controller->pods(m_cluster);
   for (const auto pod : live_pods) adopt(pod, slot);
+  const auto kind = kind_of(run.applied.stored);
   const bool shows_templates =
       run.applied.old ||
-      m_cluster.saw(run.applied.stored["kind"].text() == "Deployment" ? "ReplicaSet" : "ControllerRevision");
-  run.guesses_at_rollout = !shows_templates && std::ranges::any_of(live_pods, [&](PodId pod) {
-    return !run.controller->is_updated(m_cluster, pod);
-  });
+      (is_workload_kind(kind) && m_cluster.saw(kind == "Deployment" ? "ReplicaSet" : "ControllerRevision"));
+  run.replaces_pods =
+      std::ranges::any_of(live_pods, [&](PodId pod) { return !run.controller->is_updated(m_cluster, pod); });
+  run.guesses_at_rollout = !shows_templates && run.replaces_pods;
   m_current = slot;
   m_awake.insert(slot);
   settle();

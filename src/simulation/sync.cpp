@@ -185,6 +185,8 @@ void Simulation::hold_back(std::size_t slot) {
     unknown.desired = workload->desired;
     unknown.is_update = workload->is_update;
     unknown.pod = workload->pod;
+    unknown.roles = workload->roles;
+    unknown.focus = workload->focus;
     unknown.unknowns.emplace_back(k_held_back);
     workload = std::move(unknown);
   }

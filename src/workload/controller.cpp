@@ -3,15 +3,13 @@
 #include <algorithm>
 
 #include "model/kinds.hpp"
+#include "workload/custom/table.hpp"
 #include "workload/kinds.hpp"
 
 namespace podfit {
 namespace {
 
-struct Kind {
-  std::string_view name;
-  std::unique_ptr<Controller> (*make)(const Applied&);
-};
+using workload::Kind;
 
 constexpr Kind k_kinds[] = {
     {"Pod", workload::bare_pod},
@@ -64,16 +62,27 @@ constexpr std::string_view k_harmless[] = {"autoscaling.k8s.io",
                                            "SealedSecret.bitnami.com",
                                            "TriggerAuthentication.keda.sh"};
 
+const Kind* find_kind(std::string_view name) {
+  for (const auto kinds : {std::span<const Kind>(k_kinds), workload::custom_kinds()}) {
+    if (const auto found = std::ranges::find(kinds, name, &Kind::name); found != kinds.end()) return &*found;
+  }
+  return nullptr;
+}
+
 }  // namespace
 
 bool is_workload_kind(std::string_view qualified_kind) {
   return std::ranges::count(k_kinds, qualified_kind, &Kind::name) > 0;
 }
 
+bool has_controller(const Cluster& cluster, std::string_view qualified_kind) {
+  return find_kind(qualified_kind) != nullptr || workload::description_of(cluster, qualified_kind);
+}
+
 std::unique_ptr<Controller> make_controller(const Applied& applied) {
-  const auto kind = qualified_kind(applied.object["apiVersion"].text(), applied.object["kind"].text());
-  const auto* found = std::ranges::find(k_kinds, kind, &Kind::name);
-  return found == std::end(k_kinds) ? nullptr : found->make(applied);
+  const auto kind = kind_of(applied.object);
+  if (const auto* found = find_kind(kind)) return found->make(applied);
+  return workload::description_of(applied.cluster, kind) ? workload::described_kind(applied) : nullptr;
 }
 
 std::vector<std::string_view> template_path(std::string_view kind) {

@@ -27,7 +27,7 @@ Key key_of(const Value& object) {
 bool fails(const WorkloadOutcome& workload) { return workload.verdict < Verdict::Unknown; }
 
 bool is_changed_policy(const AppliedObject& applied) {
-  const auto& [manifest, stored, old, refusals] = applied;
+  const auto& [manifest, stored, old, refusals, trail] = applied;
   const auto kind = qualified_kind(manifest["apiVersion"].text(), manifest["kind"].text());
   if (std::ranges::count(k_policy_kinds, kind) == 0 || !refusals.empty() || !stored) return false;
   if (!old) return kind != "Node";
