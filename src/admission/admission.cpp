@@ -56,6 +56,11 @@ constexpr Step k_validating_steps[] = {
     {"Pod", check_quota_constraints},
 };
 
+std::string layer_name(std::string actor, const Request& request) {
+  if (request.is_reinvocation) actor += " (reinvoked)";
+  return actor;
+}
+
 void run_steps(std::span<const Step> steps, const EnabledPlugins& enabled, Request& request) {
   const auto kind = kind_of(request.object);
   for (const auto& step : steps) {
@@ -63,7 +68,7 @@ void run_steps(std::span<const Step> steps, const EnabledPlugins& enabled, Reque
     const auto before = request.object;
     step.run(request);
     if (!step.plugin.empty() && !before.same_node(request.object) && before != request.object)
-      request.trail.layers.push_back({std::string(step.plugin), before, request.object});
+      request.trail.layers.push_back({layer_name(std::string(step.plugin), request), before, request.object});
   }
 }
 
@@ -88,7 +93,7 @@ void run_mutators(std::span<const Step> steps, const EnabledPlugins& enabled, Re
 void Request::mutate(std::string actor, const Value& changed) {
   auto after = with_defaults(changed);
   if (after == object) return;
-  trail.layers.push_back({std::move(actor), object, after});
+  trail.layers.push_back({layer_name(std::move(actor), *this), object, after});
   object = std::move(after);
 }
 

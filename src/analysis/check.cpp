@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "analysis/failures.hpp"
+#include "analysis/unevaluated.hpp"
 #include "base/text.hpp"
 #include "model/kinds.hpp"
 #include "simulation/sync_plan.hpp"
@@ -109,6 +110,7 @@ std::vector<Finding> predictions(const std::vector<ObjectOutcome>& outcomes, con
     predict(outcomes[slot], cluster, findings);
     for (auto& finding : std::span(findings).subspan(first)) finding.slot = slot;
   }
+  for (auto& note : unevaluated_policies(outcomes)) findings.push_back(std::move(note));
   const auto is_unknown = [](const ObjectOutcome& each) {
     return each.workload && each.workload->verdict == Verdict::Unknown;
   };

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "analysis/outage_findings.hpp"
+#include "analysis/unevaluated.hpp"
 #include "cli/assess.hpp"
 #include "cli/output.hpp"
 #include "cli/targets.hpp"
@@ -115,7 +116,9 @@ Result<CheckResult> ask(Inputs& inputs, const Options& options) {
   };
   auto result = outage::explain(cluster, player, request.mode, *scenarios, options.no_fixes ? outage::Fixer() : fixer);
   result.findings.insert(result.findings.end(), earlier.begin(), earlier.end());
-  result.has_unknowns = result.has_unknowns || std::ranges::count(earlier, "not-evaluated", &Finding::rule) > 0;
+  result.has_unknowns = result.has_unknowns || std::ranges::any_of(earlier, [](const Finding& each) {
+                          return each.rule == "not-evaluated" && !lists_unevaluated_policies(each);
+                        });
   result.extra = outage_json(*result.outage);
   apply_policy(inputs, result);
   return result;

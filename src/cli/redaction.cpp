@@ -95,6 +95,13 @@ std::vector<Span> dropped_secrets(const std::vector<Finding>& findings, std::spa
   return spans;
 }
 
+void mask_layers(Trail& trail) {
+  for (auto& layer : trail.layers) {
+    layer.before = masked(layer.before);
+    layer.after = masked(layer.after);
+  }
+}
+
 class Redactor {
  public:
   Redactor(const CheckResult& result, const Manifests& manifests) {
@@ -214,6 +221,8 @@ std::deque<SourceFile> redact(CheckResult& result, const Manifests& manifests) {
     if (!outcome.workload) continue;
     redactor.redact(outcome.workload->message);
     outcome.workload->pod = masked(outcome.workload->pod);
+    mask_layers(outcome.workload->trail);
+    for (auto& role : outcome.workload->roles) mask_layers(role.trail);
   }
   for (auto& cause : result.causes) {
     redactor.redact(cause.summary);

@@ -3,6 +3,7 @@
 #include "autoscaler/autoscaler.hpp"
 #include "model/kinds.hpp"
 #include "report/json_parts.hpp"
+#include "report/layers.hpp"
 #include "report/report.hpp"
 
 namespace podfit {
@@ -105,6 +106,7 @@ Value workload_json(const ObjectOutcome& outcome, bool explain) {
     scores.reserve(workload.scores.size());
     for (const auto& [node, total] : workload.scores) scores.push_back({node.str(), Value::integer(total)});
     members.insert(members.end(), {{"pod", workload.pod ? workload.pod : Value::null()},
+                                   {"layers", layers_json(outcome)},
                                    {"scores", Value::object(std::move(scores))}});
   }
   return Value::object(std::move(members));

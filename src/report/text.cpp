@@ -8,6 +8,7 @@
 #include "analysis/origins.hpp"
 #include "model/kinds.hpp"
 #include "report/capacity.hpp"
+#include "report/layers.hpp"
 #include "report/outage.hpp"
 #include "report/report.hpp"
 #include "report/terminal.hpp"
@@ -33,6 +34,7 @@ std::string explanation(const ObjectOutcome& outcome, bool colour) {
     out += fmt::format("  {}: {}  {}\n", printable(path), printable(chain),
                        styled('(' + printable(source) + ')', Style::Dim, colour));
   }
+  out += layers_text(outcome);
   auto scores = workload.scores;
   std::ranges::stable_sort(scores, std::greater(), &std::pair<Symbol, std::int64_t>::second);
   std::vector<std::string> ranked;
