@@ -70,8 +70,9 @@ struct Fit {
   std::map<Symbol, std::int64_t> nodes = {};
   std::vector<Refusal> refusals = {};  ///< Of the next pod.
   bool is_quota_bound = false;
-  Diagnosis diagnosis = {};  ///< Of the first pod that finds no node.
-  std::string growth = {};   ///< What an autoscaler would do about that pod.
+  Diagnosis diagnosis = {};      ///< Of the first pod that finds no node.
+  std::string growth = {};       ///< What an autoscaler would do about that pod.
+  std::string noun = "replica";  ///< What is counted.
 };
 
 /// It has either `fits` or all the rest.

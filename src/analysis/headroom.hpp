@@ -30,7 +30,7 @@ void report_headroom(const PoolUses& before, Cluster& cluster, const SimulationS
 /// The figure that a `headroom-exceeded` finding of this result is about, in percent.
 double utilization_of(const Finding& finding, const CheckResult& result);
 
-/// Takes each workload that has a HorizontalPodAutoscaler to its maximum, alone and after the change. It sets
+/// Takes each workload that an HPA, KEDA or its own operator scales to its maximum, alone and after the change. It sets
 /// `at_maximum`, and adds a finding where the pods would not run. `cluster` is as the change left it, and stays so.
 void report_hpa_maxima(Cluster& cluster, const SimulationSettings& settings, CheckResult& result);
 

@@ -23,9 +23,9 @@ bool is_full_quota(const Refusal& refusal) {
 }
 
 /// A DaemonSet has one pod for each node, and no replicas to count.
-bool has_replicas(const Value& object) {
+bool has_replicas(const Cluster& cluster, const Value& object) {
   const auto kind = kind_of(object);
-  return kind == "PodTemplate" || (is_workload_kind(kind) && kind != "DaemonSet");
+  return kind == "PodTemplate" || (has_controller(cluster, kind) && kind != "DaemonSet");
 }
 
 /// A Pod or a PodTemplate stands for new pods like it, whatever is live under its name.
@@ -80,13 +80,25 @@ class Filler final : private PodControl, private SchedulingQueue::Listener {
     const auto object = m_is_ordinal ? without_end(applied.stored) : applied.stored;
     m_run.controller = OwnedController(make_controller({cluster, object, applied.old}));
     m_request = m_run.controller->sample();
+    if (const auto roles = m_run.controller->roles(cluster); !roles.empty()) {
+      m_role = *std::ranges::max_element(roles, {}, &Role::desired);
+      m_request = m_role->sample;
+      if (roles.size() == 1 && m_run.controller->gangs(cluster).empty()) m_role.reset();
+    }
     if (!m_request.pod["metadata"]["generateName"].empty()) m_request.name.clear();
     m_keeps_labels = are_labels_selected(m_request, cluster);
   }
 
   /// `outcome` gets what findings are made of.
   void fill(Fit& fit, WorkloadOutcome& outcome) {
-    fit.live = std::ranges::count_if(m_run.controller->pods(m_cluster), [&](PodId id) {
+    if (auto [refusals, unknowns] = m_run.controller->objections(); !refusals.empty() || !m_request.pod) {
+      fit.refusals = std::move(refusals);
+      if (!unknowns.empty()) fit.count.reset();
+      outcome.unknowns = std::move(unknowns);
+      return;
+    }
+    if (m_role) fit.noun = m_role->name.empty() ? "pod" : m_role->name + " pod";
+    fit.live = std::ranges::count_if(m_role ? m_role->pods : m_run.controller->pods(m_cluster), [&](PodId id) {
       return m_cluster.pod(id).is_active() && m_cluster.pod(id).holds_node();
     });
     add_pods();
@@ -196,6 +208,7 @@ class Filler final : private PodControl, private SchedulingQueue::Listener {
   Run m_run;
   bool m_is_ordinal;  ///< Each pod has a name and claims of its own, which only its controller knows.
   PodRequest m_request;
+  std::optional<Role> m_role;  ///< The largest, of a custom resource whose pods are not all its replicas.
   bool m_keeps_labels = true;  ///< Without labels of their own, pods share a shape and the work of scheduling it.
   std::int64_t m_clock = k_simulated_epoch;
   std::vector<NodeId> m_placed;
@@ -231,17 +244,17 @@ Fit count_for(Cluster& cluster, const SimulationSettings& settings, const Value&
 
 std::string conclusion_of(const Fit& fit) {
   if (!fit.count) return "it is not known how many more replicas of " + fit.workload.str() + " fit";
-  return fmt::format("{}{} of {} {}", fit.is_truncated ? "at least " : "", counted(*fit.count, "more replica"),
+  return fmt::format("{}{} of {} {}", fit.is_truncated ? "at least " : "", counted(*fit.count, "more " + fit.noun),
                      fit.workload.str(), *fit.count == 1 ? "fits" : "fit");
 }
 
 }  // namespace
 
 Result<CheckResult> how_many_fit(Cluster& cluster, const SimulationSettings& settings, std::span<const Value> objects) {
-  if (std::ranges::none_of(objects, has_replicas)) {
+  if (std::ranges::none_of(objects, [&](const Value& each) { return has_replicas(cluster, each); })) {
     return fail(
         "--for: nothing there has replicas to count; give a Deployment, StatefulSet, ReplicaSet, "
-        "ReplicationController, Job, CronJob, Pod or PodTemplate");
+        "ReplicationController, Job, CronJob, Pod, PodTemplate or a custom workload");
   }
   CheckResult result;
   result.question = CheckResult::Question::Capacity;
@@ -251,7 +264,7 @@ Result<CheckResult> how_many_fit(Cluster& cluster, const SimulationSettings& set
   result.outcomes.resize(objects.size());
   for (const auto slot : apply_order(objects, cluster)) {
     const auto& object = objects[slot];
-    if (has_replicas(object)) continue;
+    if (has_replicas(cluster, object)) continue;
     result.outcomes[slot].applied = apply_object(cluster, object, settings.plugins);
     const auto name = name_of(object);
     if (name.kind != "DaemonSet" && !may_make_pods(name.api_version, name.kind)) continue;
@@ -260,7 +273,7 @@ Result<CheckResult> how_many_fit(Cluster& cluster, const SimulationSettings& set
   CapacityReport report;
   std::vector<std::string> conclusions;
   for (std::size_t slot = 0; slot < objects.size(); ++slot) {
-    if (!has_replicas(objects[slot])) continue;
+    if (!has_replicas(cluster, objects[slot])) continue;
     report.fits.push_back(count_for(cluster, settings, objects[slot], result.outcomes[slot]));
     conclusions.push_back(conclusion_of(report.fits.back()));
   }

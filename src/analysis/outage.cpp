@@ -40,12 +40,13 @@ Error no_such(std::string_view what, const std::string& name, const Groups& grou
 }
 
 /// The highest of the pod's owners that podfit models, or else its controller, or else itself.
-why::LiveWorkload workload_of(const Cluster& cluster, PodId pod) {
+why::LiveWorkload workload_of(const Cluster& cluster, Makers& makers, PodId pod) {
   const auto& shape = cluster.shape_of(pod);
   const auto& objects = cluster.objects();
   const auto home = shape.namespace_name.text();
   if (shape.owner_name.empty())
     return {{"v1", "Pod", std::string(home), cluster.pod(pod).name}, why::text_of(cluster, pod)};
+  if (auto maker = makers.of(shape)) return {name_of(maker), maker};
   const auto kind = shape.owner_kind.text();
   const auto name = shape.owner_name.text();
   auto owner = is_workload_kind(kind) ? objects.find(kind, home, name) : Value();
@@ -153,7 +154,7 @@ class Player::Round {
   };
 
   Followed& follow(PodId pod) {
-    auto workload = workload_of(m_cluster, pod);
+    auto workload = workload_of(m_cluster, m_player.m_makers, pod);
     const auto name = workload.name;
     return m_followed.try_emplace(name.str(), Followed{std::move(workload), {name}}).first->second;
   }
@@ -212,7 +213,9 @@ class Player::Round {
     }
     m_simulation.come_to_rest();
     for (auto& [key, each] : m_followed) {
-      const auto wanted = each.slot ? each.workload.object["spec"]["replicas"].integer_or(INT64_MAX) : INT64_MAX;
+      const auto& object = each.workload.object;
+      const bool counts_pods = each.slot && is_workload_kind(kind_of(object));
+      const auto wanted = counts_pods ? object["spec"]["replicas"].integer_or(INT64_MAX) : INT64_MAX;
       each.harm.before = std::min(running(each), wanted);
       each.was_ready = is_ready(each);
     }
@@ -221,7 +224,7 @@ class Player::Round {
 
   void note_stopped(std::span<const PodId> pods) {
     std::map<std::string, std::int64_t> counts;
-    for (const auto pod : pods) ++counts[workload_of(m_cluster, pod).name.str()];
+    for (const auto pod : pods) ++counts[workload_of(m_cluster, m_player.m_makers, pod).name.str()];
     for (const auto& [key, count] : counts) {
       const auto found = m_followed.find(key);
       if (found == m_followed.end()) continue;
@@ -252,7 +255,8 @@ class Player::Round {
     auto& obstacles = m_played.obstacles;
     for (auto& block : blocks) {
       const bool has_pod = block.kind != DrainBlock::Kind::ProtectedNode;
-      auto name = has_pod ? workload_of(m_cluster, block.pod).name : ObjectName{"v1", "Node", {}, block.node.str()};
+      auto name = has_pod ? workload_of(m_cluster, m_player.m_makers, block.pod).name
+                          : ObjectName{"v1", "Node", {}, block.node.str()};
       if (block.kind == DrainBlock::Kind::Budget) name = name_of(block.budgets.front().object);
       auto known = std::ranges::find(obstacles, name, &Obstacle::object);
       if (known == obstacles.end()) known = obstacles.insert(known, {name});
@@ -266,7 +270,8 @@ class Player::Round {
     std::map<std::string, std::set<PodId>> victims;
     for (const auto pod : std::span(m_simulation.victims()).subspan(first)) {
       if (belongs_to_node(m_cluster.shape_of(pod))) continue;
-      if (const auto key = workload_of(m_cluster, pod).name.str(); !m_followed.contains(key)) victims[key].insert(pod);
+      if (const auto key = workload_of(m_cluster, m_player.m_makers, pod).name.str(); !m_followed.contains(key))
+        victims[key].insert(pod);
     }
     for (const auto& [key, pods] : victims) {
       auto& each = follow(*pods.begin());
@@ -290,7 +295,7 @@ class Player::Round {
     if (any([&](const Pod& pod, PodId id) { return pod.is_active() && !m_simulation.has_kubelet(id); }))
       return Fate::Tolerates;
     const bool is_elsewhere = any([](const Pod& pod, PodId) { return pod.is_active() && pod.elsewhere; });
-    return is_elsewhere || !is_workload_kind(kind) ? Fate::Unknown : Fate::Waits;
+    return is_elsewhere || (!each.slot && !is_workload_kind(kind)) ? Fate::Unknown : Fate::Waits;
   }
 
   void judge(Followed& each) const {
@@ -352,6 +357,7 @@ Player::Player(Cluster& cluster, const SimulationSettings& settings, const Reque
     : m_cluster(cluster),
       m_request(request),
       m_change(change),
+      m_makers(cluster),
       m_scheduler(cluster, settings.scheduler),
       m_at_rest(cluster, m_scheduler, settings) {
   for (std::size_t place = 0; place < change.size(); ++place) m_places[name_of(change[place]).str()] = place;

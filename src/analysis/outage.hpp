@@ -9,6 +9,7 @@
 #include "base/result.hpp"
 #include "simulation/disruption.hpp"
 #include "simulation/simulation.hpp"
+#include "workload/makers.hpp"
 
 namespace podfit {
 namespace outage {
@@ -102,6 +103,7 @@ class Player {
   const Request& m_request;
   std::span<const Value> m_change;
   std::map<std::string, std::size_t> m_places;  ///< In the change, by `ObjectName::str`.
+  Makers m_makers;
   Scheduler m_scheduler;
   Simulation m_at_rest;
 };

@@ -27,12 +27,40 @@ void for_restart_policy(const Situation& situation, Proposals& found) {
                          {set(pod_spec_path(situation) / Path{"restartPolicy"}, policy)}));
 }
 
+/// The mapping that takes `maxSurge` and `maxUnavailable`; empty if the kind has none.
+Path surge_path(const Situation& situation) {
+  const auto kind = kind_of(situation.manifest());
+  if (kind == "Deployment") return {"spec", "strategy", "rollingUpdate"};
+  if (kind == "DaemonSet") return {"spec", "updateStrategy", "rollingUpdate"};
+  if (kind == "Rollout.argoproj.io") return {"spec", "strategy", "canary"};
+  if (kind == "LeaderWorkerSet.leaderworkerset.x-k8s.io")
+    return {"spec", "rolloutStrategy", "rollingUpdateConfiguration"};
+  if (kind == "InferenceService.serving.kserve.io")
+    return pod_spec_path(situation) / Path{"deploymentStrategy", "rollingUpdate"};
+  return {};
+}
+
+/// With traffic routing, a canary keeps all its stable pods until it is promoted.
+void for_routed_canary(const Situation& situation, Proposals& found) {
+  const auto& canary = situation.manifest()["spec"]["strategy"]["canary"];
+  if (situation.workload.verdict >= Verdict::Unknown || situation.workload.old_pods == 0 || !canary["trafficRouting"] ||
+      canary["dynamicStableScale"].is_true())
+    return;
+  const auto path = surge_path(situation);
+  if (path.empty()) return;
+  propose(found, editing(situation, "shrink the stable pods as traffic moves: dynamicStableScale true",
+                         "an abort must start the stable pods again before they take traffic", Invasiveness::Rollout,
+                         {{Edit::Kind::Set, path / Path{"dynamicStableScale"}, Value::boolean(true)},
+                          {Edit::Kind::Remove, path / Path{"scaleDownDelaySeconds"}}}));
+}
+
 void for_rollout(const Situation& situation, Proposals& found) {
   const auto& workload = situation.workload;
   const auto kind = situation.manifest()["kind"].text();
   const bool surges = workload.strategy.starts_with("maxSurge") && !workload.strategy.starts_with("maxSurge 0");
   if (workload.verdict >= Verdict::Unknown || workload.old_pods == 0 || !surges) return;
-  const Path rolling = {"spec", kind == "DaemonSet" ? "updateStrategy" : "strategy", "rollingUpdate"};
+  const auto rolling = surge_path(situation);
+  if (rolling.empty()) return;
   const bool has_gap = workload.desired == 1 || kind == "DaemonSet";
   propose(found, editing(situation, "replace pods in place: maxSurge 0, maxUnavailable 1",
                          has_gap ? "a pod is stopped before its replacement starts, so there is a gap in service"
@@ -119,10 +147,26 @@ std::vector<Proposal> propose_fixes(const Situation& situation) {
     for_injection(situation, found);
     return found;
   }
-  for (const auto add : {for_injection, for_restart_policy, for_stale_pods, for_rollout, for_policies, for_placement,
-                         for_size, for_nodes}) {
+  for (const auto add : {for_injection, for_restart_policy, for_stale_pods, for_rollout, for_routed_canary})
     add(situation, found);
-  }
+
+  // The rest edit the pod's template, which another object may hold.
+  const auto site = site_of(situation.manifest(), situation.workload);
+  const auto& objects = situation.objects;
+  const auto holder =
+      site.holder ? std::ranges::find_if(objects, [&](const Value& each) { return is_named(each, *site.holder); })
+                  : objects.end();
+  const Situation at_template{
+      situation.cluster, objects, situation.unedited,
+      holder != objects.end() ? static_cast<std::size_t>(holder - objects.begin()) : situation.slot,
+      situation.workload};
+  const auto first = std::ssize(found);
+  for (const auto add : {for_policies, for_placement, for_size, for_nodes}) add(at_template, found);
+  if (!site.spec.empty() && (!site.holder || holder != objects.end())) return found;
+  const auto edits_workload = [&](const Proposal& each) {
+    return std::ranges::count(each.candidate(0).edits, situation.slot, &ManifestEdit::slot) > 0;
+  };
+  found.erase(std::remove_if(found.begin() + first, found.end(), edits_workload), found.end());
   return found;
 }
 

@@ -45,10 +45,14 @@ Quantity demand(const Cluster& cluster, std::span<const ObjectOutcome> change, c
   for (const auto& [applied, workload] : change) {
     if (!workload || workload->is_unchanged || workload->pod["metadata"]["namespace"].text() != namespace_name)
       continue;
-    for (const auto& container : all_containers(workload->pod["spec"])) {
-      const auto& request = container["resources"]["requests"][resource];
-      if (injector_of(request) == nullptr) total += quantity_of(request).times(workload->desired);
-    }
+    const auto add = [&](const Value& pod, std::int64_t count) {
+      for (const auto& container : all_containers(pod["spec"])) {
+        const auto& request = container["resources"]["requests"][resource];
+        if (!limit_range_behind(request)) total += quantity_of(request).times(count);
+      }
+    };
+    if (workload->roles.empty()) add(workload->pod, workload->desired);
+    for (const auto& role : workload->roles) add(role.pod, role.desired);
   }
   return total;
 }

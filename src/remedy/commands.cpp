@@ -51,9 +51,12 @@ Value operation_for(const Edit& edit, const Value& before, const Value& after) {
 }  // namespace
 
 std::string kubectl_command(std::string_view verb, const ObjectName& name) {
+  // Knative's kind has the name of a built-in one.
+  const auto group = api_group(name.api_version);
+  const auto kind = name.kind == "Service" && !group.empty() ? fmt::format("service.{}", group) : lowercase(name.kind);
   return fmt::format("kubectl {} {}{}", verb,
                      name.namespace_name.empty() ? "" : "-n " + shell_word(name.namespace_name) + ' ',
-                     shell_word(lowercase(name.kind) + '/' + name.name));
+                     shell_word(kind + '/' + name.name));
 }
 
 std::string patch_command(const Value& object, std::span<const Edit> edits) {

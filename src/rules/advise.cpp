@@ -1,5 +1,7 @@
 #include "rules/advise.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "analysis/failures.hpp"
@@ -12,21 +14,30 @@ namespace podfit {
 namespace {
 
 /// A container that only the live object has is not the user's, and is left out like an injected one.
-std::vector<WrittenContainer> written_containers(const Value& manifest, const Path& spec_path, const Value& pod) {
+std::vector<WrittenContainer> written_containers(const Value& manifest, const PodSite& site, const Value& pod) {
   std::vector<WrittenContainer> containers;
-  for (const std::string list : {"initContainers", "containers"}) {
-    const auto written = value_at(manifest, spec_path)[list].items();
-    const auto admitted = pod["spec"][list].items();
-    for (std::size_t index = 0; index < written.size(); ++index) {
-      const auto& name = written[index]["name"];
-      const auto twin = std::ranges::find(admitted, name, [](const Value& each) { return each["name"]; });
-      if (twin == admitted.end()) continue;
+  for (const std::string_view list : {"initContainers", "containers"}) {
+    for (const auto& admitted : pod["spec"][list].items()) {
+      auto path = site.holder ? Path() : site.container(manifest, admitted["name"].text());
+      if (path.empty()) continue;
+      const auto& written = value_at(manifest, path);
       const bool is_init = list == "initContainers";
       containers.push_back(
-          {name.str(), *twin, written[index], spec_path / Path{list, index}, is_init, !is_init || is_sidecar(*twin)});
+          {admitted["name"].str(), admitted, written, std::move(path), is_init, !is_init || is_sidecar(admitted)});
     }
   }
   return containers;
+}
+
+/// The outcome as if the workload had only this role.
+ObjectOutcome of_role(ObjectOutcome outcome, std::size_t index) {
+  auto& workload = *outcome.workload;
+  const auto& role = workload.roles[index];
+  workload.focus = index;
+  workload.pod = role.pod;
+  workload.desired = role.desired;
+  workload.scheduled = std::min(workload.scheduled, role.running);
+  return outcome;
 }
 
 void add_finding(CheckResult& result, const Rule& rule, std::size_t slot, Advice advice) {
@@ -52,15 +63,35 @@ void add_finding(CheckResult& result, const Rule& rule, std::size_t slot, Advice
   result.findings.push_back(std::move(finding));
 }
 
+/// Asks the rules that are about pods, of the outcome's pod.
+void advise_on_pods(std::span<const CatalogueEntry* const> active, const ObjectOutcome& outcome,
+                    const Surroundings& around, const Config& config, std::size_t slot, CheckResult& result) {
+  const auto& workload = *outcome.workload;
+  const auto site = site_of(outcome.applied.manifest, workload);
+  const auto containers = written_containers(outcome.applied.manifest, site, workload.pod);
+  const auto role = workload.roles.size() > 1 ? workload.roles[workload.focus].name : "";
+  const bool is_written_here = !site.holder && !site.spec.empty();
+  for (const auto* entry : active) {
+    const auto& rule = *entry->rule;
+    // A borrowed template is judged in the object that holds it.
+    if (rule.scope != Rule::Scope::Workloads || (!is_written_here && entry->set != "core")) continue;
+    for (auto& advice : rule.check({outcome, around, config.thresholds_of(rule), containers, site.spec})) {
+      if (!role.empty()) advice.message += fmt::format(" ({})", role);
+      if (!role.empty()) advice.key = role + '/' + advice.key;
+      add_finding(result, rule, slot, std::move(advice));
+    }
+  }
+}
+
 }  // namespace
 
 void advise(CheckResult& result, Cluster& cluster, const SimulationSettings& settings, const Config& config,
             bool is_before) {
-  std::vector<const Rule*> active;
+  std::vector<const CatalogueEntry*> active;
   for (const auto& entry : catalogue()) {
     if (entry.rule->check != nullptr && config.is_on(entry) &&
         (entry.rule->scope == Rule::Scope::Policies) == is_before)
-      active.push_back(entry.rule);
+      active.push_back(&entry);
   }
   if (active.empty()) return;
   const Surroundings around(cluster, result.outcomes, settings);
@@ -69,16 +100,21 @@ void advise(CheckResult& result, Cluster& cluster, const SimulationSettings& set
     if (is_skipped(outcome) || !outcome.applied.refusals.empty() ||
         (outcome.workload && outcome.workload->verdict == Verdict::Invalid))
       continue;
-    Subject subject{outcome, around, {}, {}, pod_spec_path_of(outcome.applied.manifest)};
-    const auto containers = written_containers(subject.manifest(), subject.pod_spec_path, subject.pod());
-    subject.containers = containers;
-    for (const auto* rule : active) {
-      if (rule->scope == Rule::Scope::Workloads && !subject.pod()) continue;
-      subject.thresholds = config.thresholds_of(*rule);
-      for (auto& advice : rule->check(subject)) add_finding(result, *rule, slot, std::move(advice));
+    const auto roles = outcome.workload ? outcome.workload->roles.size() : 0;
+    if (roles > 1) {
+      for (std::size_t index = 0; index < roles; ++index)
+        advise_on_pods(active, of_role(outcome, index), around, config, slot, result);
+    } else if (outcome.workload && outcome.workload->pod) {
+      advise_on_pods(active, outcome, around, config, slot, result);
+    }
+    for (const auto* entry : active) {
+      const auto& rule = *entry->rule;
+      if (rule.scope == Rule::Scope::Workloads) continue;
+      for (auto& advice : rule.check({outcome, around, config.thresholds_of(rule), {}, {}}))
+        add_finding(result, rule, slot, std::move(advice));
     }
   }
-  if (std::ranges::count(active, "breaks-on-restart", &Rule::id) > 0)
+  if (std::ranges::any_of(active, [](const CatalogueEntry* each) { return each->rule->id == "breaks-on-restart"; }))
     std::ranges::move(rules::broken_by_pruned_policies(around), std::back_inserter(result.findings));
 }
 

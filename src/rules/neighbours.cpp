@@ -10,7 +10,7 @@ namespace podfit::rules {
 namespace {
 
 constexpr std::string_view k_template_kinds[] = {"Deployment", "StatefulSet", "DaemonSet", "ReplicationController",
-                                                 "ReplicaSet", "Job",         "CronJob"};
+                                                 "ReplicaSet", "Job",         "CronJob",   k_rollout_kind};
 
 bool demands_label(const Requirement& requirement) {
   return requirement.op == Requirement::Operator::In && !requirement.values.empty();
@@ -54,11 +54,14 @@ class Namespaces {
 KindAndName kind_and_name(const Value& object) { return {object["kind"].str(), object["metadata"]["name"].str()}; }
 
 KindAndName workload_of(const PodShape& shape) {
-  static const Symbol k_hash("pod-template-hash");
+  static const std::pair<const char*, Symbol> k_hashes[] = {{"Deployment", Symbol("pod-template-hash")},
+                                                            {"Rollout", Symbol("rollouts-pod-template-hash")}};
   const auto name = shape.owner_name.text();
-  const auto* hash = shape.labels.find(k_hash);
-  if (shape.owner_kind == "ReplicaSet" && hash != nullptr && name.ends_with('-' + hash->str()))
-    return {"Deployment", std::string(name.substr(0, name.size() - hash->text().size() - 1))};
+  for (const auto& [kind, label] : k_hashes) {
+    const auto* hash = shape.labels.find(label);
+    if (shape.owner_kind == "ReplicaSet" && hash != nullptr && name.ends_with('-' + hash->str()))
+      return {kind, std::string(name.substr(0, name.size() - hash->text().size() - 1))};
+  }
   return {shape.owner_kind.str(), std::string(name)};
 }
 
@@ -116,7 +119,8 @@ Neighbours::Neighbours(const Cluster& cluster, std::string_view namespace_name)
   const auto& objects = cluster.objects();
   for (const auto kind : k_template_kinds) {
     for (const auto& object : objects.list(kind, namespace_name)) {
-      if (kind == "ReplicaSet" && controller_of(object)["kind"].text() == "Deployment") continue;
+      const auto above = controller_of(object)["kind"].text();
+      if ((kind == "ReplicaSet" && (above == "Deployment" || above == "Rollout")) || !template_of(object)) continue;
       m_groups.push_back({Labels(template_of(object)["metadata"]["labels"]), kind_and_name(object), object});
     }
   }
@@ -193,7 +197,8 @@ std::int64_t Neighbours::fewest_replicas(const Value& workload) const {
 const Neighbours& neighbours_of(const Subject& subject) { return subject.around.shared<Namespaces>().of(subject); }
 
 bool is_replicated(std::string_view kind) {
-  return kind == "Deployment" || kind == "StatefulSet" || kind == "ReplicaSet" || kind == "ReplicationController";
+  return kind == "Deployment" || kind == "StatefulSet" || kind == "ReplicaSet" || kind == "ReplicationController" ||
+         kind == k_rollout_kind || kind == "Rollout";
 }
 
 Span replicas_span(const Value& manifest) {

@@ -9,10 +9,12 @@
 
 namespace podfit::rules {
 
+inline constexpr std::string_view k_rollout_kind = "Rollout.argoproj.io";
+
 /// A kind and a name, within one namespace.
 using KindAndName = std::pair<std::string, std::string>;
 
-/// The workload that pods belong to: for those of a Deployment's ReplicaSet, the Deployment. Empty for a bare pod.
+/// The workload that pods belong to: for those of a ReplicaSet, its Deployment or Rollout. Empty for a bare pod.
 KindAndName workload_of(const PodShape& shape);
 
 /// Of a Service, a PodDisruptionBudget or a NetworkPolicy.

@@ -20,7 +20,9 @@ Surroundings::Surroundings(Cluster& state, std::span<const ObjectOutcome> all, c
   }
   for (const auto& kind : state.seen_kinds()) {
     const auto dot = kind.find('.');
-    if (dot == std::string::npos || !may_make_pods(kind.substr(dot + 1) + "/v1", kind.substr(0, dot))) continue;
+    if (dot == std::string::npos || has_controller(state, kind) ||
+        !may_make_pods(kind.substr(dot + 1) + "/v1", kind.substr(0, dot)))
+      continue;
     for (const auto& object : state.objects().list_everywhere(kind))
       m_unknown_pods[object["metadata"]["namespace"].str()] = true;
   }

@@ -45,7 +45,9 @@ struct WrittenContainer {
   bool keeps_running = true;  ///< False for an init container that is no sidecar.
 
   /// For a finding about something that it lacks.
-  Label label(std::string text = {}) const { return {written["name"].span(), std::move(text)}; }
+  Label label(std::string text = {}) const {
+    return {(written["name"] ? written["name"] : written).span(), std::move(text)};
+  }
 };
 
 /// The whole change, and the cluster around it.

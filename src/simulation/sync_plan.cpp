@@ -279,6 +279,10 @@ SyncPlan::SyncPlan(std::span<const Value> manifests, const Cluster& cluster, con
 bool SyncPlan::waits_for(std::size_t slot) const {
   const auto kind = std::get<0>(object_key(objects[slot]));
   if (!is_argo) return turns[slot].is_hook && (kind == "Job" || kind == "Pod");
+  // Argo CD ships a health check for each of these.
+  if (kind == "Rollout.argoproj.io" || kind == "InferenceService.serving.kserve.io" ||
+      kind == "Service.serving.knative.dev")
+    return true;
   return is_workload_kind(kind) && kind != "CronJob" && kind != "ReplicationController";
 }
 

@@ -10,6 +10,7 @@
 #include "base/text.hpp"
 #include "model/kinds.hpp"
 #include "model/withheld.hpp"
+#include "workload/makers.hpp"
 
 namespace podfit::why {
 namespace {
@@ -26,7 +27,8 @@ std::string failed_create(const Cluster& cluster, const Events& events, const Li
   const auto last_run = parse_time(workload.object["status"]["lastScheduleTime"].text()).value_or(0);
   const auto last_made = workload.pods.empty() ? last_run : cluster.pod(workload.pods.front()).created;
   for (const auto& event : events.about(workload.object)) {
-    if (event.reason == "FailedCreate" && parse_time(event.time).value_or(INT64_MAX) >= last_made) return event.message;
+    if (event.reason.starts_with("FailedCreate") && parse_time(event.time).value_or(INT64_MAX) >= last_made)
+      return event.message;
   }
   return {};
 }
@@ -47,6 +49,13 @@ std::string reported_cause(std::string_view sentence) {
 
 Complaint reported_refusal(const Cluster& cluster, const Events& events, const LiveWorkload& workload) {
   const auto& name = workload.name;
+  if (workload.is_custom()) {
+    for (const auto& each : workloads_under(cluster, workload.object)) {
+      if (each["spec"]["replicas"].integer_or(1) == 0) continue;
+      auto complaint = reported_refusal(cluster, events, {name_of(each), each, workload.pods});
+      if (!complaint.message.empty()) return complaint;
+    }
+  }
   std::vector<Value> creators = {workload.object};
   if (name.kind == "Deployment") {
     for (const auto& set : cluster.objects().list("ReplicaSet", name.namespace_name, name.name + '-')) {
@@ -60,7 +69,8 @@ Complaint reported_refusal(const Cluster& cluster, const Events& events, const L
         progress["reason"].text() == "ReplicaSetCreateError")
       message = progress["message"].str();
     // The other kinds have a condition, which unlike an Event goes when the failure does.
-    if (name.kind == "StatefulSet" || name.kind == "DaemonSet" || name.kind == "Job" || name.kind == "CronJob")
+    if (workload.is_custom() || name.kind == "StatefulSet" || name.kind == "DaemonSet" || name.kind == "Job" ||
+        name.kind == "CronJob")
       message = failed_create(cluster, events, workload);
     if (!message.empty())
       return {std::string(

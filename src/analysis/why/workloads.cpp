@@ -10,6 +10,7 @@
 #include "model/kinds.hpp"
 #include "model/owners.hpp"
 #include "workload/controller.hpp"
+#include "workload/makers.hpp"
 
 namespace podfit::why {
 namespace {
@@ -47,10 +48,18 @@ std::map<Key, LiveWorkload> all_workloads(const Cluster& cluster, std::string_vi
     return found.try_emplace(key_of(name), LiveWorkload{name, object}).first->second;
   };
   const auto& objects = cluster.objects();
+  Makers makers(cluster);
+  for (const auto& object : custom_workloads(cluster, namespace_name)) {
+    // One that podfit cannot follow to its pods is known by the workloads under it.
+    const auto controller = make_controller({cluster, object, object});
+    if (!controller->roles(cluster).empty() || !controller->objections().refusals.empty())
+      entry(name_of(object), object);
+  }
   for (const auto kind : k_owner_kinds) {
     for (const auto& object :
          namespace_name.empty() ? objects.list_everywhere(kind) : objects.list(kind, namespace_name)) {
-      if (owner_of(cluster, object)["kind"].text() != "Deployment") entry(name_of(object), object);
+      if (owner_of(cluster, object)["kind"].text() != "Deployment" && !makers.of(object))
+        entry(name_of(object), object);
     }
   }
   for (ShapeId id = 0; id < cluster.shape_count(); ++id) {
@@ -62,7 +71,8 @@ std::map<Key, LiveWorkload> all_workloads(const Cluster& cluster, std::string_vi
         entry({"v1", "Pod", shape.namespace_name.str(), cluster.pod(pod).name}, text_of(cluster, pod)).pods = {pod};
       continue;
     }
-    const auto owner = modelled_owner(cluster, shape);
+    auto owner = makers.of(shape);
+    if (!owner) owner = modelled_owner(cluster, shape);
     auto& workload =
         entry(owner ? name_of(owner)
                     : ObjectName{{}, shape.owner_kind.str(), shape.namespace_name.str(), shape.owner_name.str()},
@@ -111,18 +121,20 @@ bool may_be_stuck(const Cluster& cluster, const LiveWorkload& workload) {
   if (std::ranges::any_of(workload.pods, is_troubled)) return true;
   if (!object || workload.name.kind == "Pod") return false;
   const auto& status = object["status"];
-  return object["spec"]["paused"].is_true() || condition_of(object, "Failed") ||
-         condition_of(object, "ReplicaFailure") || condition_of(object, "Progressing")["status"].text() == "False" ||
+  const auto controller = make_controller({cluster, object, object});
+  return !controller->objections().refusals.empty() || object["spec"]["paused"].is_true() ||
+         condition_of(object, "Failed") || condition_of(object, "ReplicaFailure") ||
+         condition_of(object, "Progressing")["status"].text() == "False" ||
          status["desiredNumberScheduled"].integer_or(0) > status["currentNumberScheduled"].integer_or(0) ||
-         !make_controller({cluster, object, object})->is_done(cluster);
+         !controller->is_done(cluster);
 }
 
 /// As kubectl takes it: in any case, in the plural, with its group, or by its short name.
 bool is_called(std::string_view kind, std::string_view written) {
   constexpr std::pair<std::string_view, std::string_view> k_short_names[] = {
-      {"po", "Pod"},          {"deploy", "Deployment"}, {"rs", "ReplicaSet"}, {"rc", "ReplicationController"},
-      {"sts", "StatefulSet"}, {"ds", "DaemonSet"},      {"cj", "CronJob"},    {"isvc", "InferenceService"},
-      {"ro", "Rollout"},      {"ksvc", "Service"}};
+      {"po", "Pod"},          {"deploy", "Deployment"}, {"rs", "ReplicaSet"},      {"rc", "ReplicationController"},
+      {"sts", "StatefulSet"}, {"ds", "DaemonSet"},      {"cj", "CronJob"},         {"isvc", "InferenceService"},
+      {"ro", "Rollout"},      {"ksvc", "Service"},      {"lws", "LeaderWorkerSet"}};
   const auto word = lowercase(written.substr(0, written.find('.')));
   const auto plain = lowercase(kind);
   return word == plain || word == plain + 's' || word == plain + "es" ||
@@ -138,6 +150,8 @@ std::vector<std::pair<std::string, std::string>> family_of(const Cluster& cluste
     family.emplace_back(shape.owner_kind.str(), shape.owner_name.str());
     if (!workload.object) family.emplace_back("Deployment", deployment_behind(shape));
   }
+  for (const auto& each : workload.is_custom() ? workloads_under(cluster, workload.object) : std::vector<Value>())
+    family.emplace_back(each["kind"].str(), each["metadata"]["name"].str());
   auto object = workload.object;
   for (int level = 0; level < k_most_owners && controller_of(object); ++level) {
     family.emplace_back(controller_of(object)["kind"].str(), controller_of(object)["name"].str());
@@ -224,6 +238,8 @@ void add_refused_cron_jobs(const Cluster& cluster, std::string_view namespace_na
 }
 
 }  // namespace
+
+bool LiveWorkload::is_custom() const { return object && !is_workload_kind(kind_of(object)); }
 
 Result<std::vector<LiveWorkload>> find_workloads(const Cluster& cluster, const Scope& scope) {
   const auto& namespace_name = scope.namespace_name;

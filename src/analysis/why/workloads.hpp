@@ -21,6 +21,9 @@ struct LiveWorkload {
   Value object = {};             ///< Missing if it is not modelled or not in the snapshot.
   std::vector<PodId> pods = {};  ///< Finished ones too, the newest first.
   std::string focus = {};        ///< The one pod that was asked about, if any.
+
+  /// Whether it is a custom resource that is modelled.
+  bool is_custom() const;
 };
 
 /// With a name, those that it is or owns, and an error if there is no such object. Without one, those that may be

@@ -11,12 +11,19 @@
 #include "rules/cluster/table.hpp"
 #include "rules/neighbours.hpp"
 #include "simulation/simulation.hpp"
+#include "workload/makers.hpp"
 
 namespace podfit::rules {
 namespace {
 
-constexpr std::string_view k_policy_kinds[] = {"LimitRange",    "ResourceQuota", "Namespace",
-                                               "PriorityClass", "RuntimeClass",  "Node"};
+constexpr std::string_view k_policy_kinds[] = {"LimitRange",
+                                               "ResourceQuota",
+                                               "Namespace",
+                                               "PriorityClass",
+                                               "RuntimeClass",
+                                               "Node",
+                                               "ClusterPolicy.kyverno.io",
+                                               "Policy.kyverno.io"};
 
 using Key = std::tuple<std::string, std::string, std::string>;
 
@@ -139,7 +146,7 @@ class Restarts {
  private:
   std::map<Key, Exposed> find_exposed(const Surroundings& around) const {
     const auto& cluster = around.cluster;
-    // By kind and name; the policies of a namespace are all filed under it, and a default class under no name.
+    // By kind and name; the policies of a namespace are all filed under it, and what is for all pods under no name.
     std::map<KindAndName, std::vector<std::size_t>> policies;
     std::map<NodeId, std::size_t> nodes;
     std::set<Key> settled;
@@ -154,7 +161,7 @@ class Restarts {
         policies[namespace_name.empty() ? KindAndName(kind, name) : KindAndName("Namespace", namespace_name)].push_back(
             slot);
       }
-      if (applied.stored["globalDefault"].is_true()) policies[{kind, ""}].push_back(slot);
+      if (applied.stored["globalDefault"].is_true() || kind == "ClusterPolicy") policies[{kind, ""}].push_back(slot);
     }
     for (std::size_t index = 0; index < pruned.size(); ++index) {
       const auto [kind, namespace_name, name] = key_of(pruned[index]);
@@ -166,9 +173,10 @@ class Restarts {
     const auto policies_of = [&](const Value& workload) {
       const auto& spec = template_of(workload)["spec"];
       std::set<std::size_t> slots;
-      for (const auto& key : {KindAndName("Namespace", workload["metadata"]["namespace"].str()),
-                              KindAndName("PriorityClass", spec["priorityClassName"].str()),
-                              KindAndName("RuntimeClass", spec["runtimeClassName"].str())}) {
+      for (const auto& key :
+           {KindAndName("Namespace", workload["metadata"]["namespace"].str()),
+            KindAndName("PriorityClass", spec["priorityClassName"].str()),
+            KindAndName("RuntimeClass", spec["runtimeClassName"].str()), KindAndName("ClusterPolicy", "")}) {
         if (const auto found = policies.find(key); found != policies.end())
           slots.insert(found->second.begin(), found->second.end());
       }
@@ -177,6 +185,7 @@ class Restarts {
     const bool has_class =
         std::ranges::any_of(policies, [](const auto& each) { return each.first.first != "Namespace"; });
     std::map<Key, Exposed> exposed;
+    Makers makers(cluster);
     for (ShapeId id = 0; id < cluster.shape_count(); ++id) {
       const auto pods = cluster.pods_of(id);
       const auto is_on_changed_node = [&](PodId pod) { return nodes.contains(cluster.pod(pod).node); };
@@ -184,7 +193,8 @@ class Restarts {
           std::ranges::none_of(pods, is_on_changed_node))
         continue;
       const auto object = maker_of(cluster, id);
-      if (!object || settled.contains(key_of(object))) continue;
+      if (!object || settled.contains(key_of(object)) || settled.contains(key_of(makers.of(cluster.shape(id)))))
+        continue;
       const auto slots = policies_of(object);
       for (const auto pod : pods) {
         const auto& live = cluster.pod(pod);

@@ -165,7 +165,8 @@ std::vector<Advice> check_pdb_blocks_drain(const Subject& subject) {
   const auto& spec = subject.manifest()["spec"];
   const auto& target = spec["scaleTargetRef"];
   const auto workload =
-      subject.around.cluster.objects().find(target["kind"].text(), subject.namespace_name(), target["name"].text());
+      subject.around.cluster.objects().find(target["kind"].text() == "Rollout" ? k_rollout_kind : target["kind"].text(),
+                                            subject.namespace_name(), target["name"].text());
   const auto& neighbours = neighbours_of(subject);
   if (!is_replicated(workload["kind"].text()) || neighbours.in_change.contains(kind_and_name(workload))) return {};
   return check_replicas(subject, neighbours, workload, spec["minReplicas"].span());

@@ -20,8 +20,10 @@ Cure spread(const Subject& subject, std::int64_t max_skew) {
                                    {"nodeTaintsPolicy", Value::string("Honor")},
                                    {"labelSelector", selector}});
   // Without this, the pods that a rollout is about to delete count too.
-  if (subject.kind() == "Deployment")
-    constraint = constraint.with("matchLabelKeys", Value::array({Value::string("pod-template-hash")}));
+  if (subject.kind() == "Deployment" || subject.kind() == k_rollout_kind) {
+    const auto* hash = subject.kind() == k_rollout_kind ? "rollouts-pod-template-hash" : "pod-template-hash";
+    constraint = constraint.with("matchLabelKeys", Value::array({Value::string(hash)}));
+  }
   return {"spread its pods over nodes",
           "a pod stays pending while only a node that holds the others has room",
           {{Edit::Kind::Append, subject.pod_spec_path / Path{"topologySpreadConstraints"}, constraint}}};

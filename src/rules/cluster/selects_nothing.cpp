@@ -88,6 +88,13 @@ std::optional<Advice> near_miss(const Subject& subject, const Neighbours& neighb
 std::vector<Advice> check_selector(const Subject& subject, const Neighbours& neighbours) {
   auto selector = selector_of(subject.stored());
   if (selector.requirements.empty() || !neighbours.selected_by(selector).empty()) return {};
+  // A custom resource that is suspended or refused has neither pods nor a workload in the cluster.
+  for (const auto* each : subject.around.workloads_in(subject.namespace_name())) {
+    const auto is_selected = [&](const RoleOutcome& role) {
+      return selector.matches(Labels(role.pod["metadata"]["labels"]));
+    };
+    if (std::ranges::any_of(each->workload->roles, is_selected)) return {};
+  }
   for (const auto& workload : candidates(subject, neighbours, subject.name())) {
     // A bare pod that is refused is in no group.
     if (selector.matches(Labels(template_of(workload)["metadata"]["labels"]))) return {};

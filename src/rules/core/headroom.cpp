@@ -20,15 +20,15 @@ const Rule k_headroom_exceeded{
     .thresholds = k_headroom_thresholds,
     .needs_snapshot = true};
 
-const Rule k_hpa_maximum_unreachable{
-    .id = "hpa-maximum-unreachable",
-    .severity = Severity::Warning,
-    .summary = "a workload cannot grow to its autoscaler's maximum",
-    .harm =
-        "Under load, the HorizontalPodAutoscaler asks for pods that get no node or that a quota refuses. Each is "
-        "tried alone, so two that both fit may not fit together.",
-    .cure = "Make room, raise the quota, or lower maxReplicas to what can run.",
-    .needs_snapshot = true};
+const Rule k_hpa_maximum_unreachable{.id = "hpa-maximum-unreachable",
+                                     .severity = Severity::Warning,
+                                     .summary = "a workload cannot grow to its autoscaler's maximum",
+                                     .harm =
+                                         "Under load, a HorizontalPodAutoscaler, KEDA, KServe or Knative asks for pods "
+                                         "that get no node or that a quota refuses. Each is "
+                                         "tried alone, so two that both fit may not fit together.",
+                                     .cure = "Make room, raise the quota, or lower maxReplicas to what can run.",
+                                     .needs_snapshot = true};
 
 const Rule k_scales_up{.id = "scales-up",
                        .severity = Severity::Note,

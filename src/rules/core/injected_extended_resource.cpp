@@ -14,10 +14,15 @@ std::vector<Advice> check_injected_extended_resource(const Subject& subject) {
   const auto& workload = subject.workload();
   std::vector<Advice> found;
   if (workload.verdict < Verdict::Unknown || workload.desired == 0) return found;
-  for (const auto& container : subject.containers) {
-    for (const auto& [resource, request] : container.admitted["resources"]["requests"].members()) {
-      if (!is_extended_resource(resource) || injector_of(request) == nullptr || quantity_of(request).is_zero())
-        continue;
+  for (const auto& container : all_containers(subject.pod()["spec"])) {
+    const auto written = std::ranges::find(subject.containers, container["name"].text(), &WrittenContainer::name);
+    for (const auto& [resource, request] : container["resources"]["requests"].members()) {
+      // What a runtime or a sidecar's injector asks for is meant.
+      const auto* injector = injector_of(request);
+      const bool is_unasked =
+          limit_range_behind(request) ||
+          (injector != nullptr && written != subject.containers.end() && injector->kind != Origin::Kind::Controller);
+      if (!is_extended_resource(resource) || !is_unasked || quantity_of(request).is_zero()) continue;
       auto advice = std::ranges::find(found, resource, &Advice::key);
       if (advice == found.end()) {
         advice = found.insert(advice, {.message = fmt::format("each {} holds {} that it never asked for",
@@ -26,8 +31,8 @@ std::vector<Advice> check_injected_extended_resource(const Subject& subject) {
                                        .key = resource,
                                        .help = injection_help(request, resource)});
       }
-      advice->labels.push_back(container.label("does not ask for " + resource));
-      advice->details.push_back(describe_injection(container.admitted, "requests", resource, subject.around.cluster));
+      if (written != subject.containers.end()) advice->labels.push_back(written->label("does not ask for " + resource));
+      advice->details.push_back(describe_injection(container, "requests", resource, subject.around.cluster));
     }
   }
   if (!workload.unscaled || !lacks_only_injected_devices(*workload.unscaled, subject.pod())) return found;
