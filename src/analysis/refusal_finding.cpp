@@ -10,6 +10,12 @@
 namespace podfit {
 namespace {
 
+/// Whether a written request is above a limit that its operator has taken from elsewhere.
+bool exceeds_inherited(const Value& request, const Value& limit) {
+  return request.origin() == nullptr && injector_of(limit)->kind == Origin::Kind::Controller &&
+         quantity_of(request) > quantity_of(limit);
+}
+
 /// If `value` is a container's request or limit, says where those of that resource came from that it did not write.
 void trace(const Value& value, const Value& pod, const Cluster& cluster, Finding& finding) {
   for (const auto& container : all_containers(pod["spec"])) {
@@ -24,6 +30,9 @@ void trace(const Value& value, const Value& pod, const Cluster& cluster, Finding
         if (std::ranges::count(finding.details, detail.text, &Detail::text) == 0)
           finding.details.push_back(std::move(detail));
         add_label(finding, origin_label(injected));
+        if (const auto& request = container["resources"]["requests"][resource]; exceeds_inherited(request, injected))
+          add_label(finding,
+                    {request.span(), fmt::format("is above the limit of {} that it inherits", injected.text())});
         if (!value.span())
           add_label(finding,
                     {container["name"].span(), fmt::format("is given {}.{} {}", side, resource, value.text())});

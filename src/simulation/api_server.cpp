@@ -29,7 +29,7 @@ Value replaced(const Value& manifest, const Value& live) {
   auto object = manifest.with("status", live["status"]);
   for (const auto* field : {"uid", "creationTimestamp", "deletionTimestamp", "generation"})
     object = object.with({"metadata", field}, live["metadata"][field]);
-  if (manifest["kind"].text() != "Service" || manifest["spec"]["type"].text() == "ExternalName") return object;
+  if (kind_of(manifest) != "Service" || manifest["spec"]["type"].text() == "ExternalName") return object;
   for (const auto* field : {"clusterIP", "clusterIPs", "ipFamilies", "ipFamilyPolicy"}) {
     if (object["spec"][field].empty()) object = object.with({"spec", field}, live["spec"][field]);
   }

@@ -21,14 +21,17 @@ Result<Value> with_namespace(const Value& object, const std::string& namespace_n
   // Kustomize gives a namespace to every kind that it does not know, and the API server drops it again.
   const auto group = api_group(object["apiVersion"].text());
   const bool is_of_karpenter = group == "karpenter.sh" || group == "karpenter.k8s.aws";
-  if (is_of_karpenter || (builtin != nullptr && !builtin->namespaced))
+  const bool is_of_kserve = group == "serving.kserve.io";
+  if (is_of_karpenter || (is_of_kserve && object["kind"].text().starts_with("Cluster")) ||
+      (builtin != nullptr && !builtin->namespaced))
     return object.with({"metadata", "namespace"}, Value());
   if (!written.empty() && !namespace_name.empty() && written.text() != namespace_name) {
     return fail(fmt::format("{}: the namespace {} does not match -n {}; leave -n out", to_string(written.span()),
                             quote(written.text()), namespace_name));
   }
   // A custom resource's scope is not known, but one that makes pods needs a namespace for them.
-  const bool needs_one = builtin != nullptr || may_make_pods(object["apiVersion"].text(), object["kind"].text());
+  const bool needs_one =
+      builtin != nullptr || is_of_kserve || may_make_pods(object["apiVersion"].text(), object["kind"].text());
   if (!written.empty() || !needs_one) return object;
   const auto& chosen = namespace_name.empty() ? fallback : namespace_name;
   return object.with({"metadata", "namespace"}, Value::string(chosen.empty() ? "default" : chosen));

@@ -1,9 +1,13 @@
 #include "admission/webhook/models.hpp"
 
+#include "admission/kserve/webhook.hpp"
+
 namespace podfit::admission {
 
 std::span<const WebhookModel> webhook_models() {
-  static const std::vector<WebhookModel> k_models = {};
+  static const std::vector<WebhookModel> k_models = {
+      {"inferenceservice.serving.kserve.io", mutate_kserve_pod, validate_inference_service, true},
+  };
   return k_models;
 }
 

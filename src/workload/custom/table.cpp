@@ -1,9 +1,15 @@
 #include "workload/custom/table.hpp"
 
+#include "workload/serving/kinds.hpp"
+
 namespace podfit::workload {
 
 std::span<const Kind> custom_kinds() {
-  static const std::vector<Kind> k_custom_kinds = {};
+  static const std::vector<Kind> k_custom_kinds = {
+      {"InferenceService.serving.kserve.io", inference_service},
+      {"LLMInferenceService.serving.kserve.io", llm_inference_service},
+      {"Service.serving.knative.dev", knative_service},
+  };
   return k_custom_kinds;
 }
 
