@@ -8,6 +8,7 @@
 #include "simulation/blind_spots.hpp"
 #include "simulation/change.hpp"
 #include "simulation/simulation.hpp"
+#include "workload/custom/argo_template.hpp"
 
 namespace podfit {
 namespace {
@@ -286,14 +287,31 @@ std::optional<WorkloadOutcome> outcome_without_pods(const AppliedObject& applied
       spec["replicas"].integer_or(spec["parallelism"].integer_or(is_workload && name.kind != "DaemonSet" ? 1 : 0));
   if (applied.refusals.empty()) {
     out.verdict = Verdict::Unknown;
-    out.unknowns.push_back(fmt::format("{} is not a kind that podfit models, and it may make pods",
-                                       qualified_kind(name.api_version, name.kind)));
+    out.unknowns.push_back(fmt::format(
+        "{} is not a kind that podfit models, and it may make pods; describe it under kinds in .podfit.yaml",
+        qualified_kind(name.api_version, name.kind)));
   } else {
     out.verdict = applied.refusals.front().malformed ? Verdict::Invalid : Verdict::Rejected;
     out.message = applied.refusals.front().message;
     out.refusals = applied.refusals;
   }
   return out;
+}
+
+/// A live Rollout that borrows the object's template updates with it, and is simulated only if it is in the change.
+template <class Runs>
+std::optional<WorkloadOutcome> with_borrowers(std::optional<WorkloadOutcome> workload, const AppliedObject& applied,
+                                              const Cluster& cluster, const Runs& runs) {
+  if (!applied.refusals.empty()) return workload;
+  for (const auto& name : workload::rollouts_updated_by(cluster, applied.stored, applied.old)) {
+    const auto is_it = [&](const auto& run) { return run && name_of(run->applied.manifest) == name; };
+    if (std::ranges::any_of(runs, is_it)) continue;
+    if (!workload) workload.emplace();
+    workload->verdict = std::min(workload->verdict, Verdict::Unknown);
+    workload->unknowns.push_back(
+        fmt::format("{} borrows its template, and will update; check that Rollout with it", name.str()));
+  }
+  return workload;
 }
 
 }  // namespace
@@ -327,7 +345,8 @@ Victim Simulation::fate_of(PodId id) const {
 ObjectOutcome Simulation::outcome(std::size_t slot, bool explains) const {
   if (const auto* finished = find_in(m_finished, slot)) return **finished;
   const auto& run = *m_runs[slot];
-  if (!run.controller) return {run.applied, outcome_without_pods(run.applied)};
+  if (!run.controller)
+    return {run.applied, with_borrowers(outcome_without_pods(run.applied), run.applied, m_cluster, m_runs)};
   auto workload = Judge(run, m_cluster, m_scheduler, m_settings, explains).judge();
   for (const auto pod : workload.verdict == Verdict::Pending && !m_answers.empty() ? run.controller->pods(m_cluster)
                                                                                    : std::vector<PodId>()) {
@@ -335,7 +354,7 @@ ObjectOutcome Simulation::outcome(std::size_t slot, bool explains) const {
   }
   for (const auto victim : run.victims) workload.victims.push_back(fate_of(victim));
   std::ranges::sort(workload.victims, {}, &Victim::name);
-  return {run.applied, std::move(workload)};
+  return {run.applied, with_borrowers(std::move(workload), run.applied, m_cluster, m_runs)};
 }
 
 }  // namespace podfit

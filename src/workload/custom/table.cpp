@@ -1,5 +1,6 @@
 #include "workload/custom/table.hpp"
 
+#include "workload/custom/operators.hpp"
 #include "workload/serving/kinds.hpp"
 
 namespace podfit::workload {
@@ -9,6 +10,7 @@ std::span<const Kind> custom_kinds() {
       {"InferenceService.serving.kserve.io", inference_service},
       {"LLMInferenceService.serving.kserve.io", llm_inference_service},
       {"Service.serving.knative.dev", knative_service},
+      {"Rollout.argoproj.io", argo_rollout},
   };
   return k_custom_kinds;
 }
