@@ -4,15 +4,12 @@
 #include <string_view>
 
 #include "document/edit.hpp"
+#include "model/patches.hpp"
 
 /// What kustomize's patches do to a tree, for the sake of the spans that they leave in it. What kustomize refuses
 /// is passed over.
 namespace podfit::kustomize {
 
-/// Missing if the patch deletes the object. Without a schema, as for a custom resource, every list is replaced.
-Value merge_patched(const Value& object, const Value& patch, bool has_schema);
-
-Value json_patched(Value object, const Value& operations);
 std::string json_pointer(const Path& path);
 
 /// The values that a replacement's field path, such as `spec.containers.[name=app].image`, names.
