@@ -38,6 +38,7 @@ constexpr std::string_view k_modelled_annotations[] = {
     "kubernetes.io/limit-ranger",
     "kustomize.toolkit.fluxcd.io/prune",
     "kustomize.toolkit.fluxcd.io/reconcile",
+    "pod-policies.kyverno.io/autogen-controllers",
     "podfit/anti-affinity-reason",
     "podfit/drain-seconds",
     "pv.kubernetes.io/bind-completed",

@@ -14,6 +14,13 @@
 namespace podfit {
 namespace {
 
+bool is_kyverno_kind(std::string_view kind) { return kind.ends_with(".kyverno.io"); }
+
+bool is_namespaced_kyverno_kind(std::string_view kind) {
+  return is_kyverno_kind(kind) &&
+         (kind.starts_with("Policy") || kind.starts_with("Namespaced") || kind.starts_with("CleanupPolicy."));
+}
+
 Result<Value> with_namespace(const Value& object, const std::string& namespace_name, const std::string& fallback) {
   const auto& written = object["metadata"]["namespace"];
   if ((object["metadata"] && !object["metadata"].is_object()) || (written && !written.is_string())) return object;
@@ -22,7 +29,10 @@ Result<Value> with_namespace(const Value& object, const std::string& namespace_n
   const auto group = api_group(object["apiVersion"].text());
   const bool is_of_karpenter = group == "karpenter.sh" || group == "karpenter.k8s.aws";
   const bool is_of_kserve = group == "serving.kserve.io";
-  if (is_of_karpenter || (is_of_kserve && object["kind"].text().starts_with("Cluster")) ||
+  const auto kind = kind_of(object);
+  const bool is_cluster_policy =
+      is_kyverno_kind(kind) && kind.find("Policy.") != k_nowhere && !is_namespaced_kyverno_kind(kind);
+  if (is_of_karpenter || is_cluster_policy || (is_of_kserve && kind.starts_with("Cluster")) ||
       (builtin != nullptr && !builtin->namespaced))
     return object.with({"metadata", "namespace"}, Value());
   if (!written.empty() && !namespace_name.empty() && written.text() != namespace_name) {
@@ -30,8 +40,8 @@ Result<Value> with_namespace(const Value& object, const std::string& namespace_n
                             quote(written.text()), namespace_name));
   }
   // A custom resource's scope is not known, but one that makes pods needs a namespace for them.
-  const bool needs_one =
-      builtin != nullptr || is_of_kserve || may_make_pods(object["apiVersion"].text(), object["kind"].text());
+  const bool needs_one = builtin != nullptr || is_of_kserve || is_namespaced_kyverno_kind(kind) ||
+                         may_make_pods(object["apiVersion"].text(), object["kind"].text());
   if (!written.empty() || !needs_one) return object;
   const auto& chosen = namespace_name.empty() ? fallback : namespace_name;
   return object.with({"metadata", "namespace"}, Value::string(chosen.empty() ? "default" : chosen));
@@ -49,9 +59,12 @@ Finding given_twice(const Value& earlier, const Value& later) {
 }
 
 int stage_of(std::string_view kind, const Cluster& cluster) {
-  constexpr std::string_view k_first[] = {"Namespace",    "Node",       "PriorityClass", "RuntimeClass",
-                                          "StorageClass", "LimitRange", "ResourceQuota", "PersistentVolume"};
+  constexpr std::string_view k_first[] = {"Node",       "PriorityClass", "RuntimeClass",    "StorageClass",
+                                          "LimitRange", "ResourceQuota", "PersistentVolume"};
   constexpr int k_others = std::size(k_first);
+  // Policies come right after the namespaces, so that they act on the rest of the change.
+  if (kind == "Namespace") return -2;
+  if (is_kyverno_kind(kind)) return -1;
   if (const auto* found = std::ranges::find(k_first, kind); found != std::end(k_first))
     return static_cast<int>(found - k_first);
   if (kind == "PersistentVolumeClaim") return k_others + 1;

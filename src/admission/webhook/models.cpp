@@ -1,12 +1,14 @@
 #include "admission/webhook/models.hpp"
 
 #include "admission/kserve/webhook.hpp"
+#include "admission/kyverno/kyverno.hpp"
 
 namespace podfit::admission {
 
 std::span<const WebhookModel> webhook_models() {
   static const std::vector<WebhookModel> k_models = {
       {"inferenceservice.serving.kserve.io", mutate_kserve_pod, validate_inference_service, true},
+      {"kyverno-resource-mutating-webhook-cfg", kyverno::mutate, kyverno::validate, true},
   };
   return k_models;
 }
