@@ -6,6 +6,7 @@
 #include "analysis/origins.hpp"
 #include "base/text.hpp"
 #include "model/kinds.hpp"
+#include "workload/serving/kinds.hpp"
 
 namespace podfit {
 namespace {
@@ -110,6 +111,8 @@ void add_label(Finding& finding, Label label) {
 }
 
 void describe_rollout(const WorkloadOutcome& workload, Finding& finding) {
+  if (workload.strategy == podfit::workload::k_cold_start)
+    finding.details.push_back({"It scales to zero, so this is what a request meets when it has no pods."});
   if (workload.old_pods == 0) return;
   const auto stuck =
       workload.stuck_pod.empty() ? "the next pod is refused" : "pod " + workload.stuck_pod + " gets no node";

@@ -9,6 +9,7 @@
 #include "simulation/change.hpp"
 #include "simulation/simulation.hpp"
 #include "workload/custom/argo_template.hpp"
+#include "workload/serving/kinds.hpp"
 
 namespace podfit {
 namespace {
@@ -194,9 +195,9 @@ class Judge {
     const auto but_count = [](const Value& object) {
       return object["spec"].without("replicas").without("parallelism");
     };
-    // A CronJob has no pods between its runs, so their absence shows no earlier failure.
+    // A CronJob has no pods between its runs, nor has an idle service, so their absence shows no earlier failure.
     return old && m_run.made.empty() && !grows() && equivalent(but_count(old), but_count(stored)) &&
-           stored["kind"].text() != "CronJob" && !lacks_what_is_pruned();
+           stored["kind"].text() != "CronJob" && m_out.strategy != workload::k_cold_start && !lacks_what_is_pruned();
   }
 
   bool lacks_what_is_pruned() const {

@@ -20,8 +20,8 @@ Value given_by(const Origin& actor, const Value& value, Span span) {
     for (const auto& item : value.items()) items.push_back(given_by(actor, item, span));
     marked = value.with_items(std::move(items));
   }
-  if (span && !marked.span()) marked = marked.with_span(span);
-  return marked.origin() != nullptr ? marked : marked.with_origin(actor);
+  if (marked.origin() == nullptr) marked = marked.with_origin(actor);
+  return marked.with_span(value.span() ? value.span() : span);
 }
 
 Value given_by(std::string actor, const Value& value, Span span) {

@@ -98,6 +98,24 @@ Value with_llm_names(const Value& pod, const Value& metadata) {
   });
 }
 
+/// Presets are Go templates. A probe's scheme hangs on KServe's TLS setting, and has no bearing on scheduling.
+Value without_templated_schemes(Value container) {
+  for (const auto* probe : {"readinessProbe", "livenessProbe", "startupProbe"}) {
+    if (container[probe]["httpGet"]["scheme"].text().starts_with("{{"))
+      container = container.with({probe, "httpGet", "scheme"}, Value());
+  }
+  return container;
+}
+
+/// Whether a template expression is left anywhere but in a container's command line and environment.
+bool is_templated(const Value& value) {
+  const auto matters = [](const Member& member) {
+    return member.key != "command" && member.key != "args" && member.key != "env" && is_templated(member.value);
+  };
+  return value.text().find("{{") != k_nowhere || std::ranges::any_of(value.items(), is_templated) ||
+         std::ranges::any_of(value.members(), matters);
+}
+
 workload::Part llm_part(const Applied& applied, const LlmWorkload& each, std::vector<LlmLayer> layers,
                         const KServeConfig& config) {
   const auto preset = llm_config(applied, fmt::format("kserve-config-llm-{}", each.preset));
@@ -119,6 +137,8 @@ workload::Part llm_part(const Applied& applied, const LlmWorkload& each, std::ve
                                         {"app.kubernetes.io/name", Value::string(applied.name())},
                                         {"app.kubernetes.io/part-of", Value::string("llminferenceservice")}}));
   auto pod = assembly.pod.with({"metadata", "labels"}, united(assembly.pod["metadata"]["labels"], selected));
+  for (const auto* list : {"containers", "initContainers"})
+    pod = pod.with({"spec", list}, each_changed(pod["spec"][list], without_templated_schemes));
   const bool is_scheduler = each.role == "scheduler";
   if (const auto& uri = spec["model"]["uri"]; uri && !is_scheduler && !spec["storageInitializer"]["enabled"].is_false())
     pod = pod.with("spec", with_model(pod["spec"], {.uri = uri, .container = "main"}, config));
@@ -168,8 +188,11 @@ workload::Expansion expand_llm_service(const Applied& applied) {
   for (const auto& each : llm_workloads(spec)) {
     if (value_at(spec, each.at)["worker"]) {
       unknowns.push_back(fmt::format("its {} workload spans several nodes (worker), which is not modelled", each.role));
+    } else if (auto part = llm_part(applied, each, layers, config); is_templated(template_of(part.object)["spec"])) {
+      unknowns.push_back(
+          fmt::format("its {} workload has a template expression that podfit does not evaluate", each.role));
     } else {
-      expansion.parts.push_back(llm_part(applied, each, layers, config));
+      expansion.parts.push_back(std::move(part));
     }
   }
   note_unmodelled_llm_parts(applied.object, spec, unknowns);

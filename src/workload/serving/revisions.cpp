@@ -8,6 +8,7 @@
 #include "base/text.hpp"
 #include "model/defaults.hpp"
 #include "workload/kinds.hpp"
+#include "workload/serving/kinds.hpp"
 #include "workload/serving/templates.hpp"
 
 namespace podfit::serving {
@@ -156,7 +157,7 @@ workload::Part revisions_part(const Applied& applied, Role role, const RevisionR
   const auto old = is_kept && !live.deployment ? with_defaults(deployment) : (is_kept ? live.deployment : Value());
   deployment = deployment.with({"spec", "replicas"}, Value::integer(request.is_stopped ? 0 : count));
   std::string strategy = is_kept || live.name.empty() ? "Knative revisions" : "a new revision beside the old";
-  if (least == 0 && now == 0 && retiring.empty()) strategy = "cold start from zero";
+  if (least == 0 && now == 0 && retiring.empty()) strategy = workload::k_cold_start;
   return {
       .role = std::move(role),
       .controller = std::make_shared<Revisions>(cluster, deployment, old, std::move(retiring), std::move(strategy))};
