@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <string>
 #include <vector>
 
@@ -14,6 +15,8 @@ struct Request : Admitted {
   bool is_named = false;         ///< The server generates a name only after the mutating plugins have run.
   Value old = {};                ///< Missing unless it is an update.
   bool is_reinvocation = false;  ///< The mutating plugins run a second time, since a webhook has changed the object.
+  /// The object as each modelled webhook left it. One is called again only if another has changed it since.
+  std::map<std::string_view, Value> left_by = {};
 
   /// Takes a webhook's result, with the defaults that the server then fills in, and notes it as a layer.
   void mutate(std::string actor, const Value& changed);

@@ -4,7 +4,11 @@ namespace podfit::admission {
 
 void call_mutating_webhooks(Request& request) {
   for (const auto& model : webhook_models()) {
-    if (model.mutate != nullptr && (!request.is_reinvocation || model.is_reinvoked)) model.mutate(request);
+    if (model.mutate == nullptr) continue;
+    auto& left = request.left_by[model.configuration];
+    if (request.is_reinvocation && (!model.is_reinvoked || left == request.object)) continue;
+    model.mutate(request);
+    left = request.object;
   }
 }
 
