@@ -19,6 +19,7 @@ rules:
       - persistentvolumeclaims
       - persistentvolumes
       - pods
+      - podtemplates
       - replicationcontrollers
       - resourcequotas
       - serviceaccounts
@@ -26,6 +27,8 @@ rules:
     verbs: [get, list]
   - apiGroups: [admissionregistration.k8s.io]
     resources:
+      - mutatingadmissionpolicies
+      - mutatingadmissionpolicybindings
       - mutatingwebhookconfigurations
       - validatingadmissionpolicies
       - validatingadmissionpolicybindings
@@ -66,4 +69,57 @@ rules:
     verbs: [get, list]
   - apiGroups: [storage.k8s.io]
     resources: [csidrivers, csinodes, csistoragecapacities, storageclasses, volumeattachments]
+    verbs: [get, list]
+  # Workload operators and policy engines. Add the kinds that your .podfit.yaml describes.
+  - apiGroups: [argoproj.io]
+    resources: [rollouts]
+    verbs: [get, list]
+  - apiGroups: [constraints.gatekeeper.sh]
+    resources: ["*"]
+    verbs: [get, list]
+  - apiGroups: [jobset.x-k8s.io]
+    resources: [jobsets]
+    verbs: [get, list]
+  - apiGroups: [keda.sh]
+    resources: [scaledobjects]
+    verbs: [get, list]
+  - apiGroups: [kubeflow.org]
+    resources: [pytorchjobs]
+    verbs: [get, list]
+  - apiGroups: [kyverno.io]
+    resources: [clusterpolicies, policies, policyexceptions]
+    verbs: [get, list]
+  - apiGroups: [leaderworkerset.x-k8s.io]
+    resources: [leaderworkersets]
+    verbs: [get, list]
+  - apiGroups: [mutations.gatekeeper.sh]
+    resources: [assign, assignimage, assignmetadata, modifyset]
+    verbs: [get, list]
+  - apiGroups: [policies.kyverno.io]
+    resources:
+      - imagevalidatingpolicies
+      - mutatingpolicies
+      - namespacedimagevalidatingpolicies
+      - namespacedmutatingpolicies
+      - namespacedvalidatingpolicies
+      - policyexceptions
+      - validatingpolicies
+    verbs: [get, list]
+  - apiGroups: [ray.io]
+    resources: [rayclusters]
+    verbs: [get, list]
+  - apiGroups: [serving.knative.dev]
+    resources: [services]
+    verbs: [get, list]
+  - apiGroups: [serving.kserve.io]
+    resources:
+      - clusterservingruntimes
+      - clusterstoragecontainers
+      - inferenceservices
+      - llminferenceserviceconfigs
+      - llminferenceservices
+      - servingruntimes
+    verbs: [get, list]
+  - apiGroups: [templates.gatekeeper.sh]
+    resources: [constrainttemplates]
     verbs: [get, list]

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "admission/plugin.hpp"
+#include "admission/webhook/imitation.hpp"
 #include "admission/webhook/models.hpp"
 #include "base/text.hpp"
 #include "model/defaults.hpp"
@@ -77,6 +78,7 @@ void run_mutators(std::span<const Step> steps, const EnabledPlugins& enabled, Re
   run_steps(steps, enabled, request);
   const auto layers = request.trail.layers.size();
   call_mutating_webhooks(request);
+  add_observed_mutations(request, enabled);
   if (request.trail.layers.size() == layers) return;
   request.is_reinvocation = true;
   const auto refusals = std::exchange(request.refusals, {});

@@ -22,13 +22,10 @@ std::string_view identity(const Value& item) {
   return {};
 }
 
-Value stamped(const Value& value, const Origin& origin) {
-  std::vector<Value> items;
-  std::vector<Member> members;
-  for (const auto& item : value.items()) items.push_back(stamped(item, origin));
-  for (const auto& [key, member] : value.members()) members.push_back({key, stamped(member, origin)});
-  if (value.is_array()) return value.with_items(std::move(items)).with_origin(origin);
-  return (value.is_object() ? value.with_members(std::move(members)) : value).with_origin(origin);
+/// A model of an injected container has only what counts for admission and scheduling.
+bool is_as_modelled(const Value& expected, const Value& observed) {
+  return expected["image"] && expected.origin() != nullptr && observed && observed.origin() == nullptr &&
+         equivalent(expected["resources"], observed["resources"]);
 }
 
 class Reconciler {
@@ -38,6 +35,7 @@ class Reconciler {
   /// `here` is the place in the real pod, and `there` the same place in the expected one.
   Value merge(const Value& expected, const Value& observed, const Path& here, const Path& there) const {
     if (equivalent(expected, observed) || (is_token_volume(expected) && is_token_volume(observed))) return expected;
+    if (is_as_modelled(expected, observed)) return stamped(observed, *expected.origin()).with("resources", expected["resources"]);
     const auto& either = observed ? observed : expected;
     // The words of a command mean nothing one by one.
     const bool holds_objects = either.is_array() && either.at(0).is_object();
@@ -94,6 +92,29 @@ class Reconciler {
 };
 
 }  // namespace
+
+Value stamped(const Value& value, const Origin& origin) {
+  if (value.origin() != nullptr && !value.origin()->from_field.empty()) return value;
+  std::vector<Value> items;
+  std::vector<Member> members;
+  for (const auto& item : value.items()) items.push_back(stamped(item, origin));
+  for (const auto& [key, member] : value.members()) members.push_back({key, stamped(member, origin)});
+  if (value.is_array()) return value.with_items(std::move(items)).with_origin(origin);
+  return (value.is_object() ? value.with_members(std::move(members)) : value).with_origin(origin);
+}
+
+bool is_set_by_limit_ranger(const Value& pod, std::string_view list, std::string_view container, std::string_view side,
+                            std::string_view resource) {
+  const auto ending = fmt::format(" {} for {}container {}", side.substr(0, side.size() - 1),
+                                  list == "containers" ? "" : "init ", container);
+  auto note = pod["metadata"]["annotations"]["kubernetes.io/limit-ranger"].text();
+  note.remove_prefix(std::min(note.size(), note.find(':') + 1));
+  return std::ranges::any_of(split(note, ';'), [&](std::string_view part) {
+    if (!part.ends_with(ending)) return false;
+    part.remove_suffix(ending.size());
+    return std::ranges::any_of(split(part, ','), [&](std::string_view each) { return trim(each) == resource; });
+  });
+}
 
 Value reconcile(const Value& expected, const Value& observed, const Blame& blame) {
   const auto part = [&](const Path& path) {

@@ -21,6 +21,13 @@ using Blame = std::function<Origin(const Deviation&)>;
 /// What agrees with `expected` keeps the span and origin that it has there. Both have their defaults.
 Value reconcile(const Value& expected, const Value& observed, const Blame& blame);
 
+/// With `origin` on it and on all that is in it, but for what already says which field it was copied from.
+Value stamped(const Value& value, const Origin& origin);
+
+/// Whether LimitRanger's note on the pod says that it set this resource. `side` is `requests` or `limits`.
+bool is_set_by_limit_ranger(const Value& pod, std::string_view list, std::string_view container, std::string_view side,
+                            std::string_view resource);
+
 /// The path with names for indexes, and without `spec`: `containers[server].resources.requests.cpu`.
 std::string pod_field(const Value& pod, const Path& path);
 

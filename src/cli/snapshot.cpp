@@ -7,11 +7,14 @@
 #include "cli/cluster_source.hpp"
 #include "document/json.hpp"
 #include "report/terminal.hpp"
+#include "rules/config.hpp"
+#include "source/config_file.hpp"
 #include "source/file_writer.hpp"
 #include "source/gzip.hpp"
 #include "source/instance_types.hpp"
 #include "source/live.hpp"
 #include "source/object_stream.hpp"
+#include "source/settings_file.hpp"
 
 namespace podfit::cli {
 namespace {
@@ -66,6 +69,12 @@ class SnapshotWriter {
   std::string m_batch;
 };
 
+Result<Value> described_kinds(const Options& options) {
+  const auto path = options.config.empty() ? find_config_file() : options.config;
+  if (path.empty()) return Value();
+  return read_settings_file(path).and_then(Config::decode).map([](const Config& config) { return config.kinds; });
+}
+
 std::string summary(const std::string& path, const SnapshotRecord& record, std::int64_t objects) {
   const auto& coverage = record.coverage;
   std::string text;
@@ -88,6 +97,8 @@ Result<int> snapshot(const Options& options) {
   if (auto checked = check_replaceable(path); !checked) return fail(checked.error());
   const auto types = read_instance_types(options.instance_types);
   if (!types) return fail(types.error());
+  const auto described = described_kinds(options);
+  if (!described) return fail(described.error());
   ClusterSource source;
   if (auto opened = source.open(options, true); !opened) return fail(opened.error());
   auto spool = Spool::open(path);
@@ -97,7 +108,7 @@ Result<int> snapshot(const Options& options) {
   const auto started = seconds_now();
   std::int64_t objects = 0;
   auto record = LiveReader::open(*source.client()).and_then([&](const LiveReader& reader) {
-    return reader.read({}, source.namespace_name(), [&](const std::string& json) {
+    return reader.read({}, source.namespace_name(), *described, [&](const std::string& json) {
       ++objects;
       return writer.add(json);
     });

@@ -10,6 +10,7 @@
 #include "document/json.hpp"
 #include "model/app_armor.hpp"
 #include "model/apply.hpp"
+#include "model/operator_settings.hpp"
 
 namespace podfit {
 namespace {
@@ -38,7 +39,7 @@ constexpr std::string_view k_modelled_annotations[] = {
     "kubernetes.io/limit-ranger",
     "kustomize.toolkit.fluxcd.io/prune",
     "kustomize.toolkit.fluxcd.io/reconcile",
-    "pod-policies.kyverno.io/autogen-controllers",
+    "linkerd.io/inject",
     "podfit/anti-affinity-reason",
     "podfit/drain-seconds",
     "pv.kubernetes.io/bind-completed",
@@ -52,11 +53,49 @@ constexpr std::string_view k_modelled_annotations[] = {
     "volume.kubernetes.io/selected-node",
 };
 
-constexpr std::string_view k_modelled_prefixes[] = {
-    k_app_armor_annotation, "container.seccomp.security.alpha.kubernetes.io/", "ignore.podfit/"};
+constexpr std::string_view k_modelled_prefixes[] = {k_app_armor_annotation,
+                                                    "alpha.jobset.sigs.k8s.io/",
+                                                    "autoscaling.knative.dev/",
+                                                    "config.alpha.linkerd.io/",
+                                                    "config.beta.linkerd.io/",
+                                                    "config.linkerd.io/",
+                                                    "container.seccomp.security.alpha.kubernetes.io/",
+                                                    "ignore.podfit/",
+                                                    "inject.istio.io/",
+                                                    "internal.serving.kserve.io/",
+                                                    "jobset.sigs.k8s.io/",
+                                                    "leaderworkerset.sigs.k8s.io/",
+                                                    "pod-policies.kyverno.io/",
+                                                    "queue.sidecar.serving.knative.dev/",
+                                                    "rollout.argoproj.io/",
+                                                    "serving.kserve.io/",
+                                                    "sidecar.istio.io/"};
+
+/// How a JSON patch, which is one string, names a place whose values are withheld.
+constexpr std::string_view k_secret_places[] = {"/annotations", "/args",        "/command",    "/data",
+                                                "/env",         "annotations:", "args:",       "command:",
+                                                "env:",         "\"args\"",     "\"command\"", "\"env\""};
 
 bool is_among(std::string_view text, std::initializer_list<std::string_view> choices) {
   return std::ranges::find(choices, text) != choices.end();
+}
+
+/// A URI with a password, a token in the place of a user, or a query, as a signed URL has.
+bool has_credentials(std::string_view text) {
+  const auto start = text.find("://");
+  if (start == k_nowhere || text.find_first_of(" \n") < start || text.starts_with("oci:")) return false;
+  const auto authority = text.substr(start + 3, text.find('/', start + 3) - start - 3);
+  const auto user_end = authority.find('@');
+  // Azure's schemes have a container's name there.
+  const bool names_container = text.starts_with("wasb") || text.starts_with("abfs");
+  return text.find('?', start) != k_nowhere ||
+         (user_end != k_nowhere && (!names_container || authority.find(':') < user_end));
+}
+
+/// `env` for Kyverno's `+(env)`.
+std::string_view without_anchor(std::string_view key) {
+  const auto open = key.ends_with(')') ? key.find('(') : k_nowhere;
+  return open == k_nowhere ? key : key.substr(open + 1, key.size() - open - 2);
 }
 
 bool is_autoscaler_status(const Value& object) {
@@ -114,8 +153,9 @@ struct Walk {
 
   Value tree(const Value& value, std::string_view its_key = {}) const {
     if (value.is_array()) return with_each_item(value, [&](const Value& item) { return tree(item, its_key); });
-    return with_each_member(value,
-                            [&](std::string_view key, const Value& each) { return member(value, its_key, key, each); });
+    return with_each_member(value, [&](std::string_view key, const Value& each) {
+      return member(value, its_key, without_anchor(key), each);
+    });
   }
 
   Value member(const Value& holder, std::string_view holder_key, std::string_view key, const Value& value) const {
@@ -125,7 +165,12 @@ struct Walk {
     if (is_among(key, {"env", "envs", "envVars", "httpHeaders"}) || key.ends_with("Env") || key.ends_with("EnvVars"))
       return named_values(value);
     if (key == "data" && value.is_object() && is_autoscaler_status(holder)) return autoscaler_status(value);
-    if (is_secret_throughout(holder, holder_key, key)) return leaves(value);
+    if (key == "data" && holder["kind"].text() == "ConfigMap" && value.is_object()) return config_data(holder, value);
+    // What a policy asks of objects is a pattern, and holds nobody's value.
+    if (holder_key == "rules" && is_among(key, {"exclude", "match", "preconditions", "validate"})) return value;
+    if (is_secret_throughout(holder, holder_key, key) || (key != "message" && has_credentials(value.text())) ||
+        patches_a_secret(key, value))
+      return leaves(value);
     if (key != "message" || !value.is_string()) return tree(value, key);
     // A container that ran wrote its own message, which may be the end of its log.
     if (holder_key == "terminated" && !is_among(holder["reason"].text(), {"StartError", "ContainerCannotRun"}))
@@ -135,7 +180,17 @@ struct Walk {
     return text == value.text() ? value : value.with_scalar(Value::Type::String, std::move(text));
   }
 
+  static bool patches_a_secret(std::string_view key, const Value& patch) {
+    const auto mentions = [&](std::string_view word) { return patch.text().find(word) != k_nowhere; };
+    return key == "patchesJson6902" && std::ranges::any_of(k_secret_places, mentions);
+  }
+
   static bool is_secret_throughout(const Value& holder, std::string_view holder_key, std::string_view key) {
+    if (is_among(key, {"apiCall", "rayStartParams", "runtimeEnvYAML"}) ||
+        (key == "metadata" && holder_key == "triggers") ||
+        (holder_key == "parameters" && is_among(key, {"assign", "values"})) ||
+        (key == "parameters" && holder_key == "storage"))
+      return true;
     if (is_among(key, {"args", "caBundle", "command", "mountOptions", "userData", "volumeAttributes"})) return true;
     if (is_among(key, {"binaryData", "data", "stringData"}))
       return is_among(holder["kind"].text(), {"ConfigMap", "Secret"});
@@ -156,9 +211,16 @@ struct Walk {
     if (!list.is_array()) return leaves(list);
     return with_each_item(list, [&](const Value& item) {
       if (!item.is_object()) return leaves(item);
+      if (item["name"].text() == "ENABLE_NATIVE_SIDECARS") return item;
       return with_each_member(item, [&](std::string_view key, const Value& each) {
-        return key == "name" || key == "valueFrom" ? each : leaves(each);
+        return is_among(without_anchor(key), {"name", "valueFrom"}) ? each : leaves(each);
       });
+    });
+  }
+
+  Value config_data(const Value& config_map, const Value& data) const {
+    return with_each_member(data, [&](std::string_view key, const Value& each) {
+      return is_operator_setting(config_map, key) ? each : leaves(each);
     });
   }
 
@@ -172,7 +234,7 @@ struct Walk {
   Value annotations(const Value& map) const {
     return with_each_member(map, [&](std::string_view key, const Value& each) {
       if (key == k_last_applied) return last_applied(each);
-      return is_modelled_annotation(key) ? each : leaves(each);
+      return is_modelled_annotation(key) && !has_credentials(each.text()) ? each : leaves(each);
     });
   }
 

@@ -30,6 +30,18 @@ void need_its_past(std::string_view kind, Needs& needs) {
   if (kind != "CronJob") needs.here("Pod");
 }
 
+/// The objects from which an operator takes parts of its pods.
+void need_what_it_borrows(const Value& object, Needs& needs) {
+  const auto kind = kind_of(object);
+  if (kind == "InferenceService.serving.kserve.io") {
+    needs.here("ServingRuntime.serving.kserve.io");
+    needs.everywhere("ClusterServingRuntime.serving.kserve.io");
+    needs.everywhere("ClusterStorageContainer.serving.kserve.io");
+  }
+  if (kind == "LLMInferenceService.serving.kserve.io") needs.here("LLMInferenceServiceConfig.serving.kserve.io");
+  if (kind == "Rollout.argoproj.io") needs.here(object["spec"]["workloadRef"]["kind"].text());
+}
+
 void need_admission(const Value& spec, Needs& needs) {
   for (const auto* kind : {"Namespace", "LimitRange", "ResourceQuota"}) needs.here(kind);
   if (spec["serviceAccountName"].text() != "default") needs.here("ServiceAccount");
@@ -66,7 +78,10 @@ void need_a_way_out(const WorkloadOutcome& workload, Needs& needs) {
 /// An earlier release may have withheld an annotation that this one reads.
 std::string withheld_annotation(const Value& holder) {
   for (const auto& [key, value] : holder["metadata"]["annotations"].members()) {
-    if (is_withheld(value.text()) && is_modelled_annotation(key) && !is_sync_annotation(key)) return key;
+    // A URI is withheld for its credentials, in every release.
+    if (is_withheld(value.text()) && is_modelled_annotation(key) && !is_sync_annotation(key) && !key.ends_with("uri") &&
+        !key.ends_with("url"))
+      return key;
   }
   return {};
 }
@@ -80,7 +95,8 @@ std::string blind_spot(const Cluster& cluster, const AppliedObject& applied, con
     return {};
 
   Needs needs{coverage, applied.stored["metadata"]["namespace"].text()};
-  need_its_past(applied.stored["kind"].text(), needs);
+  need_its_past(kind_of(applied.stored), needs);
+  need_what_it_borrows(applied.stored, needs);
   const bool makes_pods = workload.scheduled + workload.pending > 0 || workload.verdict != Verdict::Runs;
   if (workload.verdict == Verdict::Pending) {
     need_a_way_out(workload, needs);

@@ -67,6 +67,9 @@ int stage_of(std::string_view kind, const Cluster& cluster) {
   if (is_kyverno_kind(kind)) return -1;
   if (const auto* found = std::ranges::find(k_first, kind); found != std::end(k_first))
     return static_cast<int>(found - k_first);
+  if (kind.ends_with("WebhookConfiguration") || kind.ends_with(".gatekeeper.sh") ||
+      kind.find("AdmissionPolicy") != k_nowhere)
+    return k_others - 1;
   if (kind == "PersistentVolumeClaim") return k_others + 1;
   if (kind == "CronJob") return k_others + 4;
   // A custom resource may borrow the template of a built-in workload.

@@ -10,6 +10,8 @@
 #include "base/text.hpp"
 #include "document/json.hpp"
 #include "model/kinds.hpp"
+#include "model/operator_settings.hpp"
+#include "model/plural.hpp"
 #include "model/withheld.hpp"
 
 namespace podfit {
@@ -126,6 +128,26 @@ class Pass {
     return reply->is_ok() ? pass_on(resource, reply->body) : Result<>();
   }
 
+  /// The same for the settings of the operators whose webhooks were read, wherever `is_listed` is false.
+  Result<> read_operator_settings(const std::function<bool(const std::string&)>& is_listed) {
+    const api::Resource resource{"v1", "ConfigMap", "configmaps", true};
+    for (const auto& [namespace_name, name] : m_settings) {
+      if (is_listed(namespace_name)) continue;
+      const auto reply = m_client.get(resource, namespace_name, name);
+      if (!reply) return fail(reply.error());
+      if (auto passed = reply->is_ok() ? pass_on(resource, reply->body) : Result<>(); !passed) return passed;
+    }
+    return {};
+  }
+
+  /// Each ConstraintTemplate that was read makes a kind of its own.
+  Result<> read_constraints() {
+    for (const auto& kind : m_constraint_kinds) {
+      if (auto read = read_everywhere({"constraints.gatekeeper.sh/v1beta1", kind}, {}); !read) return read;
+    }
+    return {};
+  }
+
   /// A namespace counts as readable only if each object that was asked for there is.
   void note_refused_objects() {
     for (const auto& [kind, tried] : m_tried_singly) {
@@ -146,17 +168,20 @@ class Pass {
     return qualified_kind(resource.api_version, resource.kind);
   }
 
-  /// The custom resources of a snapshot are cluster-scoped, and many clusters have none of them.
+  /// Most clusters serve few of the custom resources of a snapshot.
   Result<> with_resource(const SnapshotKind& kind, const std::function<Result<>(const api::Resource&)>& read) {
-    if (find_builtin_kind(api_group(kind.api_version), kind.kind) != nullptr)
-      return with_resource(kind.api_version, kind.kind, read);
-    const auto found = m_client.discover(kind.api_version, kind.kind);
-    // The list then tells whether it is forbidden, not served, or failing.
-    if (!found) {
-      const auto plural = lowercase(kind.kind) + (kind.kind.ends_with('s') ? "es" : "s");
-      return read({std::string(kind.api_version), std::string(kind.kind), plural, false});
+    const auto group = api_group(kind.api_version);
+    if (find_builtin_kind(group, kind.kind) != nullptr) return with_resource(kind.api_version, kind.kind, read);
+    std::vector<std::string> versions = {std::string(kind.api_version)};
+    for (const auto other : split(kind.other_versions, ' ')) {
+      if (!other.empty()) versions.push_back(fmt::format("{}/{}", group, other));
     }
-    if (const auto& resource = *found) return read(*resource);
+    for (const auto& version : versions) {
+      const auto found = m_client.discover(version, kind.kind);
+      // The list then tells whether it is forbidden, not served, or failing.
+      if (!found) return read({version, std::string(kind.kind), plural_of(group, kind.kind), kind.is_namespaced});
+      if (const auto& resource = *found) return read(*resource);
+    }
     // Anybody may learn that it is not served, so that alone must not count as having read something.
     if (!m_record.covered.empty()) m_record.covered.insert(qualified_kind(kind.api_version, kind.kind));
     return {};
@@ -231,7 +256,22 @@ class Pass {
       const auto subject = is_denial(message) ? subject_of(object) : Value();
       object = object.with("message", Value::string(scrubbed(message, subject)));
     }
-    return m_sink(to_json(withhold(object, [&](const Value& value) { return digest_of(value, m_record.salt); })));
+    note_leads(object);
+    return m_sink(to_json(
+        withhold(with_mesh_settings(object), [&](const Value& value) { return digest_of(value, m_record.salt); })));
+  }
+
+  /// What else the object makes worth reading.
+  void note_leads(const Value& object) {
+    const auto kind = object["kind"].text();
+    if (const auto& made = object["spec"]["crd"]["spec"]["names"]["kind"]; made && kind == "ConstraintTemplate")
+      m_constraint_kinds.insert(made.str());
+    if (kind != "MutatingWebhookConfiguration") return;
+    for (const auto& webhook : object["webhooks"].items()) {
+      const auto& home = webhook["clientConfig"]["service"]["namespace"];
+      for (auto& name : home ? settings_behind(webhook) : std::vector<std::string>())
+        m_settings.emplace(home.str(), std::move(name));
+    }
   }
 
   /// The object that an Event is about; missing if it cannot be read, or is another of the same name by now.
@@ -254,7 +294,9 @@ class Pass {
   SnapshotRecord m_record;
   const LiveReader::Sink& m_sink;
   std::map<std::string, Tried> m_tried_singly;
-  std::pair<std::string, Value> m_last_subject;  ///< An object's Events are listed together.
+  std::set<std::string> m_constraint_kinds;
+  std::set<std::pair<std::string, std::string>> m_settings;  ///< ConfigMaps, by namespace and name.
+  std::pair<std::string, Value> m_last_subject;              ///< An object's Events are listed together.
 };
 
 /// Whether an object of the change has to be asked for by its name.
@@ -268,12 +310,37 @@ bool is_read_singly(const Value& object, const Needs& needs) {
   return found == kinds.end() || needs.reach(*found) == Reach::NamedObjects;
 }
 
-/// Whether pods are to be placed, and the ConfigMaps of `kube-system` were not listed.
-bool lacks_autoscaler_status(const Needs& needs, const SnapshotRecord& record) {
-  if (needs.reach({"v1", "Node"}) != Reach::Everywhere) return false;
+bool lists_config_maps(const Needs& needs, const SnapshotRecord& record, const std::string& namespace_name) {
   const bool was_asked = needs.reach({"v1", "ConfigMap", SnapshotKind::Use::Nearby}) == Reach::Everywhere ||
-                         needs.namespaces().contains("kube-system");
-  return !was_asked || record.coverage.hides("ConfigMap", "kube-system");
+                         needs.namespaces().contains(namespace_name);
+  return was_asked && !record.coverage.hides("ConfigMap", namespace_name);
+}
+
+/// The settings name a kind with its group alone, so the usual versions are tried. One that is read anyway is not.
+Result<> read_described(Pass& pass, const Value& described, const Coverage::Names& fallback) {
+  for (const auto& entry : described.items()) {
+    const auto qualified = entry["kind"].text();
+    const auto dot = qualified.find('.');
+    const auto is_it = [&](const SnapshotKind& each) {
+      return qualified_kind(each.api_version, each.kind) == qualified;
+    };
+    if (dot == k_nowhere || std::ranges::any_of(snapshot_kinds(), is_it)) continue;
+    const auto version = fmt::format("{}/v1", qualified.substr(dot + 1));
+    const SnapshotKind kind{version, qualified.substr(0, dot), SnapshotKind::Use::Model, true,
+                            "v2 v1beta2 v1beta1 v2beta1 v2alpha1 v1alpha3 v1alpha2 v1alpha1"};
+    if (auto read = pass.read_everywhere(kind, fallback); !read) return read;
+  }
+  return {};
+}
+
+/// What placing pods needs beyond the kinds of the table.
+Result<> read_beyond_the_table(Pass& pass, const Needs& needs, const Value& described,
+                               const Coverage::Names& fallback) {
+  const auto is_listed = [&](const std::string& name) { return lists_config_maps(needs, pass.record(), name); };
+  return (is_listed("kube-system") ? Result<>() : pass.read_autoscaler_status())
+      .and_then([&] { return pass.read_operator_settings(is_listed); })
+      .and_then([&] { return pass.read_constraints(); })
+      .and_then([&] { return read_described(pass, described, fallback); });
 }
 
 }  // namespace
@@ -288,7 +355,8 @@ Result<LiveReader> LiveReader::open(api::Client& client) {
   return LiveReader(client, std::move(blank));
 }
 
-Result<SnapshotRecord> LiveReader::read(const Needs& needs, const std::string& home, const Sink& sink) const {
+Result<SnapshotRecord> LiveReader::read(const Needs& needs, const std::string& home, const Value& described,
+                                        const Sink& sink) const {
   Pass pass(*m_client, m_blank, sink);
   auto fallback = needs.namespaces();
   if (!home.empty()) fallback.insert(home);
@@ -303,8 +371,9 @@ Result<SnapshotRecord> LiveReader::read(const Needs& needs, const std::string& h
                                                  : pass.read_in(kind, needs.namespaces(), false);
     if (!read) return fail(read.error());
   }
-  if (lacks_autoscaler_status(needs, pass.record())) {
-    if (const auto read = pass.read_autoscaler_status(); !read) return fail(read.error());
+  const bool places_pods = needs.reach({"v1", "Node"}) == Reach::Everywhere;
+  if (places_pods) {
+    if (const auto read = read_beyond_the_table(pass, needs, described, fallback); !read) return fail(read.error());
   }
   for (const auto& object : needs.named_objects()) {
     if (!is_read_singly(object, needs)) continue;

@@ -22,7 +22,9 @@ class LiveReader {
   const std::string& salt() const { return m_blank.salt; }
 
   /// A kind that may not be listed everywhere is listed in the namespaces of `needs`, and in `home`.
-  Result<SnapshotRecord> read(const Needs& needs, const std::string& home, const Sink& sink) const;
+  /// `described` is the `kinds` of the settings.
+  Result<SnapshotRecord> read(const Needs& needs, const std::string& home, const Value& described,
+                              const Sink& sink) const;
   /// Only what lies in the namespaces of `needs`. The rest is recorded as if it were forbidden.
   Result<SnapshotRecord> read_namespaces(const Needs& needs, const Sink& sink) const;
 

@@ -381,7 +381,9 @@ Result<> load_live(api::Client& client, const std::string& home, const Wanted& w
     wanted.on_namespace(nearby);
   }
   Loader loader(wanted, cluster);
-  const auto fetch = [&](const LiveReader::Sink& sink) { return reader->read(needs, home, sink); };
+  const auto fetch = [&](const LiveReader::Sink& sink) {
+    return reader->read(needs, home, cluster.described_kinds(), sink);
+  };
   return loader.read_live(reader->salt(), fetch).map([&] { loader.finish(); });
 }
 

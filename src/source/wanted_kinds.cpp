@@ -30,6 +30,23 @@ constexpr SnapshotKind k_kinds[] = {
     {"admissionregistration.k8s.io/v1", "ValidatingWebhookConfiguration"},
     {"admissionregistration.k8s.io/v1", "ValidatingAdmissionPolicy"},
     {"admissionregistration.k8s.io/v1", "ValidatingAdmissionPolicyBinding"},
+    {"admissionregistration.k8s.io/v1beta1", "MutatingAdmissionPolicy", Use::Model, false, "v1 v1alpha1"},
+    {"admissionregistration.k8s.io/v1beta1", "MutatingAdmissionPolicyBinding", Use::Model, false, "v1 v1alpha1"},
+    {"kyverno.io/v1", "ClusterPolicy"},
+    {"kyverno.io/v1", "Policy", Use::Model, true},
+    {"kyverno.io/v2", "PolicyException", Use::Model, true, "v2beta1"},
+    {"policies.kyverno.io/v1", "MutatingPolicy", Use::Model, false, "v1beta1 v1alpha1"},
+    {"policies.kyverno.io/v1", "ValidatingPolicy", Use::Model, false, "v1beta1 v1alpha1"},
+    {"policies.kyverno.io/v1", "ImageValidatingPolicy", Use::Model, false, "v1beta1 v1alpha1"},
+    {"policies.kyverno.io/v1", "NamespacedMutatingPolicy", Use::Model, true, "v1beta1 v1alpha1"},
+    {"policies.kyverno.io/v1", "NamespacedValidatingPolicy", Use::Model, true, "v1beta1 v1alpha1"},
+    {"policies.kyverno.io/v1", "NamespacedImageValidatingPolicy", Use::Model, true, "v1beta1 v1alpha1"},
+    {"policies.kyverno.io/v1", "PolicyException", Use::Model, true, "v1beta1 v1alpha1"},
+    {"templates.gatekeeper.sh/v1", "ConstraintTemplate"},
+    {"mutations.gatekeeper.sh/v1", "Assign"},
+    {"mutations.gatekeeper.sh/v1", "AssignMetadata"},
+    {"mutations.gatekeeper.sh/v1", "ModifySet"},
+    {"mutations.gatekeeper.sh/v1alpha1", "AssignImage"},
     {"v1", "LimitRange"},
     {"v1", "ResourceQuota"},
     {"v1", "ServiceAccount"},
@@ -44,6 +61,20 @@ constexpr SnapshotKind k_kinds[] = {
     {"rbac.authorization.k8s.io/v1", "RoleBinding"},
     {"policy/v1", "PodDisruptionBudget"},
     {"autoscaling/v2", "HorizontalPodAutoscaler"},
+    {"serving.kserve.io/v1alpha1", "ClusterServingRuntime"},
+    {"serving.kserve.io/v1alpha1", "ClusterStorageContainer"},
+    {"serving.kserve.io/v1alpha1", "ServingRuntime", Use::Model, true},
+    {"serving.kserve.io/v1beta1", "InferenceService", Use::Model, true},
+    {"serving.kserve.io/v1alpha2", "LLMInferenceServiceConfig", Use::Model, true, "v1alpha1"},
+    {"serving.kserve.io/v1alpha2", "LLMInferenceService", Use::Model, true, "v1alpha1"},
+    {"serving.knative.dev/v1", "Service", Use::Model, true},
+    {"argoproj.io/v1alpha1", "Rollout", Use::Model, true},
+    {"kubeflow.org/v1", "PyTorchJob", Use::Model, true},
+    {"ray.io/v1", "RayCluster", Use::Model, true},
+    {"leaderworkerset.x-k8s.io/v1", "LeaderWorkerSet", Use::Model, true},
+    {"jobset.x-k8s.io/v1alpha2", "JobSet", Use::Model, true},
+    {"keda.sh/v1alpha1", "ScaledObject", Use::Model, true},
+    {"v1", "PodTemplate", Use::Nearby},
     {"batch/v1", "CronJob"},
     {"batch/v1", "Job"},
     {"apps/v1", "DaemonSet"},
@@ -56,15 +87,19 @@ constexpr SnapshotKind k_kinds[] = {
     {"v1", "Event", Use::Evidence},
 };
 
-/// All the custom resources above are.
 bool is_cluster_scoped(const SnapshotKind& kind) {
   const auto* builtin = find_builtin_kind(api_group(kind.api_version), kind.kind);
-  return builtin == nullptr || !builtin->namespaced;
+  return builtin == nullptr ? !kind.is_namespaced : !builtin->namespaced;
 }
 
 }  // namespace
 
 std::span<const SnapshotKind> snapshot_kinds() { return k_kinds; }
+
+bool is_extension(const SnapshotKind& kind) {
+  const auto group = api_group(kind.api_version);
+  return find_builtin_kind(group, kind.kind) == nullptr && kind.use == Use::Model && !group.starts_with("karpenter.");
+}
 
 Needs::Needs(const Wanted& wanted) : m_wanted(&wanted) {
   m_namespaces.insert(wanted.namespace_name);
@@ -85,7 +120,7 @@ Needs::Reach Needs::reach(const SnapshotKind& kind) const {
   if (kind.use == Use::Measurement && !m_wanted->with_measurements) return Reach::Nothing;
   if (kind.use == Use::Manifests && !is_changed) return Reach::Nothing;
   if (purpose == Wanted::Purpose::Drift) {
-    if (kind.kind == "Namespace" || !is_cluster_scoped(kind)) return Reach::Namespaces;
+    if (kind.kind == "Namespace" || (!is_cluster_scoped(kind) && !is_extension(kind))) return Reach::Namespaces;
     return is_changed ? Reach::NamedObjects : Reach::Nothing;
   }
   const bool is_about_all = purpose == Wanted::Purpose::Why && m_namespaces.empty();

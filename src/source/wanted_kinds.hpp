@@ -21,10 +21,15 @@ struct SnapshotKind {
   std::string_view api_version;
   std::string_view kind;
   Use use = Use::Model;
+  bool is_namespaced = false;            ///< Of a custom resource.
+  std::string_view other_versions = {};  ///< Separated by spaces. They are tried in turn if the first is not served.
 };
 
 /// In the order in which they are read and written.
 std::span<const SnapshotKind> snapshot_kinds();
+
+/// Whether it is one of a workload operator or a policy engine, which `drift` reads only by name.
+bool is_extension(const SnapshotKind& kind);
 
 /// How much of each kind a question needs.
 class Needs {

@@ -23,7 +23,8 @@ constexpr Kind k_kinds[] = {
 };
 
 /// API groups that only configure, and single kinds (as `Kind.group`) of groups that also make pods.
-constexpr std::string_view k_harmless[] = {"autoscaling.k8s.io",
+constexpr std::string_view k_harmless[] = {"admissionregistration.k8s.io",
+                                           "autoscaling.k8s.io",
                                            "cert-manager.io",
                                            "cilium.io",
                                            "cloud.google.com",

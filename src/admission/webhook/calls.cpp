@@ -1,4 +1,5 @@
 #include "admission/webhook/models.hpp"
+#include "admission/webhook/unmodelled.hpp"
 
 namespace podfit::admission {
 
@@ -10,12 +11,14 @@ void call_mutating_webhooks(Request& request) {
     model.mutate(request);
     left = request.object;
   }
+  note_unmodelled_mutators(request);
 }
 
 void call_validating_webhooks(Request& request) {
   for (const auto& model : webhook_models()) {
     if (model.validate != nullptr) model.validate(request);
   }
+  note_unmodelled_validators(request);
 }
 
 }  // namespace podfit::admission

@@ -52,19 +52,8 @@ Template owners_template(const Value& pod, const Cluster& cluster) {
 /// Whether LimitRanger's note on the pod says that it set `spec.<list>[i].resources.<side>.<resource>`.
 bool is_noted(const Value& pod, const Path& path) {
   if (path.size() != 6 || to_string(Path{path[3]}) != "resources") return false;
-  const auto& container = value_at(pod, {path[0], path[1], path[2]});
-  const auto& side = std::get<std::string>(path[4]);
-  const auto ending =
-      fmt::format(" {} for {}container {}", side.substr(0, side.size() - 1),
-                  std::get<std::string>(path[1]) == "containers" ? "" : "init ", container["name"].text());
-  auto note = pod["metadata"]["annotations"][k_limit_ranger].text();
-  note.remove_prefix(std::min(note.size(), note.find(':') + 1));
-  return std::ranges::any_of(split(note, ';'), [&](std::string_view part) {
-    if (!part.ends_with(ending)) return false;
-    part.remove_suffix(ending.size());
-    return std::ranges::any_of(split(part, ','),
-                               [&](std::string_view each) { return trim(each) == std::get<std::string>(path[5]); });
-  });
+  return is_set_by_limit_ranger(pod, std::get<std::string>(path[1]), value_at(pod, {path[0], path[1], path[2]})["name"].text(),
+                                std::get<std::string>(path[4]), std::get<std::string>(path[5]));
 }
 
 /// Without what admission is known to add. What a webhook added stays, since nothing tells it from what was written.
