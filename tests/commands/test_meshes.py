@@ -1,9 +1,11 @@
 """Istio's and Linkerd's sidecars."""
 
 import json
+import pathlib
 
 from support import CommandTest, deployment, limit_range, live_deployment, make, namespace, node, quota
 
+SAMPLE = pathlib.Path(__file__).parents[1] / "formats/snapshot-v1.json"
 ISTIO = {"istio-injection": "enabled"}
 LINKERD = {"linkerd.io/inject": "enabled"}
 ENFORCE = "pod-security.kubernetes.io/enforce"
@@ -121,6 +123,15 @@ class Istio(Mesh):
         self.assert_layout(pods["web"], ["istio-init"], ["app", "istio-proxy"])
         self.assertEqual(self.proxy(pods["web"])["resources"], {"requests": {"cpu": "10m"}})
         self.assert_layout(pods["batch"], [], ["app"])
+
+    def test_a_snapshot_keeps_its_settings_beside_the_withheld_data(self):
+        hook, settings = istio({})
+        settings["data"] = dict.fromkeys(settings["data"], "withheld:" + "0" * 32)
+        settings["status"] = {"values": {"global": {"proxy": {"resources": {"requests": {"cpu": "7m"}}}}}}
+        record = json.loads(SAMPLE.read_bytes())["items"][0] | {"forbidden": {}}
+        cluster = self.write("saved.json", [record, node(), namespace(labels=ISTIO), hook, settings])
+        report = self.report(self.write("change.json", marked()), "--cluster", cluster, "--explain")
+        self.assertEqual(self.proxy(report.workload["pod"]["spec"])["resources"], {"requests": {"cpu": "7m"}})
 
     def test_a_declared_proxy_is_merged(self):
         change = marked()

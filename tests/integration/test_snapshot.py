@@ -114,11 +114,82 @@ spec: {env: {TOKEN: pl4nted-in-custom, PIN: 20251}}
 """
 
 
+# The webhooks have no rules, so that the server never calls them.
+PLATFORM = """\
+{apiVersion: v1, kind: Namespace, metadata: {name: platform}}
+---
+{apiVersion: v1, kind: Namespace, metadata: {name: models}}
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: MutatingWebhookConfiguration
+metadata: {name: platform}
+webhooks:
+  - name: inferenceservice.kserve-webhook-server.defaulter
+    clientConfig: {service: {name: kserve, namespace: platform}}
+    admissionReviewVersions: [v1]
+    sideEffects: None
+---
+apiVersion: v1
+kind: ConfigMap
+metadata: {name: inferenceservice-config, namespace: platform}
+data:
+  deploy: '{"defaultDeploymentMode": "Standard"}'
+  credentials: pl4nted-in-credentials
+---
+apiVersion: v1
+kind: ConfigMap
+metadata: {name: istio-sidecar-injector, namespace: platform}
+data:
+  values: '{"global": {"proxy": {"resources": {"requests": {"cpu": "7m"}}}, "token": "pl4nted-in-values"}}'
+---
+apiVersion: serving.kserve.io/v1beta1
+kind: InferenceService
+metadata: {name: iris, namespace: models}
+spec:
+  predictor:
+    model: {storageUri: "https://example.com/m?sig=pl4nted", args: [pl4nted], env: [{name: A, value: pl4nted}]}
+---
+apiVersion: templates.gatekeeper.sh/v1
+kind: ConstraintTemplate
+metadata: {name: owner}
+spec: {crd: {spec: {names: {kind: Owner}}}}
+---
+{apiVersion: constraints.gatekeeper.sh/v1beta1, kind: Owner, metadata: {name: everybody}, spec: {}}
+---
+{apiVersion: example.org/v1alpha1, kind: Worker, metadata: {name: one, namespace: models}, spec: {}}
+"""
+
+SERVED = """\
+apiVersion: serving.kserve.io/v1beta1
+kind: InferenceService
+metadata: {name: custom, namespace: models}
+spec: {predictor: {containers: [{name: kserve-container, image: "app:1", resources: {requests: {cpu: 10m}}}]}}
+---
+apiVersion: v1
+kind: Pod
+metadata: {name: plain, namespace: models}
+spec: {containers: [{name: app, image: "app:1"}]}
+"""
+
+
+def definition(api_version, kind, scope):
+    group, version = api_version.split("/")
+    plural = kind.lower() + "s"
+    schema = {"openAPIV3Schema": {"type": "object", "x-kubernetes-preserve-unknown-fields": True}}
+    versions = [{"name": version, "served": True, "storage": True, "schema": schema}]
+    return {
+        "apiVersion": "apiextensions.k8s.io/v1",
+        "kind": "CustomResourceDefinition",
+        "metadata": {"name": f"{plural}.{group}"},
+        "spec": {"group": group, "scope": scope, "names": {"kind": kind, "plural": plural}, "versions": versions},
+    }
+
+
 class Snapshots(unittest.TestCase):
     @classmethod
     def setUpClass(cls):
         cls.folder = pathlib.Path(cls.enterClassContext(tempfile.TemporaryDirectory()))
-        plane = cls.plane = cls.enterClassContext(ControlPlane(users=["reader", "tenant"], audit=True))
+        plane = cls.plane = cls.enterClassContext(ControlPlane(users=["reader", "tenant", "guest"], audit=True))
         cls.kubectl("apply", "-f", "-", "-f", str(ROOT / "deploy/rbac"), stdin=POLICY)
         shop = {"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": "shop"}}
         objects = [shop, *casefiles.read(CASE / "cluster.yaml"), *casefiles.read(CASE / "change.yaml")]
@@ -286,6 +357,44 @@ class Snapshots(unittest.TestCase):
         self.assertEqual(rules(MODEL.replace("custom", "other"), self.plane.kubeconfig), {"live-drift"})
         self.assertEqual(rules(MODEL.replace(", namespace: shop", ""), self.plane.kubeconfig), set())
         self.assertIn("forbidden-kinds", rules(MODEL, self.reader))
+
+    def test_what_a_platform_installs_is_read_and_an_older_role_still_gets_answers(self):
+        for each in (
+            definition("serving.kserve.io/v1beta1", "InferenceService", "Namespaced"),
+            definition("templates.gatekeeper.sh/v1", "ConstraintTemplate", "Cluster"),
+            definition("constraints.gatekeeper.sh/v1beta1", "Owner", "Cluster"),
+            definition("example.org/v1alpha1", "Worker", "Namespaced"),
+        ):
+            self.plane.api.create(each)
+        wait_until("the kinds", lambda: self.plane.kubectl("apply", "-f", "-", stdin=PLATFORM).returncode == 0)
+        settings = self.folder / ".podfit.yaml"
+        settings.write_text("version: 1\nkinds: [{kind: Worker.example.org, template: spec.template}]\n")
+        self.podfit("snapshot", "platform.json", "--kubeconfig", self.plane.kubeconfig)
+        settings.unlink()
+        text = (self.folder / "platform.json").read_text()
+        self.assertNotIn("pl4nted", text)
+        items = {(each["kind"], each["metadata"]["name"]): each for each in json.loads(text)["items"][1:]}
+        self.assertLessEqual({("InferenceService", "iris"), ("Owner", "everybody"), ("Worker", "one")}, set(items))
+        mesh = items["ConfigMap", "istio-sidecar-injector"]["status"]
+        self.assertEqual(mesh, {"values": {"global": {"proxy": {"resources": {"requests": {"cpu": "7m"}}}}}})
+
+        (self.folder / "served.yaml").write_text(SERVED)
+        live = self.answer("check", "served.yaml", "--explain", "--live", "--kubeconfig", self.reader)
+        self.assertEqual(live, self.answer("check", "served.yaml", "--explain", "--cluster", "platform.json"))
+        self.assertEqual(
+            [each["name"] for each in live[1]["workloads"][0]["pod"]["spec"]["containers"]], ["kserve-container"]
+        )
+        self.assertIn("Owner everybody may act on", json.dumps(live[1]["findings"]))
+
+        (role,) = casefiles.read(ROOT / "deploy/rbac/read-only.yaml")
+        rules = [each for each in role["rules"] if not each["apiGroups"][0].endswith(("kserve.io", "gatekeeper.sh"))]
+        self.plane.api.create(role | {"metadata": {"name": "older"}, "rules": rules})
+        self.plane.grant("guest", "older")
+        _, report, _ = self.answer(
+            "check", "served.yaml", "--live", "--kubeconfig", self.plane.write_kubeconfig("guest")
+        )
+        self.assertEqual([each["verdict"] for each in report["workloads"]], ["unknown", "runs"])
+        self.assertIn("forbidden-kinds", [each["rule"] for each in report["findings"]])
 
     def test_the_dry_run_role_creates_nothing(self):
         as_account = ("--as", ACCOUNT)

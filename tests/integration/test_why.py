@@ -241,6 +241,35 @@ class DryRun(Scene):
         (stuck,) = (each for each in driver.settle() if each["metadata"]["name"].startswith("large"))
         self.assertTrue(stuck["status"]["conditions"][0]["message"].startswith(report.workloads["large"]["message"]))
 
+    def test_a_live_pod_shows_the_sidecar_that_the_next_one_gets(self):
+        def bounds(memory):
+            limits = [{"type": "Container", "default": {"memory": memory}}]
+            return make("LimitRange", "bounds", self.space, spec={"limits": limits})
+
+        def change(cpu):
+            kinds = {"web": "Deployment", "db": "StatefulSet"}
+            return [workload(name, self.space, kinds[name], labels={"sidecar": "20m"}, cpu=cpu) for name in kinds]
+
+        def resources(pod):
+            return {each["name"]: each["resources"] for each in pod["spec"]["containers"]}
+
+        self.given(bounds("64Mi"), *change("10m"), labels={"mesh": "on"})
+        self.kubectl("apply", "-f-", stdin=json.dumps(bounds("96Mi")))
+        report = self.check(*change("30m"), user="reader", flags=("--explain",))
+        self.assertEqual(report.verdicts, {"web": "runs", "db": "runs"})
+        self.assert_says(report.prose, "webhook inject.example.com, as observed in pod db-0", "LimitRanger (reinvoked)")
+        self.assertIn("podfit does not call webhooks", report.finding("not-evaluated")["message"])
+        self.assertNotIn(SIDECAR_TOKEN, report.text + json.dumps(report.data))
+        self.assertEqual(self.check(*change("30m")).rules.count("not-evaluated"), 0)
+
+        self.kubectl("apply", "-f-", stdin=listed(change("30m")))
+        driver.run_freely()
+        real = plane.api.items(f"/api/v1/namespaces/{self.space}/pods")
+        self.assertEqual(len(real), 2)
+        for pod in real:
+            self.assertEqual(resources(pod)["proxy"]["limits"], {"memory": "96Mi"})
+            self.assertEqual(resources(report.workloads[pod["metadata"]["labels"]["app"]]["pod"]), resources(pod))
+
     def test_a_webhook_and_a_policy_refuse(self):
         rule = {"apiGroups": [""], "apiVersions": ["v1"], "operations": ["CREATE"], "resources": ["pods"]}
         spec = {"matchConstraints": {"resourceRules": [rule], "objectSelector": {"matchLabels": {"app": "ruled"}}}}
