@@ -276,7 +276,7 @@ class Snapshots(unittest.TestCase):
                 )
 
     def test_a_snapshot_predicts_what_a_dump_does(self):
-        served = [each for each in self.record["covered"] if "karpenter" not in each]
+        served = [each for each in self.record["covered"] if "." not in each]
         kinds = ",".join(kind.lower() for kind in served)
         (self.folder / "dump.json").write_text(self.kubectl("get", kinds, "-A", "-o", "json"))
         outcomes = {}
