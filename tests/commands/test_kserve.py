@@ -1,7 +1,7 @@
 """KServe's InferenceService and LLMInferenceService, down to their pods."""
 
 from serving import MODE, kserve_config, live_revision, running, runtime, service, sized
-from support import GPU, CommandTest, limit_range, make, node, quota, taint
+from support import GPU, CommandTest, limit_range, make, namespace, node, quota, taint
 
 PREDICTOR = {"app": "isvc.iris-predictor", "serving.kserve.io/inferenceservice": "iris", "component": "predictor"}
 
@@ -224,3 +224,8 @@ class LlmTest(ServingTest):
         report = self.check(change, [node()])
         self.assert_counts(report.workloads.pop("split"), "runs", 3, 3, 0)
         self.assertEqual({each["verdict"] for each in report.workloads.values()}, {"unknown"})
+
+    def test_the_shipped_presets_pass_pod_security(self):
+        restricted = namespace(labels={"pod-security.kubernetes.io/enforce": "restricted"})
+        change = llm(prefill={"replicas": 1}, router={"scheduler": {}})
+        self.assert_counts(self.check(change, [node(), restricted]).workload, "runs", 3, 3, 0)

@@ -23,18 +23,27 @@ struct LlmWorkload {
   std::string_view preset;  ///< The end of the name of the configuration that KServe starts from.
 };
 
-/// What scheduling reads of the presets that KServe ships.
+/// What scheduling and admission read of the presets that KServe ships.
 Value shipped_preset(std::string_view preset) {
-  static const auto k_presets = given_by(std::string(k_kserve_defaults), literal(R"({
-    "template": {"template": {"containers": [{"name": "main", "image": "llm-d/llm-d-cuda:v0.9.0"}]}},
-    "prefill-template": {"prefill": {"template": {"containers": [{"name": "main", "image": "llm-d/llm-d-cuda:v0.9.0"}]}}},
-    "decode-template": {"template": {"containers": [{"name": "main", "image": "llm-d/llm-d-cuda:v0.9.0"}],
-      "initContainers": [{"name": "llm-d-routing-sidecar", "image": "llm-d/llm-d-router-disagg-sidecar:v0.10.0",
-                          "restartPolicy": "Always"}]}},
-    "scheduler": {"router": {"scheduler": {"template": {"containers": [{"name": "main",
-      "image": "llm-d/llm-d-router-endpoint-picker:v0.10.0",
-      "resources": {"requests": {"cpu": "1", "memory": "2Gi"}, "limits": {"cpu": "6", "memory": "16Gi"}}}]}}}}})"));
-  return k_presets[preset];
+  const auto restricted = literal(R"({"name": "main", "securityContext": {"allowPrivilegeEscalation": false,
+    "runAsNonRoot": true, "capabilities": {"drop": ["ALL"]}, "seccompProfile": {"type": "RuntimeDefault"}}})");
+  const auto running = [&](std::string_view fields) { return Value::array({united(restricted, literal(fields))}); };
+  auto pod = Value::object({{"containers", running(R"({"image": "llm-d/llm-d-cuda:v0.9.0"})")}});
+  auto spec = Value::object();
+  if (preset == "scheduler") {
+    spec = spec.with({"router", "scheduler", "template", "containers"},
+                     running(R"({"image": "llm-d/llm-d-router-endpoint-picker:v0.10.0", "resources": {
+                       "requests": {"cpu": "1", "memory": "2Gi"}, "limits": {"cpu": "6", "memory": "16Gi"}}})"));
+  } else if (preset == "prefill-template") {
+    spec = spec.with({"prefill", "template"}, pod);
+  } else {
+    if (preset == "decode-template") {
+      pod = pod.with("initContainers", running(R"({"name": "llm-d-routing-sidecar", "restartPolicy": "Always",
+                                                   "image": "llm-d/llm-d-router-disagg-sidecar:v0.10.0"})"));
+    }
+    spec = spec.with("template", pod);
+  }
+  return given_by(std::string(k_kserve_defaults), spec);
 }
 
 /// A spec that has a part in the result.
