@@ -67,7 +67,7 @@ class Interpreter {
       case Kind::Or:
       case Kind::And: {
         const auto left = operand(0);
-        return is_truthy(left) == (node.kind == Kind::Or) ? or_null(left) : operand(1);
+        return or_null(is_truthy(left) == (node.kind == Kind::Or) ? left : operand(1));
       }
       case Kind::Not:
         return Value::boolean(!is_truthy(operand(0)));

@@ -66,7 +66,7 @@ std::string actor_of(const Value& policy) {
 std::optional<Rule> Rule::select(const Value& policy, const Value& written, const Subject& subject) {
   try {
     for (const bool is_autogen : {false, true}) {
-      const auto path = is_autogen ? template_path_of(subject.object) : "";
+      const auto path = is_autogen ? subject.template_path : "";
       if (is_autogen && (path.empty() || !is_copied_to(subject.kind(), policy, written))) break;
       const auto matched = selects(written["match"], subject, is_autogen);
       const auto excluded = matched == Fit::No ? Fit::Yes : selects(written["exclude"], subject, is_autogen);

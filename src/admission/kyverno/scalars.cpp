@@ -34,9 +34,9 @@ Anchor Anchor::of(std::string_view written) {
                                                               {"+(", Kind::Add},       {"=(", Kind::Equality},
                                                               {"^(", Kind::Existence}, {"X(", Kind::Negation}};
   if (!written.ends_with(')')) return {Kind::None, written};
-  for (const auto& [opening, kind] : k_openings) {
+  for (const auto& [opening, its_kind] : k_openings) {
     if (written.starts_with(opening) && written.size() > opening.size() + 1)
-      return {kind, written.substr(opening.size(), written.size() - opening.size() - 1)};
+      return {its_kind, written.substr(opening.size(), written.size() - opening.size() - 1)};
   }
   return {Kind::None, written};
 }

@@ -10,6 +10,14 @@
 namespace podfit::kyverno {
 namespace {
 
+std::string_view template_path_of(const Value& object) {
+  constexpr std::string_view k_kinds[] = {"DaemonSet",  "Deployment", "Job", "ReplicaSet", "ReplicationController",
+                                          "StatefulSet"};
+  const auto kind = kind_of(object);
+  if (kind == "CronJob") return "spec.jobTemplate.spec.template";
+  return std::ranges::count(k_kinds, kind) > 0 ? "spec.template" : "";
+}
+
 std::optional<Path> pod_spec_path(const Value& object) {
   if (kind_of(object) == "Pod") return Path{"spec"};
   if (template_path_of(object).empty()) return std::nullopt;
@@ -49,14 +57,6 @@ std::string requester_of(const Value& object) {
 
 }  // namespace
 
-std::string_view template_path_of(const Value& object) {
-  constexpr std::string_view k_kinds[] = {"DaemonSet",  "Deployment", "Job", "ReplicaSet", "ReplicationController",
-                                          "StatefulSet"};
-  const auto kind = kind_of(object);
-  if (kind == "CronJob") return "spec.jobTemplate.spec.template";
-  return std::ranges::count(k_kinds, kind) > 0 ? "spec.template" : "";
-}
-
 bool is_filtered(const admission::Request& request) {
   constexpr std::string_view k_namespaces[] = {"kube-system", "kube-public", "kube-node-lease", "kyverno"};
   constexpr std::string_view k_kinds[] = {"APIService", "Binding", "Event", "Node", "ReplicaSet"};
@@ -66,7 +66,7 @@ bool is_filtered(const admission::Request& request) {
 
 Subject Subject::of(const admission::Request& request) {
   Subject subject{as_sent(request.object), as_sent(request.old), request.namespace_object(),
-                  requester_of(request.object)};
+                  requester_of(request.object), template_path_of(request.object)};
   const auto& metadata = request.object["metadata"];
   if (!request.is_named && metadata["generateName"] && metadata["name"].origin() != nullptr)
     subject.object = subject.object.with({"metadata", "name"}, Value());

@@ -11,8 +11,9 @@ namespace podfit::kyverno {
 struct Subject {
   Value object;
   Value old;
-  Value home;             ///< Its Namespace; missing if it has none, or none is known.
-  std::string requester;  ///< A service account of kube-system; empty if it is not known.
+  Value home;                      ///< Its Namespace; missing if it has none, or none is known.
+  std::string requester;           ///< A service account of kube-system; empty if it is not known.
+  std::string_view template_path;  ///< `spec.template` for a Deployment. Empty but for Kubernetes' own controllers.
 
   static Subject of(const admission::Request& request);
   std::string_view kind() const { return object["kind"].text(); }
@@ -26,8 +27,5 @@ struct Subject {
 
 /// Whether the chart's default filters keep the request from every policy.
 bool is_filtered(const admission::Request& request);
-
-/// `spec.template` for a Deployment. Empty for any but Kubernetes' own controllers of pods.
-std::string_view template_path_of(const Value& object);
 
 }  // namespace podfit::kyverno

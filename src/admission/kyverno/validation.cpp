@@ -159,7 +159,7 @@ class Validator {
 /// Whether an update only keeps a violation that the object has already, which is allowed by default.
 bool violated_before(const Rule& rule, const Subject& subject, const Cluster& cluster) {
   if (!subject.old || rule.written["validate"]["allowExistingViolations"].is_false()) return false;
-  const Subject earlier{subject.old, {}, subject.home, subject.requester};
+  const Subject earlier{subject.old, {}, subject.home, subject.requester, subject.template_path};
   auto same = Rule::select(rule.policy, rule.written, earlier);
   Budget budget;
   const auto scope = same ? same->enter(earlier, earlier.variables(), cluster, budget) : std::nullopt;
