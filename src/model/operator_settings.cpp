@@ -13,9 +13,9 @@ constexpr std::string_view k_istio_config_map = "istio-sidecar-injector";
 constexpr std::string_view k_kserve_config_map = "inferenceservice-config";
 constexpr std::string_view k_knative_config_maps[] = {"config-autoscaler", "config-defaults", "config-deployment",
                                                       "config-features"};
-constexpr std::string_view k_kserve_keys[] = {"agent",      "autoscaler",       "batcher",           "deploy",
-                                              "explainers", "inferenceService", "localModel",        "logger",
-                                              "multiNode",  "resource",         "storageInitializer"};
+constexpr std::string_view k_kserve_keys[] = {"agent",      "autoscaler",       "batcher",    "deploy",
+                                              "explainers", "inferenceService", "localModel", "logger",
+                                              "multiNode",  "resource",         "security",   "storageInitializer"};
 
 /// Each starts with the key of the ConfigMap whose document holds it.
 constexpr std::string_view k_mesh_fields[] = {"config.alwaysInjectSelector",
@@ -70,7 +70,8 @@ std::string istio_config_map(std::string_view istiod) {
 
 Value mesh_settings(const Value& config_map) {
   const auto name = config_map["metadata"]["name"].text();
-  if (config_map["kind"].text() != "ConfigMap" || (name != k_linkerd_config_map && !name.starts_with(k_istio_config_map)))
+  if (config_map["kind"].text() != "ConfigMap" ||
+      (name != k_linkerd_config_map && !name.starts_with(k_istio_config_map)))
     return {};
   // Istio's is large, and every meshed workload asks for the same.
   thread_local std::pair<Value, Value> last;
@@ -105,7 +106,8 @@ std::vector<std::string> settings_behind(const Value& webhook) {
     return {istio_config_map(webhook["clientConfig"]["service"]["name"].text())};
   if (name == "linkerd-proxy-injector.linkerd.io") return {std::string(k_linkerd_config_map)};
   if (name.find(".kserve-webhook-server.") != k_nowhere) return {std::string(k_kserve_config_map)};
-  if (name == "webhook.serving.knative.dev") return {std::begin(k_knative_config_maps), std::end(k_knative_config_maps)};
+  if (name == "webhook.serving.knative.dev")
+    return {std::begin(k_knative_config_maps), std::end(k_knative_config_maps)};
   return {};
 }
 
