@@ -91,6 +91,20 @@ bool is_stale(const Situation& situation) {
          !workload.is_update && situation.manifest()["kind"].text() != "Pod";
 }
 
+/// The same idea may be needed for each role.
+void name_role(const Situation& situation, Proposal& proposal) {
+  const auto& workload = situation.workload;
+  if (workload.roles.size() < 2) return;
+  const auto suffix = fmt::format(" ({})", workload.roles[workload.focus].name);
+  proposal.role = workload.focus;
+  proposal.id += suffix;
+  proposal.candidate = [make = std::move(proposal.candidate), suffix, slot = situation.slot](std::size_t index) {
+    auto candidate = make(index);
+    if (std::ranges::count(candidate.edits, slot, &ManifestEdit::slot) > 0) candidate.title += suffix;
+    return candidate;
+  };
+}
+
 }  // namespace
 
 void propose(Proposals& found, Candidate candidate) {
@@ -162,6 +176,7 @@ std::vector<Proposal> propose_fixes(const Situation& situation) {
       situation.workload};
   const auto first = std::ssize(found);
   for (const auto add : {for_policies, for_placement, for_size, for_nodes}) add(at_template, found);
+  for (auto& proposal : std::span(found).subspan(static_cast<std::size_t>(first))) name_role(situation, proposal);
   if (!site.spec.empty() && (!site.holder || holder != objects.end())) return found;
   const auto edits_workload = [&](const Proposal& each) {
     return std::ranges::count(each.candidate(0).edits, situation.slot, &ManifestEdit::slot) > 0;

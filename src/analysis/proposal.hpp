@@ -53,6 +53,7 @@ struct Proposal {
   std::function<Candidate(std::size_t)> candidate;
   std::size_t count = 1;
   Goal goal = Goal::None;
+  std::size_t role = 0;  ///< The one that it is for, of a workload with several.
 };
 
 /// A workload that needs a fix.

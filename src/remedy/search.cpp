@@ -15,7 +15,10 @@ constexpr std::size_t k_most_parts = 5;
 constexpr std::size_t k_enough_remedies = 3;
 constexpr std::size_t k_most_ideas = 40;
 
-bool reaches(Proposal::Goal goal, const WorkloadOutcome& workload) {
+bool reaches(const Proposal& proposal, const WorkloadOutcome& workload) {
+  // The failure that is reported is of the first role that has one.
+  if (workload.focus > proposal.role) return true;
+  const auto goal = proposal.goal;
   if (goal == Proposal::Goal::NotPending) return workload.verdict != Verdict::Pending;
   const auto* field = goal == Proposal::Goal::WithinQuota ? "hard" : "max";
   const auto is_over = [&](const Refusal& refusal) {
@@ -78,7 +81,7 @@ class Search {
       if (m_found.is_cut_short || m_tried.size() >= k_most_ideas) return;
 
       auto [plan, trial] = least_that_helps(state.plan, proposal);
-      const bool helps = reaches(proposal.goal, trial.workload);
+      const bool helps = reaches(proposal, trial.workload);
       // An idea that does not help here may help in another order, once what hid its effect is cured.
       if (helps) m_tried.insert(ideas);
       if (!needs_fix(trial.workload) && trial.harm.empty()) {
@@ -100,9 +103,7 @@ class Search {
       auto trial = m_replayer.run(m_unedited.slot, plan, explains);
       return std::pair(std::move(plan), std::move(trial));
     };
-    const auto is_enough = [&](const Trial& trial) {
-      return reaches(proposal.goal, trial.workload) && trial.harm.empty();
-    };
+    const auto is_enough = [&](const Trial& trial) { return reaches(proposal, trial.workload) && trial.harm.empty(); };
     auto best = attempt(0);
     if (is_enough(best.second) || proposal.count == 1) return best;
     best = attempt(proposal.count - 1);

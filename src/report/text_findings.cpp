@@ -74,8 +74,12 @@ std::string block_of(const Group& group, std::set<std::string>& diffs, bool colo
     shown.help = "a fix above cures this too: " + shown.fixes.front().title;
     shown.fixes.clear();
   }
-  for (const auto& fix : shown.fixes) {
-    if (!fix.diff.empty()) diffs.insert(fix.diff);
+  for (auto& fix : shown.fixes) {
+    if (!fix.diff.empty() && !diffs.insert(fix.diff).second && fix.patch.empty()) {
+      fix.diff.clear();
+      fix.title += ", as above";
+      continue;
+    }
     if (!shown.cure) diffs.insert(shown.target + fix.title);
   }
 
