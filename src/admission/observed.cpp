@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "admission/webhook/mesh.hpp"
 #include "base/text.hpp"
 #include "document/json.hpp"
 #include "model/defaults.hpp"
@@ -22,10 +23,10 @@ std::string_view identity(const Value& item) {
   return {};
 }
 
-/// A model of an injected container has only what counts for admission and scheduling.
-bool is_as_modelled(const Value& expected, const Value& observed) {
+/// The model of a mesh's container has only what counts for admission and scheduling, so the rest is not compared.
+bool is_modelled_sidecar(const Value& expected, const Value& observed) {
   return expected["image"] && expected.origin() != nullptr && observed && observed.origin() == nullptr &&
-         equivalent(expected["resources"], observed["resources"]);
+         admission::is_mesh_container(expected["name"].text());
 }
 
 class Reconciler {
@@ -35,7 +36,11 @@ class Reconciler {
   /// `here` is the place in the real pod, and `there` the same place in the expected one.
   Value merge(const Value& expected, const Value& observed, const Path& here, const Path& there) const {
     if (equivalent(expected, observed) || (is_token_volume(expected) && is_token_volume(observed))) return expected;
-    if (is_as_modelled(expected, observed)) return stamped(observed, *expected.origin()).with("resources", expected["resources"]);
+    if (is_modelled_sidecar(expected, observed)) {
+      const Path step = {"resources"};
+      return stamped(observed, *expected.origin())
+          .with("resources", merge(expected["resources"], observed["resources"], here / step, there / step));
+    }
     const auto& either = observed ? observed : expected;
     // The words of a command mean nothing one by one.
     const bool holds_objects = either.is_array() && either.at(0).is_object();

@@ -162,6 +162,17 @@ class Istio(Mesh):
         self.assert_layout(self.pods(marked(labels={"sidecar.istio.io/inject": "false"}), cluster)["web"], [], ["app"])
 
 
+class IstioInWhy(Mesh):
+    def test_a_live_sidecar_is_one_addition(self):
+        live = live_deployment(marked(), [None])
+        proxy = {"name": "istio-proxy", "image": "p:1", "args": ["a"], "resources": {"requests": {"cpu": "7"}}}
+        live[2]["spec"] = {**live[2]["spec"], "initContainers": [proxy | {"restartPolicy": "Always"}]}
+        cluster = self.write("cluster.json", [node(), namespace(labels=ISTIO), istio({})[0], *live])
+        prose = " ".join(self.podfit("why", "-A", "--cluster", cluster).stdout.split())
+        self.assert_says(prose, "initContainers[istio-proxy] a container that requests cpu 7, from Istio's", "7100m")
+        self.assertNotIn("initContainers[istio-proxy].args", prose)
+
+
 class Linkerd(Mesh):
     def test_switches_and_inherited_overrides(self):
         space = namespace(annotations={**LINKERD, "config.linkerd.io/proxy-cpu-request": "200m"})
