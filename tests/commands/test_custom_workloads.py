@@ -151,6 +151,16 @@ class Rules(CustomTest):
             "iris", self.check(policy, [node(), *live_service(["n1"])]).finding("breaks-on-restart")["message"]
         )
 
+    def test_a_runtime_that_grows_breaks_the_services_that_are_not_in_the_change(self):
+        cluster = [node(), *live_service(["n1"])]
+        runtime = json.loads(json.dumps(RUNTIME))
+        runtime["spec"]["containers"][0]["resources"]["requests"]["cpu"] = "2"
+        self.assertNotIn("breaks-on-restart", self.check(runtime, cluster).rules)
+        runtime["spec"]["containers"][0]["resources"] = {"limits": {"cpu": "8"}}
+        self.assertIn(
+            "InferenceService default/iris", self.check(runtime, cluster).finding("breaks-on-restart")["message"]
+        )
+
 
 class Why(CustomTest):
     def why(self, cluster, *arguments):

@@ -23,12 +23,14 @@ constexpr std::string_view k_policy_kinds[] = {"LimitRange",
                                                "RuntimeClass",
                                                "Node",
                                                "ClusterPolicy.kyverno.io",
-                                               "Policy.kyverno.io"};
+                                               "Policy.kyverno.io",
+                                               "ServingRuntime.serving.kserve.io",
+                                               "ClusterServingRuntime.serving.kserve.io"};
 
 using Key = std::tuple<std::string, std::string, std::string>;
 
 Key key_of(const Value& object) {
-  return {object["kind"].str(), object["metadata"]["namespace"].str(), object["metadata"]["name"].str()};
+  return {kind_of(object), object["metadata"]["namespace"].str(), object["metadata"]["name"].str()};
 }
 
 bool fails(const WorkloadOutcome& workload) { return workload.verdict < Verdict::Unknown; }
@@ -146,7 +148,8 @@ class Restarts {
  private:
   std::map<Key, Exposed> find_exposed(const Surroundings& around) const {
     const auto& cluster = around.cluster;
-    // By kind and name; the policies of a namespace are all filed under it, and what is for all pods under no name.
+    // By kind and name; the policies of a namespace are all filed under it, and a default class under no name, and a
+    // custom resource that is for all namespaces under nothing.
     std::map<KindAndName, std::vector<std::size_t>> policies;
     std::map<NodeId, std::size_t> nodes;
     std::set<Key> settled;
@@ -161,7 +164,8 @@ class Restarts {
         policies[namespace_name.empty() ? KindAndName(kind, name) : KindAndName("Namespace", namespace_name)].push_back(
             slot);
       }
-      if (applied.stored["globalDefault"].is_true() || kind == "ClusterPolicy") policies[{kind, ""}].push_back(slot);
+      if (applied.stored["globalDefault"].is_true()) policies[{kind, ""}].push_back(slot);
+      if (namespace_name.empty() && kind.find('.') != std::string::npos) policies[{}].push_back(slot);
     }
     for (std::size_t index = 0; index < pruned.size(); ++index) {
       const auto [kind, namespace_name, name] = key_of(pruned[index]);
@@ -173,10 +177,9 @@ class Restarts {
     const auto policies_of = [&](const Value& workload) {
       const auto& spec = template_of(workload)["spec"];
       std::set<std::size_t> slots;
-      for (const auto& key :
-           {KindAndName("Namespace", workload["metadata"]["namespace"].str()),
-            KindAndName("PriorityClass", spec["priorityClassName"].str()),
-            KindAndName("RuntimeClass", spec["runtimeClassName"].str()), KindAndName("ClusterPolicy", "")}) {
+      for (const auto& key : {KindAndName("Namespace", workload["metadata"]["namespace"].str()),
+                              KindAndName("PriorityClass", spec["priorityClassName"].str()),
+                              KindAndName("RuntimeClass", spec["runtimeClassName"].str()), KindAndName()}) {
         if (const auto found = policies.find(key); found != policies.end())
           slots.insert(found->second.begin(), found->second.end());
       }
@@ -192,10 +195,10 @@ class Restarts {
       if (!has_class && !policies.contains({"Namespace", cluster.shape(id).namespace_name.str()}) &&
           std::ranges::none_of(pods, is_on_changed_node))
         continue;
-      const auto object = maker_of(cluster, id);
-      if (!object || settled.contains(key_of(object)) || settled.contains(key_of(makers.of(cluster.shape(id)))))
-        continue;
+      auto object = maker_of(cluster, id);
       const auto slots = policies_of(object);
+      if (auto custom = object ? makers.of(cluster.shape(id)) : Value()) object = std::move(custom);
+      if (!object || settled.contains(key_of(object))) continue;
       for (const auto pod : pods) {
         const auto& live = cluster.pod(pod);
         if (!live.is_active() || live.is_unplaced() || (slots.empty() && !is_on_changed_node(pod))) continue;
@@ -365,7 +368,8 @@ const Rule k_breaks_on_restart{
     .severity = Severity::Warning,
     .summary = "pods that run today could not start again",
     .harm =
-        "LimitRanges, quotas, Pod Security levels, classes and node labels or taints are checked only when a pod is "
+        "LimitRanges, quotas, Pod Security levels, Kyverno policies, serving runtimes, classes and node labels or "
+        "taints act only when a pod is "
         "created or placed. Changing one leaves running pods alone, so the change looks harmless, and the failure "
         "comes with the next rollout, drain or crash of a node. podfit restarts each affected workload in a "
         "simulation, before the change and after it, and reports those that come back only before. A failure that the "
