@@ -164,7 +164,7 @@ class MutationTest(KyvernoTest):
             ({"exclude": {"all": [gold, {"resources": {"namespaces": ["prod-*"]}}]}}, True),
             ({"match": named("p2", operations=["UPDATE"])}, False),
             ({"match": named("p3", kinds=["apps/v1/Pod"])}, False),
-            ({"match": named("p4", namespaceSelector={"matchLabels": {"kubernetes.io/metadata.name": "default"}})}, True),
+            ({"match": named("p4", namespaceSelector={"matchLabels": {"*/metadata.name": "default"}})}, True),
             ({"exclude": {"clusterRoles": ["cluster-admin"]}}, None),
         ])  # fmt: skip
 
@@ -313,6 +313,7 @@ class NotEvaluatedTest(KyvernoTest):
             (key("regex_match('^(a+)+$', '" + "a" * 60 + "b')"), False),
             ({**key("again }}{{ again"), "context": itself}, None),
             ({"mutate": {"foreach": [loop]}}, None),
+            ({"mutate": {"patchStrategicMerge": {"spec": {"tolerations": [{"key": "a"}] * 2000}}}}, None),
             ({"mutate": {"patchesJson6902": "- {op: copy, from: /spec, path: /spec/resources/a}\n" * 50}}, None),
             ({"mutate": {"patchStrategicMerge": {"spec": {"tolerations": 7}}}}, None),
         ])  # fmt: skip

@@ -106,6 +106,7 @@ class Interpreter {
   Value build(const Expression& node, const Value& data) {
     if (!data && node.kind != Expression::Kind::Call) return Value::null();
     std::vector<Value> parts;
+    parts.reserve(node.operands.size());
     for (const auto& operand : node.operands) parts.push_back(m_budget.weigh(or_null(run(operand, data))));
     if (node.kind == Expression::Kind::Call) return call_function(node.value.text(), parts, m_budget);
     if (node.kind == Expression::Kind::List) return Value::array(std::move(parts));

@@ -16,7 +16,7 @@ void Budget::spend(std::size_t steps) {
   m_left -= steps;
 }
 
-const Value& Budget::weigh(const Value& value, std::size_t depth) {
+Value Budget::weigh(const Value& value, std::size_t depth) {
   if (depth > k_most_depth) throw Unmodelled("is nested too deeply to evaluate");
   spend(1 + (known(value).text().size() / 8));
   for (const auto& item : value.items()) weigh(item, depth + 1);
@@ -29,12 +29,12 @@ const Value& Budget::weigh(const Value& value, std::size_t depth) {
 
 Value unknown(std::string_view reason) { return Value::string(std::string(k_unknown_mark).append(reason)); }
 
-const Value& known(const Value& value) {
+Value known(const Value& value) {
   if (value.text().starts_with(k_unknown_mark)) throw Unmodelled(value.str().substr(k_unknown_mark.size()));
   return value;
 }
 
-const Value& readable(const Value& value) {
+Value readable(const Value& value) {
   if (holds_digest(known(value).text())) throw Unmodelled("reads a value that the snapshot withholds");
   for (const auto& item : value.items()) readable(item);
   for (const auto& member : value.members()) readable(member.value);

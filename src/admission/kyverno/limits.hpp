@@ -23,7 +23,7 @@ class Budget {
  public:
   void spend(std::size_t steps);
   /// Pays for each node of a value that was built, and bounds its depth.
-  const Value& weigh(const Value& value, std::size_t depth = 0);
+  Value weigh(const Value& value, std::size_t depth = 0);
 
  private:
   std::size_t m_left = 2'000'000;
@@ -32,8 +32,8 @@ class Budget {
 /// Stands for what podfit cannot know. To read it abandons the rule, with this reason.
 Value unknown(std::string_view reason);
 /// `value`, unless it is `unknown`.
-const Value& known(const Value& value);
+Value known(const Value& value);
 /// `value`, unless any part of it is `unknown` or has been withheld by a snapshot.
-const Value& readable(const Value& value);
+Value readable(const Value& value);
 
 }  // namespace podfit::kyverno

@@ -23,6 +23,14 @@ Value stamped(const Value& value, const std::string& actor, const std::function<
   return copy.with_origin({Origin::Kind::Admission, actor, {}, copy});
 }
 
+/// A merge sets one key at a time, and looks for each item's twin.
+void pay_for_merge(const Value& patch, Budget& budget) {
+  const auto width = patch.members().size() + patch.items().size();
+  budget.spend(width * width);
+  for (const auto& item : patch.items()) pay_for_merge(item, budget);
+  for (const auto& member : patch.members()) pay_for_merge(member.value, budget);
+}
+
 /// `after`, with the nodes of `before` wherever a patch has only repeated them.
 Value keeping_unchanged(const Value& before, const Value& after, Budget& budget) {
   if (before.same_node(after) || before == after) return before;
@@ -127,7 +135,8 @@ Value after_operation(Value object, Value operation) {
 }  // namespace
 
 Value apply_overlay(const Value& object, const Value& overlay, const std::string& actor, Budget& budget) {
-  const auto patch = resolve_anchors(budget.weigh(overlay), object, budget);
+  pay_for_merge(budget.weigh(overlay), budget);
+  const auto patch = resolve_anchors(overlay, object, budget);
   if (!patch) return object;
   const bool has_schema = find_builtin_kind(api_group(object["apiVersion"].text()), object["kind"].text()) != nullptr;
   const auto patched = merge_patched(object, stamped(patch, actor, std::identity()), has_schema);

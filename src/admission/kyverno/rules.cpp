@@ -88,9 +88,9 @@ std::string Rule::name() const {
 
 Value Rule::shifted(Value tree) const {
   if (template_path.empty()) return tree;
-  const auto keys = split(template_path, '.');
-  for (auto key = keys.rbegin(); key != keys.rend(); ++key)
-    tree = Value::object({{std::string(*key), tree}}, tree.span());
+  auto keys = split(template_path, '.');
+  std::ranges::reverse(keys);
+  for (const auto key : keys) tree = Value::object({{std::string(key), tree}}, tree.span());
   return tree;
 }
 
