@@ -32,4 +32,7 @@ void add_label(Finding& finding, Label label);
 /// Says where a rollout sticks; nothing if the workload has no old pods left.
 void describe_rollout(const WorkloadOutcome& workload, Finding& finding);
 
+/// Names the role that fails where there are several, and says what a group that only partly fits holds meanwhile.
+void describe_failing_group(const WorkloadOutcome& workload, Finding& finding);
+
 }  // namespace podfit

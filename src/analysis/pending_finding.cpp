@@ -282,6 +282,7 @@ Finding pending_finding(const ObjectOutcome& outcome, const Cluster& cluster) {
                   .object = name,
                   .kubernetes_message = diagnosis.message};
   describe_rollout(workload, finding);
+  describe_failing_group(workload, finding);
   if (workload.pending == 0 && workload.is_update && name.kind == "StatefulSet") {
     finding.help = fmt::format(
         "the controller waits for that pod and will not replace it; after applying, run: kubectl delete pod -n {} {}",

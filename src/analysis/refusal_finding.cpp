@@ -132,6 +132,7 @@ Finding refusal_finding(const ObjectOutcome& outcome, const Cluster& cluster) {
                   .object = name,
                   .kubernetes_message = refusals.front().message};
   if (workload) describe_rollout(*workload, finding);
+  if (!is_invalid) describe_failing_group(*workload, finding);
   for (const auto& refusal : refusals) point_at(refusal, workload ? workload->pod : Value(), cluster, finding);
   if (finding.labels.empty()) add_label(finding, name_label(outcome.applied.manifest));
   for (const auto& refusal : refusals) {

@@ -67,6 +67,15 @@ Value finding_json(const Finding& finding) {
                         {"fixes", array_of(finding.fixes, fix_json)}});
 }
 
+Value partial_gang_json(const PartialGang& gang) {
+  auto held = Value::object();
+  for (const auto& [resource, amount] : gang.held) held = held.with(resource, Value::string(amount.str()));
+  return Value::object({{"name", text_or_null(gang.name)},
+                        {"size", Value::integer(gang.size)},
+                        {"placed", Value::integer(gang.placed)},
+                        {"holds", held}});
+}
+
 Value workload_json(const ObjectOutcome& outcome, bool explain) {
   const auto& workload = *outcome.workload;
   const auto placement_json = [](const Placement& each) {
@@ -101,6 +110,13 @@ Value workload_json(const ObjectOutcome& outcome, bool explain) {
                                                       {"running", Value::integer(most->running)},
                                                       {"verdict", Value::string(to_string(most->verdict))}})
                                      : Value::null()}});
+  const auto role_json = [](const RoleOutcome& role) {
+    return Value::object({{"name", text_or_null(role.name)},
+                          {"desired", Value::integer(role.desired)},
+                          {"running", Value::integer(role.running)}});
+  };
+  members.insert(members.end(), {{"roles", array_of(workload.roles, role_json)},
+                                 {"partialGroups", array_of(workload.partial_gangs, partial_gang_json)}});
   if (explain) {
     std::vector<Member> scores;
     scores.reserve(workload.scores.size());

@@ -150,7 +150,11 @@ class Judge {
   void find_partial_gangs() {
     for (auto& [name, size, pods] : m_run.controller->gangs(m_cluster)) {
       auto placed = placed_of(std::move(pods));
-      if (!placed.empty() && std::ssize(placed) < size) m_out.partial_gangs.push_back({name, size, std::move(placed)});
+      if (placed.empty() || std::ssize(placed) >= size) continue;
+      auto& gang = m_out.partial_gangs.emplace_back(PartialGang{name, size, std::ssize(placed)});
+      for (const auto pod : placed) {
+        for (const auto& [resource, amount] : m_cluster.spec_of(pod).requests) gang.held[resource] += amount;
+      }
     }
   }
 

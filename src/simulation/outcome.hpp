@@ -71,7 +71,8 @@ struct RoleOutcome {
 struct PartialGang {
   std::string name;
   std::int64_t size = 0;
-  std::vector<PodId> placed = {};
+  std::int64_t placed = 0;
+  ResourceList held = {};  ///< What those request.
 };
 
 struct WorkloadOutcome {

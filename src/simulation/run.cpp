@@ -75,8 +75,12 @@ Admitted admit_pod(const Value& pod, const Cluster& cluster, const SimulationSet
 std::string queueing_obstacle(const Value& object) {
   if (const auto& queue = object["metadata"]["labels"]["kueue.x-k8s.io/queue-name"])
     return "Kueue decides when it starts, in the queue " + quote(queue.text());
-  const auto manager = object["spec"]["managedBy"].text();
-  return manager.empty() || manager == "kubernetes.io/job-controller" ? "" : "it is managed by " + quote(manager);
+  constexpr std::string_view k_own_managers[] = {"", "kubernetes.io/job-controller",
+                                                 "jobset.sigs.k8s.io/jobset-controller",
+                                                 "kubeflow.org/training-operator", "ray.io/kuberay-operator"};
+  const auto& spec = object["spec"];
+  const auto manager = (spec["managedBy"] ? spec : spec["runPolicy"])["managedBy"].text();
+  return std::ranges::count(k_own_managers, manager) > 0 ? "" : "it is managed by " + quote(manager);
 }
 
 std::string scheduling_obstacle(const PodSpec& spec, const SchedulerConfig& config) {

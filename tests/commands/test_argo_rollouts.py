@@ -201,6 +201,12 @@ class WorkloadRef(CommandTest):
         template = make("v1", "PodTemplate", "base", "default", template=deployment("base")["spec"]["template"])
         self.assert_counts(self.check([borrower("PodTemplate"), template], [node()]).workload, "runs", 4, 4, 0)
 
+    def test_the_lender_may_have_the_same_name(self):
+        manifest = borrower()
+        manifest["metadata"]["name"] = "base"
+        report = self.check([deployment("base", 0), manifest], [node()])
+        self.assertEqual((report.status, report.workloads["base"]["scheduled"]), (0, 4))
+
     def test_a_missing_lender_is_refused_only_if_the_snapshot_would_show_it(self):
         self.assertEqual(self.check(borrower(), [node()]).workload["verdict"], "unknown")
         self.assertIn('"base" not found', self.check(borrower(), [node(), deployment("other", 0)]).workload["message"])

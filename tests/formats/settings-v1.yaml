@@ -13,3 +13,10 @@ ignores:
   name: legacy-*
   reason: replaced next quarter
 allowIgnoreAnnotations: false
+kinds:
+- {kind: Notebook.kubeflow.org, template: spec.template}
+- kind: TFJob.kubeflow.org
+  pods:
+  - {name: Worker, template: spec.tfReplicaSpecs.Worker.template, replicas: spec.tfReplicaSpecs.Worker.replicas}
+  - {name: PS, template: 'spec.tfReplicaSpecs["PS"].template', replicas: spec.tfReplicaSpecs.PS.replicas, optional: true}
+- {kind: Dashboard.example.com, pods: []}

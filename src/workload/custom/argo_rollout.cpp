@@ -87,7 +87,9 @@ class ArgoRollout final : public CopyableController<ArgoRollout> {
     sort_sets(applied, found);
 
     const bool is_live = !m_updated.name.empty();
-    const auto hash = is_live ? hash_of(m_updated, applied) : template_hash(stored_template(found.written));
+    // The Deployment that lends the template may have the same name, and must get another hash.
+    const auto hashed = stored_template(found.written).with("kind", applied.object["kind"]);
+    const auto hash = is_live ? hash_of(m_updated, applied) : template_hash(hashed);
     const auto set = found.replica_set(applied.object, hash, hash_of(m_stable, applied));
     if (!is_live) m_unsent = set;
     m_updated.name = set["metadata"]["name"].str();

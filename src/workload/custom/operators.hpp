@@ -5,5 +5,9 @@
 namespace podfit::workload {
 
 std::unique_ptr<Controller> argo_rollout(const Applied& applied);
+std::unique_ptr<Controller> job_set(const Applied& applied);
+std::unique_ptr<Controller> leader_worker_set(const Applied& applied);
+std::unique_ptr<Controller> pytorch_job(const Applied& applied);
+std::unique_ptr<Controller> ray_cluster(const Applied& applied);
 
 }  // namespace podfit::workload

@@ -91,6 +91,14 @@ void check_template_fields(const Value& resource, const Path& path, Objections& 
   objections.refusals.insert(objections.refusals.begin(), Refusal::from(invalidity));
 }
 
+Refusal denied_by(std::string_view webhook, const FieldError& error) {
+  return {.plugin = "validation",
+          .message = fmt::format("admission webhook {} denied the request: {}", quote(webhook), error.text),
+          .malformed = true,
+          .culprits = {{error.at, "its operator refuses this"}},
+          .help = error.hint};
+}
+
 bool has_true_condition(const Value& resource, std::initializer_list<std::string_view> types) {
   return std::ranges::any_of(resource["status"]["conditions"].items(), [&](const Value& condition) {
     return condition["status"].text() == "True" && std::ranges::count(types, condition["type"].text()) > 0;

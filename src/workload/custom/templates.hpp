@@ -34,6 +34,9 @@ Trail operator_trail(const Value& owner, const Value& written, const Value& fini
 /// Refuses the resource if the template at `path` has a field that its schema cannot hold.
 void check_template_fields(const Value& resource, const Path& path, Objections& objections);
 
+/// The refusal of an operator's own validating webhook.
+Refusal denied_by(std::string_view webhook, const FieldError& error);
+
 /// Whether one of these conditions of its status is true.
 bool has_true_condition(const Value& resource, std::initializer_list<std::string_view> types);
 
