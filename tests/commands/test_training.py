@@ -241,6 +241,20 @@ class JobSet(CommandTest):
         self.assertEqual(changed["verdict"], "invalid")
         self.assertIn("field is immutable", changed["message"])
 
+    def test_claim_templates_and_later_fields_are_no_errors(self):
+        jobs = replicated(schedulingGroup={})
+        jobs["template"]["spec"]["template"]["spec"]["containers"][0]["volumeMounts"] = [
+            {"name": "data", "mountPath": "/data"}
+        ]
+        claims = [{"metadata": {"name": "data"}}]
+        group = leader_worker_set()
+        group["spec"]["leaderWorkerTemplate"] |= {
+            "workerTemplate": jobs["template"]["spec"]["template"],
+            "volumeClaimTemplates": claims,
+        }
+        report = self.check([job_set(jobs, volumeClaimPolicies=[{"templates": claims}]), group], [node(cpu="8")])
+        self.assertEqual(report.verdicts, {"set": "unknown", "llm": "unknown"})
+
     def test_a_finished_one_makes_no_pods(self):
         manifest = job_set(replicated())
         finished = {**manifest, "status": {"conditions": [{"type": "Completed", "status": "True"}]}}

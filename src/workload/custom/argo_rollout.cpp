@@ -91,7 +91,7 @@ class ArgoRollout final : public CopyableController<ArgoRollout> {
     const auto hashed = stored_template(found.written).with("kind", applied.object["kind"]);
     const auto hash = is_live ? hash_of(m_updated, applied) : template_hash(hashed);
     const auto set = found.replica_set(applied.object, hash, hash_of(m_stable, applied));
-    if (!is_live) m_unsent = set;
+    if (!is_live) m_unsent = without_unknown_fields(set);
     m_updated.name = set["metadata"]["name"].str();
     m_updated.replicas.pod = pod_from_template(set, template_of(set));
     m_role =

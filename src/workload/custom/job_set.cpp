@@ -46,14 +46,17 @@ Value job_of_set(const Applied& applied, const Value& replicated, std::int64_t i
                                         {k_job_key_label, key}});
   if (finished["spec"]["restartPolicy"].empty())
     finished = finished.with({"spec", "restartPolicy"}, label_value(k_job_set, "OnFailure"));
+  for (const auto& policy : applied.spec()["volumeClaimPolicies"].items())
+    finished = with_volumes_for(finished, policy["templates"]);
   if (!spec["completionMode"]) spec = spec.with("completionMode", label_value(k_job_set, "Indexed"));
   spec = spec.with("template", with_exclusive_placement(finished, applied, replicated, name))
              .with("suspend", Value::boolean(applied.spec()["suspend"].is_true()));
-  return Value::object({{"apiVersion", Value::string("batch/v1")}, {"kind", Value::string("Job")}})
-      .with("metadata", replicated["template"]["metadata"]
-                            .with("name", Value::string(name))
-                            .with("namespace", applied.object["metadata"]["namespace"]))
-      .with("spec", spec);
+  return without_unknown_fields(
+      Value::object({{"apiVersion", Value::string("batch/v1")}, {"kind", Value::string("Job")}})
+          .with("metadata", replicated["template"]["metadata"]
+                                .with("name", Value::string(name))
+                                .with("namespace", applied.object["metadata"]["namespace"]))
+          .with("spec", spec));
 }
 
 bool waits_for_completion(const Value& replicated, const Value& of) {

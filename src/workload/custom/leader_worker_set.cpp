@@ -186,7 +186,8 @@ class LeaderWorkerSet final : public CopyableController<LeaderWorkerSet> {
       finished = with_exclusive_topology(with_operator_labels(finished, k_leader_worker_set, {{k_lws_key_label, key}}),
                                          k_leader_worker_set, m_topology, k_lws_key_label, key);
     }
-    return pod_from_template(m_set, finished);
+    return pod_from_template(m_set,
+                             with_volumes_for(finished, m_set["spec"]["leaderWorkerTemplate"]["volumeClaimTemplates"]));
   }
 
   PodRequest request(std::int64_t index, std::int64_t worker, const Value& pod) const {

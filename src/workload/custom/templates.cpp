@@ -16,7 +16,42 @@ Value set_holding(const Value& pod_template) {
       .with({"spec", "template"}, pod_template);
 }
 
+/// Whether an unknown field differs from the one that its hint names in no more than two neighbouring letters.
+bool is_slip_of_field(const FieldError& error) {
+  const auto hint = split(error.hint, '"');
+  if (!error.hint.starts_with("did you mean") || hint.size() < 2) return false;
+  auto meant = hint[1];
+  auto written = std::string_view(error.text).substr(error.text.rfind('.') + 1);
+  if (written.ends_with('"')) written.remove_suffix(1);
+  while (!meant.empty() && written.starts_with(meant.front())) {
+    meant.remove_prefix(1);
+    written.remove_prefix(1);
+  }
+  while (!meant.empty() && written.ends_with(meant.back())) {
+    meant.remove_suffix(1);
+    written.remove_suffix(1);
+  }
+  return std::max(meant.size(), written.size()) <= 2;
+}
+
+Value without_faulted(const Value& tree, const std::vector<FieldError>& errors) {
+  auto kept = tree;
+  for (const auto& [key, value] : tree.members()) {
+    const auto is_it = [&, &held = value](const FieldError& each) { return each.at.same_node(held); };
+    kept = kept.with(key, std::ranges::any_of(errors, is_it) ? Value() : without_faulted(value, errors));
+  }
+  std::vector<Value> items;
+  for (const auto& item : tree.items()) items.push_back(without_faulted(item, errors));
+  return items.empty() ? kept : tree.with_items(std::move(items));
+}
+
 }  // namespace
+
+Value without_unknown_fields(const Value& object) {
+  auto errors = check_fields(object).errors;
+  std::erase_if(errors, [](const FieldError& each) { return !each.text.starts_with("unknown field"); });
+  return errors.empty() ? object : without_faulted(object, errors);
+}
 
 Value stored_template(const Value& pod_template) { return template_of(with_defaults(set_holding(pod_template))); }
 
@@ -67,14 +102,25 @@ Trail operator_trail(const Value& owner, const Value& written, const Value& fini
       {{owner["kind"].str() + " controller", pod_from_template(owner, written), pod_from_template(owner, finished)}}};
 }
 
+Value with_volumes_for(Value pod_template, const Value& claim_templates) {
+  for (const auto& claim : claim_templates.items()) {
+    const auto& name = claim["metadata"]["name"];
+    if (std::ranges::none_of(pod_template["spec"]["volumes"].items(),
+                             [&](const Value& each) { return each["name"] == name; }))
+      pod_template = with_appended(pod_template, {"spec", "volumes"},
+                                   Value::object().with("name", name).with("emptyDir", Value::object()));
+  }
+  return pod_template;
+}
+
 void check_template_fields(const Value& resource, const Path& path, Objections& objections) {
   constexpr std::string_view k_unknown = "unknown field \"spec.template";
   const auto& written = value_at(resource, path);
   if (!written) return;
   auto invalidity = check_fields(set_holding(written));
-  // Some schemas keep whatever a volume holds.
+  // Some schemas keep whatever a volume holds, and any may know fields of a later Kubernetes. Only a slip is sure.
   std::erase_if(invalidity.errors, [&](const FieldError& each) {
-    return each.text.starts_with(std::string(k_unknown) + ".spec.volumes[");
+    return each.text.starts_with(k_unknown) && (!is_slip_of_field(each) || each.text.find(".volumes[") != k_nowhere);
   });
   if (!invalidity) return;
   std::vector<std::string> texts;

@@ -9,6 +9,9 @@ namespace podfit::workload {
 Value stored_template(const Value& pod_template);
 bool is_same_template(const Value& a, const Value& b);
 
+/// An operator asks for no strict decoding, so the API server drops the fields that it does not know.
+Value without_unknown_fields(const Value& object);
+
 /// The labels replace any of the template's own.
 Value with_operator_labels(Value pod_template, std::string_view kind,
                            std::initializer_list<std::pair<std::string_view, std::string_view>> labels);
@@ -31,7 +34,10 @@ Value with_exclusive_topology(const Value& pod_template, std::string_view kind, 
 /// The trail of a pod that the operator of `owner` makes of `finished`, where `written` is what its author gave.
 Trail operator_trail(const Value& owner, const Value& written, const Value& finished);
 
-/// Refuses the resource if the template at `path` has a field that its schema cannot hold.
+/// With an empty volume for each claim template, so that mounts are valid although the claims are not modelled.
+Value with_volumes_for(Value pod_template, const Value& claim_templates);
+
+/// Refuses the resource if the template at `path` has a misspelt or mistyped field.
 void check_template_fields(const Value& resource, const Path& path, Objections& objections);
 
 /// The refusal of an operator's own validating webhook.
