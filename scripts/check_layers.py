@@ -18,6 +18,7 @@ LAYERS = [
     "workload",
     "autoscaler",
     "simulation",
+    "usage",
     "analysis",
     "rules",
     "remedy",

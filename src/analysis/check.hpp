@@ -38,10 +38,14 @@ struct TargetSummary {
 
 struct CapacityReport;
 struct OutageReport;
+namespace gpu {
+struct Survey;
+struct Measurements;
+}  // namespace gpu
 
 /// The answer to a question about workloads, as every report is fed it.
 struct CheckResult {
-  enum class Question { Check, Why, Drift, Capacity, Outage };
+  enum class Question { Check, Why, Drift, Capacity, Outage, Gpu };
 
   Question question = Question::Check;
   std::vector<ObjectOutcome> outcomes;  ///< In input order.
@@ -57,6 +61,8 @@ struct CheckResult {
   std::optional<RepairSummary> repair;
   std::shared_ptr<const CapacityReport> capacity;
   std::shared_ptr<const OutageReport> outage;
+  std::shared_ptr<const gpu::Survey> gpu;
+  std::shared_ptr<const gpu::Measurements> gpu_use;
   std::vector<RootCause> causes;  ///< Of `Why`, the one with the most pods first.
   std::string conclusion;         ///< Of all but `Check`: the start of the last line.
   Coverage coverage;

@@ -100,6 +100,7 @@ Result<> read_policy(const Options& options, Inputs& inputs) {
     inputs.config = std::move(*config);
     inputs.cluster.set_pool_label(Symbol(inputs.config.pool_label));
     inputs.cluster.describe_kinds(inputs.config.kinds);
+    inputs.cluster.set_gpu_settings(inputs.config.gpu);
     inputs.settings.node_groups = inputs.config.node_groups;
   }
   if (options.baseline.empty()) return {};

@@ -7,6 +7,7 @@
 #include "base/finding.hpp"
 #include "base/result.hpp"
 #include "source/api/client.hpp"
+#include "source/usage/read.hpp"
 
 namespace podfit::cli {
 
@@ -37,6 +38,7 @@ struct Options {
   std::string instance_types;
   std::optional<double> max_utilization;
 
+  UsageOptions usage;
   std::string top;  ///< Saved `kubectl top nodes` output.
   std::vector<std::string> nodes;
   std::vector<std::string> zones;

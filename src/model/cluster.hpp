@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "model/coverage.hpp"
+#include "model/gpu_settings.hpp"
 #include "model/nodes.hpp"
 #include "model/objects.hpp"
 #include "model/pod.hpp"
@@ -50,6 +51,7 @@ class Cluster {
   const Coverage& coverage() const { return m_coverage; }
   /// The `kinds` of the settings: custom resources, each with the paths of its templates.
   const Value& described_kinds() const { return m_described_kinds; }
+  const GpuSettings& gpu_settings() const { return m_gpu_settings; }
   Labels namespace_labels(Symbol name) const;
 
   /// Whether the snapshot held any object of this qualified kind, or says that there is none.
@@ -107,6 +109,7 @@ class Cluster {
   void note_kind(std::string_view kind);
   void set_pool_label(Symbol key) { m_nodes.set_pool_label(key); }
   void describe_kinds(Value kinds) { m_described_kinds = std::move(kinds); }
+  void set_gpu_settings(GpuSettings settings) { m_gpu_settings = std::move(settings); }
   void set_coverage(Coverage coverage) { m_coverage = std::move(coverage); }
   bool load_object(const std::string& kind, std::string_view namespace_name, std::string_view name, std::string json);
 
@@ -147,6 +150,7 @@ class Cluster {
   Storage m_storage;
   Coverage m_coverage;
   Value m_described_kinds;
+  GpuSettings m_gpu_settings;
   std::set<std::string, std::less<>> m_seen_kinds;
   std::map<NamespacedName, ResourceList> m_quota_usage;
 

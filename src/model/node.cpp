@@ -77,6 +77,9 @@ Node Node::decode(const Value& node) {
   const auto& annotations = node["metadata"]["annotations"];
   decoded.is_protected = annotations["karpenter.sh/do-not-disrupt"].text() == "true" ||
                          annotations["cluster-autoscaler.kubernetes.io/scale-down-disabled"].text() == "true";
+  for (const auto* key : {"hami.io/node-nvidia-register", "hami.io/device-cordon", "volcano.sh/node-vgpu-register"}) {
+    if (annotations[key]) decoded.gpu_annotations = decoded.gpu_annotations.with(key, annotations[key]);
+  }
   for (const auto& image : status["images"].items()) {
     const auto size = std::clamp<std::int64_t>(image["sizeBytes"].integer_or(0), 0, k_largest_amount);
     for (const auto& name : image["names"].items()) decoded.images.push_back({Symbol(name.text()), size});

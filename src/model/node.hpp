@@ -63,11 +63,14 @@ struct Node {
   Symbol added_by;             ///< The autoscaler that adds it in a simulation; empty for a real node.
   std::vector<Amount> images;  ///< Each name of each image, with its size in bytes.
 
+  Value gpu_annotations;  ///< Those in which a sharing scheme describes its cards.
+
   static Node decode(const Value& node);
   /// The fields that `decode` reads, as a `Projection`.
   static constexpr std::string_view k_fields =
       "metadata{name labels annotations{karpenter.sh/do-not-disrupt "
-      "cluster-autoscaler.kubernetes.io/scale-down-disabled}} "
+      "cluster-autoscaler.kubernetes.io/scale-down-disabled hami.io/node-nvidia-register hami.io/device-cordon "
+      "volcano.sh/node-vgpu-register}} "
       "spec{taints unschedulable} status{allocatable capacity conditions{type status} images nodeInfo{kubeletVersion}}";
 
   /// The name of its node pool by the settings, or the labels of EKS, GKE, AKS and Karpenter; empty if it has none.

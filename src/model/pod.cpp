@@ -159,10 +159,20 @@ std::vector<Symbol> PodSpec::claims(std::string_view pod_name) const {
   return names;
 }
 
+bool PodSpec::may_use_gpu() const {
+  return has_device_claims || scheduler_name == "kai-scheduler" ||
+         std::ranges::any_of(requests, [](const auto& each) { return is_extended_resource(each.first); });
+}
+
 PodShape PodShape::decode(const Value& pod, std::shared_ptr<const PodSpec> spec) {
+  auto gpu_pod = spec && spec->may_use_gpu() ? pod : Value();
   const auto& owner = controller_of(pod);
-  return {Symbol(pod["metadata"]["namespace"].text()), Labels(pod["metadata"]["labels"]), Symbol(owner["kind"].text()),
-          Symbol(owner["name"].text()), std::move(spec)};
+  return {Symbol(pod["metadata"]["namespace"].text()),
+          Labels(pod["metadata"]["labels"]),
+          Symbol(owner["kind"].text()),
+          Symbol(owner["name"].text()),
+          std::move(spec),
+          std::move(gpu_pod)};
 }
 
 const Value& controller_of(const Value& object) {

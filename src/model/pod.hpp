@@ -108,6 +108,8 @@ struct PodSpec {
       "status{containerStatuses{name allocatedResources resources} "
       "initContainerStatuses{name allocatedResources resources}}";
 
+  /// Whether it asks for any device, or has a scheduler that hands out GPUs by annotation.
+  bool may_use_gpu() const;
   bool has_pod_terms() const { return !affinity.empty() || !anti_affinity.empty() || !preferred_pods.empty(); }
   /// The names of the claims of a pod called `pod_name`, in the order of `claim_volumes`.
   std::vector<Symbol> claims(std::string_view pod_name) const;
@@ -120,9 +122,17 @@ struct PodShape {
   Symbol owner_kind;  ///< Of its controller; empty for a bare pod.
   Symbol owner_name;
   std::shared_ptr<const PodSpec> spec;
+  /// One of the pods, if they may use a GPU: whole if it is simulated, and with `k_gpu_fields` if it is live.
+  Value gpu_pod = {};
 
   static PodShape decode(const Value& pod, std::shared_ptr<const PodSpec> spec);
   static constexpr std::string_view k_fields = "metadata{namespace labels ownerReferences{kind name controller}}";
+  static constexpr std::string_view k_gpu_fields =
+      "metadata{namespace labels annotations{gpu-fraction gpu-memory gpu-fraction-num-devices nvidia.com/use-gputype "
+      "nvidia.com/nouse-gputype nvidia.com/use-gpuuuid nvidia.com/nouse-gpuuuid hami.io/gpu-scheduler-policy "
+      "hami.io/node-scheduler-policy}} spec{restartPolicy resourceClaims schedulerName "
+      "containers{name image command args env{name value} resources securityContext{privileged}} "
+      "initContainers{name image restartPolicy resources}}";
 };
 
 /// The entry of `metadata.ownerReferences` that is its controller, if any.
@@ -155,6 +165,7 @@ struct Pod {
   std::vector<Symbol> claims = {};
   Symbol reported = {};    ///< Why the cluster says that it has no node.
   Symbol protection = {};  ///< The annotation that keeps autoscalers from evicting it, if any.
+  Symbol cards = {};       ///< Its GPUs, as HAMi, Volcano or gpushare record them in an annotation.
 
   bool exists() const { return phase < Phase::Finished; }
   bool is_active() const { return exists() && !terminating; }

@@ -63,7 +63,7 @@ Result<Config> Config::decode(const Value& written) {
   decoder.version(written, k_config_version);
   // `targets` are read where they are found, in source/targets.
   decoder.fields(written, {"version", "poolLabel", "clusterAutoscaler", "sets", "rules", "ignores",
-                           "allowIgnoreAnnotations", "targets", "kinds"});
+                           "allowIgnoreAnnotations", "targets", "kinds", "gpu"});
   Config config;
   if (written["sets"]) config.sets.clear();
   for (const auto& set : decoder.list(written["sets"]))
@@ -86,6 +86,9 @@ Result<Config> Config::decode(const Value& written) {
   if (const auto groups = autoscaler::GroupSettings::decode(config.node_groups); !groups) return fail(groups.error());
   config.kinds = written["kinds"];
   if (const auto checked = workload::check_descriptions(config.kinds); !checked) return fail(checked.error());
+  auto gpu = GpuSettings::decode(written["gpu"]);
+  if (!gpu) return fail(gpu.error());
+  config.gpu = std::move(*gpu);
   return decoder.result(std::move(config));
 }
 

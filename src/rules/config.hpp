@@ -36,6 +36,7 @@ struct Config {
   std::string pool_label;
   Value node_groups;  ///< `clusterAutoscaler`.
   Value kinds;
+  GpuSettings gpu;
 
   static Result<Config> decode(const Value& written);
 

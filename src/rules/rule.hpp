@@ -15,6 +15,10 @@
 
 namespace podfit {
 
+namespace usage {
+struct Observations;
+}
+
 /// An edit of the object that a rule is about. It is offered as it is, and replayed only when `podfit fix` takes it.
 struct Cure {
   std::string title;  ///< In the imperative: "set a memory limit of 768Mi".
@@ -59,6 +63,7 @@ class Surroundings {
   Cluster& cluster;
   std::span<const ObjectOutcome> outcomes;
   const SimulationSettings& settings;
+  const usage::Observations* measured = nullptr;  ///< Null unless the flags name a source.
 
   /// The change's accepted workloads in a namespace, whether or not they have pods.
   std::span<const ObjectOutcome* const> workloads_in(std::string_view namespace_name) const;
@@ -128,7 +133,8 @@ struct Rule {
   std::vector<Advice> (*check)(const Subject&) = nullptr;  ///< Null for what the simulation or a reader reports.
   Scope scope = Scope::Workloads;
   std::span<const Threshold> thresholds = {};
-  bool needs_snapshot = false;  ///< It says nothing, or less, without one.
+  bool needs_snapshot = false;                      ///< It says nothing, or less, without one.
+  std::span<const std::string_view> controls = {};  ///< Those of security frameworks that it gives evidence for.
 };
 
 /// The explicit tables. `pod` and `cluster` make up the default set.

@@ -81,6 +81,13 @@ Symbol protection_of(const Value& annotations) {
   return annotations[k_safe_to_evict.text()].text() == "false" ? k_safe_to_evict : Symbol();
 }
 
+Symbol recorded_cards(const Value& annotations) {
+  for (const auto* key : {"hami.io/vgpu-devices-allocated", "volcano.sh/vgpu-ids-new", "ALIYUN_COM_GPU_MEM_IDX"}) {
+    if (const auto& recorded = annotations[key]) return Symbol(recorded.text());
+  }
+  return {};
+}
+
 /// Fargate makes a node for one pod, and taints it so that no other goes there. A hand-written one may lack that.
 Node with_fargate_taint(Node node) {
   static const Taint k_taint{Symbol("eks.amazonaws.com/compute-type"), Symbol("fargate")};
@@ -266,7 +273,8 @@ class Loader {
          .started = parse_time(status["startTime"].text()).value_or(std::numeric_limits<std::int32_t>::max()),
          .claims = shape.spec->claims(name),
          .reported = Symbol(scheduled["status"].text() == "False" ? scheduled["message"].text() : ""),
-         .protection = protection_of(metadata["annotations"])},
+         .protection = protection_of(metadata["annotations"]),
+         .cards = recorded_cards(metadata["annotations"])},
         Symbol(head["spec"]["nodeName"].text()),
         Symbol(status["nominatedNodeName"].text()),
         {}};
@@ -306,10 +314,13 @@ class Loader {
 
     m_key = fmt::format("{} ", static_cast<const void*>(spec.get()));
     object.append_key(m_shape, m_key);
+    const bool may_use_gpu = spec->may_use_gpu();
+    if (may_use_gpu) object.append_key(m_gpu, m_key);
     const auto [entry, is_new] = m_shapes.try_emplace(m_key);
     if (is_new) {
       auto shape = PodShape::decode(object.project(m_shape), spec);
       shape.namespace_name = Symbol(namespace_name);
+      if (may_use_gpu) shape.gpu_pod = object.project(m_gpu);
       entry->second = m_cluster.add_shape(std::move(shape));
     }
     return entry->second;
@@ -327,13 +338,15 @@ class Loader {
   const Projection m_body = Projection::parse("spec status");
   const Projection m_node = Projection::parse(Node::k_fields);
   const Projection m_shape = Projection::parse(PodShape::k_fields);
+  const Projection m_gpu = Projection::parse(PodShape::k_gpu_fields);
   const Projection m_spec_key = Projection::parse(PodSpec::k_fields);
   const Projection m_spec = whole_spec();
   const Projection m_node_affinity = Projection::parse("spec{affinity{nodeAffinity}}");
   const Projection m_pod_state = Projection::parse(
       "apiVersion kind metadata{name namespace creationTimestamp deletionTimestamp ownerReferences{kind controller} "
       "annotations{controller.kubernetes.io/pod-deletion-cost karpenter.sh/do-not-disrupt "
-      "cluster-autoscaler.kubernetes.io/safe-to-evict}} spec{nodeName} "
+      "cluster-autoscaler.kubernetes.io/safe-to-evict hami.io/vgpu-devices-allocated volcano.sh/vgpu-ids-new "
+      "ALIYUN_COM_GPU_MEM_IDX}} spec{nodeName} "
       "status{phase startTime nominatedNodeName conditions{type status reason message} "
       "containerStatuses{restartCount state{waiting{reason}}} initContainerStatuses{restartCount "
       "state{waiting{reason}}}}");
