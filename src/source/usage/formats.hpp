@@ -1,0 +1,30 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "base/result.hpp"
+#include "source/usage/table.hpp"
+#include "usage/labelled_series.hpp"
+
+/// The formats of `--usage`. `formats.cpp` lists them.
+namespace podfit {
+
+/// What one file or server gave.
+struct UsageReading {
+  usage::Observations observations = {};  ///< What is known to be a pod's or a card's.
+  usage::Dataset dataset = {};            ///< What has yet to be attributed.
+  bool has_times = true;                  ///< If not, its rounds are a second apart, from 0.
+};
+
+/// Tells the format from the content. It is an error if there is no sample.
+Result<UsageReading> read_usage_file(const std::string& path);
+
+/// Each of these takes a table that stands at its header.
+bool is_plain_csv(const CsvTable& table);
+Result<UsageReading> read_plain_csv(CsvTable& table);
+
+/// The warning for a file with times that name no zone.
+std::string read_as_utc(const CsvTable& table);
+
+}  // namespace podfit
