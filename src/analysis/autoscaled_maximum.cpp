@@ -24,6 +24,7 @@ struct Growth {
   std::string field;  ///< What it is called.
   std::string whose;  ///< "HorizontalPodAutoscaler ml/web", "its predictor".
   WorkloadOutcome* outcome;
+  std::int64_t pods_per_replica = 1;  ///< `replicas` and `most` count pods; `written` counts these groups of them.
 };
 
 /// A controller of its own for only the pods that are added, so that those which run stay as the change left them.
@@ -61,7 +62,7 @@ Finding shortfall_finding(const ObjectOutcome& trial, const Growth& growth, cons
   finding.message = fmt::format("{}: at the maximum of {}, only {} of {} pods would run", finding.object->str(),
                                 growth.whose, reached.running, reached.replicas);
   finding.help = fmt::format("{} {} to {}, or make room for the rest", growth.written ? "lower" : "set", growth.field,
-                             reached.running);
+                             reached.running / growth.pods_per_replica);
   if (const auto span = growth.written.span()) finding.labels.insert(finding.labels.begin(), {span});
   return finding;
 }
@@ -111,8 +112,9 @@ class Growths {
     auto& [applied, workload] = m_outcomes[slot];
     for (const auto& role : workload->roles) {
       if (!role.most) continue;
-      found.push_back({slot, applied.stored, role.submitted, role.desired, count_in(role.most, 0), role.most,
-                       "the maximum", role.name.empty() ? "its autoscaler" : "its " + role.name, &*workload});
+      const auto most = std::min<std::int64_t>(count_in(role.most, 0) * role.pods_per_replica, INT32_MAX);
+      found.push_back({slot, applied.stored, role.submitted, role.desired, most, role.most, "the maximum",
+                       role.name.empty() ? "its autoscaler" : "its " + role.name, &*workload, role.pods_per_replica});
     }
   }
 

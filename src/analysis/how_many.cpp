@@ -81,7 +81,9 @@ class Filler final : private PodControl, private SchedulingQueue::Listener {
     m_run.controller = OwnedController(make_controller({cluster, object, applied.old}));
     m_request = m_run.controller->sample();
     if (const auto roles = m_run.controller->roles(cluster); !roles.empty()) {
-      m_role = *std::ranges::max_element(roles, {}, &Role::desired);
+      // A head or a master is one of a kind, even where there are fewer workers.
+      m_role = *std::ranges::max_element(
+          roles, {}, [](const Role& each) { return std::pair(!each.site.replicas.empty(), each.desired); });
       m_request = m_role->sample;
       if (roles.size() == 1 && m_run.controller->gangs(cluster).empty()) m_role.reset();
     }

@@ -72,9 +72,10 @@ void say_why_unreplaced(const Casualty& casualty, Mode mode, Finding& finding) {
     text = "Its pods tolerate node.kubernetes.io/unreachable, so they stay on the failed node, or are put back on it.";
     finding.help = "narrow the toleration to the taints that it is meant for, or give it tolerationSeconds";
   } else if (mode == Mode::Failure) {
-    text = casualty.harm.workload.kind == "Job"
+    const auto& kind = casualty.harm.workload.kind;
+    text = kind == "Job" || kind == "JobSet"
                ? "With podReplacementPolicy Failed, a Job waits until its pod has ended."
-               : "A StatefulSet makes a pod again only once the old one is gone.";
+               : fmt::format("A {} makes a pod again only once the old one is gone.", kind);
     text += " No kubelet can confirm that, so the pod stays Terminating.";
     finding.help =
         "delete the Node, or taint it node.kubernetes.io/out-of-service once it is off; --deleted shows what follows";

@@ -5,6 +5,7 @@
 
 #include "analysis/failures.hpp"
 #include "analysis/origins.hpp"
+#include "analysis/sidecar_help.hpp"
 #include "autoscaler/autoscaler.hpp"
 #include "base/text.hpp"
 #include "model/kinds.hpp"
@@ -63,6 +64,7 @@ void point_at_injected(const Cause& cause, const Value& spec, const Cluster& clu
     finding.details.push_back(describe_injection(container, "requests", resource, cluster));
     if (finding.help.empty()) finding.help = injection_help(request, resource);
   }
+  if (finding.help.empty()) finding.help = sidecar_help(spec, "requests", resource, Quantity());
   if (const auto& overhead = spec["overhead"][resource]) {
     add_label(finding, origin_label(overhead));
     finding.details.push_back(

@@ -4,6 +4,7 @@
 
 #include "analysis/failures.hpp"
 #include "analysis/origins.hpp"
+#include "analysis/sidecar_help.hpp"
 #include "base/text.hpp"
 #include "model/kinds.hpp"
 #include "workload/serving/kinds.hpp"
@@ -72,12 +73,37 @@ void point_at(const Refusal& refusal, const Value& pod, const Cluster& cluster, 
   }
 }
 
+/// "policy: rule: message", of the first rule in the YAML that Kyverno's denial ends with. Empty for any other message.
+std::string kyverno_gist(std::string_view message) {
+  constexpr std::string_view k_lead = "was blocked due to the following policies";
+  const auto at = message.find(k_lead);
+  if (at == k_nowhere) return {};
+  const auto lines = split(trim(message.substr(at + k_lead.size())), '\n');
+  if (lines.size() < 2) return {};
+  const auto rule = trim(lines[1]);
+  const auto colon = rule.find(": ");
+  if (colon == k_nowhere) return {};
+  std::string text(rule.substr(colon + 2));
+  if (text.starts_with('|')) text.clear();
+  for (const auto line : std::span(lines).subspan(2)) {
+    if (!line.empty() && !line.starts_with("    ")) break;
+    if (!line.empty()) text.append(text.empty() ? "" : " ").append(trim(line));
+  }
+  if (text.size() > 1 && text.starts_with('\'') && text.ends_with('\'')) {
+    text = text.substr(1, text.size() - 2);
+    for (auto twice = text.find("''"); twice != k_nowhere; twice = text.find("''", twice + 1)) text.erase(twice, 1);
+  }
+  return fmt::format("{} {}: {}", lines[0], rule.substr(0, colon), text);
+}
+
 /// The message without the words that name the object, and short enough for a headline.
 std::string gist(const Refusal& refusal) {
   constexpr std::size_t k_longest = 110;
-  std::string_view text = refusal.message;
+  const auto of_kyverno = kyverno_gist(refusal.message);
+  std::string_view text = of_kyverno.empty() ? refusal.message : of_kyverno;
   for (const std::string_view lead : {" is invalid: ", " is forbidden: ", "json: ", "strict decoding error: "}) {
-    if (const auto at = text.find(lead); at != std::string_view::npos) text.remove_prefix(at + lead.size());
+    if (const auto at = text.find(lead); at != std::string_view::npos && of_kyverno.empty())
+      text.remove_prefix(at + lead.size());
   }
   if (text.starts_with('[')) text.remove_prefix(1);
   const auto cut = text.size() > k_longest ? text.rfind(' ', k_longest) : std::string_view::npos;
@@ -85,16 +111,20 @@ std::string gist(const Refusal& refusal) {
 }
 
 std::string headline(const ObjectOutcome& outcome, const Refusal& first, bool is_invalid) {
-  if (is_invalid || !outcome.applied.refusals.empty()) return "the API server refuses it: " + gist(first);
+  const bool is_kyverno = !kyverno_gist(first.message).empty();
+  if (is_invalid || !outcome.applied.refusals.empty())
+    return fmt::format("{} refuses it: {}", is_kyverno ? "Kyverno" : "the API server", gist(first));
+  const auto cause = is_kyverno ? "Kyverno: " + gist(first) : first.plugin;
   const auto& workload = *outcome.workload;
   if (workload.is_observed) {
     return fmt::format("{} cannot be created ({})",
-                       counted(std::max<std::int64_t>(workload.desired - workload.updated_pods, 1), "pod"),
-                       first.plugin);
+                       counted(std::max<std::int64_t>(workload.desired - workload.updated_pods, 1), "pod"), cause);
   }
+  // An operator that refuses a resource does not get as far as counting its pods.
+  if (workload.desired == 0 && !workload.pod) return fmt::format("no pod can be created ({})", cause);
   const auto* verb = first.plugin == "kubelet" ? "started" : "created";
   return fmt::format("{} of {} pods can be {} ({}){}", workload.updated_pods,
-                     std::max<std::int64_t>(workload.desired, 1), verb, first.plugin,
+                     std::max<std::int64_t>(workload.desired, 1), verb, cause,
                      workload.is_preexisting ? ", as before the change" : "");
 }
 
@@ -140,6 +170,7 @@ Finding refusal_finding(const ObjectOutcome& outcome, const Cluster& cluster) {
     const auto* lead = &refusal == refusals.data() ? first_lead : "Once that is cured, it will say";
     finding.details.push_back({fmt::format("{}: {}", lead, refusal.message), refusal.facts});
     if (finding.help.empty()) finding.help = refusal.help;
+    if (finding.help.empty() && workload) finding.help = sidecar_help(workload->pod["spec"], refusal);
   }
   return finding;
 }

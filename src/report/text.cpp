@@ -94,6 +94,7 @@ std::string repair_text(const CheckResult& result, bool colour) {
 
 std::string progress(const WorkloadOutcome& workload) {
   if (workload.verdict == Verdict::Invalid || workload.verdict == Verdict::Unknown) return {};
+  if (workload.verdict == Verdict::Rejected && workload.desired == 0) return {};
   std::vector<std::string> parts = {fmt::format("{} of {} pods", workload.updated_pods, workload.desired)};
   if (workload.is_unchanged) parts.emplace_back("unchanged");
   if (workload.old_pods > 0)

@@ -70,6 +70,16 @@ std::string excerpts(const Finding& finding, bool colour) {
   return out;
 }
 
+/// A webhook's message may be of several lines, which read as one paragraph.
+std::string flowed(std::string_view text) {
+  if (text.find('\n') == k_nowhere) return std::string(text);
+  std::vector<std::string> lines;
+  for (const auto line : split(text, '\n')) {
+    if (!trim(line).empty()) lines.emplace_back(trim(line));
+  }
+  return join(lines, " ");
+}
+
 std::string plain_block(std::string_view text) {
   std::string out;
   for (const auto line : split(text, '\n')) {
@@ -119,14 +129,14 @@ std::string finding_text(const Finding& finding, bool colour) {
   auto out = fmt::format(
       "{}: {}\n",
       styled(fmt::format("{}[{}]", to_string(finding.severity), finding.rule), style_of(finding.severity), colour),
-      styled(printable(finding.message), Style::Bold, colour));
+      styled(printable(flowed(finding.message)), Style::Bold, colour));
   out += excerpts(finding, colour);
   for (const auto& detail : finding.details) {
     std::vector<std::vector<std::string>> rows;
     rows.reserve(detail.rows.size());
-    for (const auto& [subject, text] : detail.rows) rows.push_back({subject, text});
+    for (const auto& [subject, text] : detail.rows) rows.push_back({subject, flowed(text)});
     if (detail.text.empty() && rows.empty()) continue;
-    out += detail.text.empty() ? "\n" : fmt::format("\n  {}\n", printable(detail.text));
+    out += detail.text.empty() ? "\n" : fmt::format("\n  {}\n", printable(flowed(detail.text)));
     if (!rows.empty() && !detail.text.empty() && !detail.text.ends_with(':')) out += '\n';
     out += table(rows, 4);
   }

@@ -63,13 +63,20 @@ void add_finding(CheckResult& result, const Rule& rule, std::size_t slot, Advice
   result.findings.push_back(std::move(finding));
 }
 
+/// Whether the two are made from one written template, as a LeaderWorkerSet's leader and workers may be.
+bool share_template(const RoleOutcome& a, const RoleOutcome& b) {
+  return !a.site.spec.empty() && to_string(a.site.spec) == to_string(b.site.spec);
+}
+
 /// Asks the rules that are about pods, of the outcome's pod.
 void advise_on_pods(std::span<const CatalogueEntry* const> active, const ObjectOutcome& outcome,
                     const Surroundings& around, const Config& config, std::size_t slot, CheckResult& result) {
   const auto& workload = *outcome.workload;
   const auto site = site_of(outcome.applied.manifest, workload);
   const auto containers = written_containers(outcome.applied.manifest, site, workload.pod);
-  const auto role = workload.roles.size() > 1 ? workload.roles[workload.focus].name : "";
+  const auto is_alike = [&](const RoleOutcome& each) { return share_template(each, workload.roles.front()); };
+  const bool is_one_of_several = workload.roles.size() > 1 && !std::ranges::all_of(workload.roles, is_alike);
+  const auto role = is_one_of_several ? workload.roles[workload.focus].name : "";
   const bool is_written_here = !site.holder && !site.spec.empty();
   for (const auto* entry : active) {
     const auto& rule = *entry->rule;
@@ -102,8 +109,11 @@ void advise(CheckResult& result, Cluster& cluster, const SimulationSettings& set
       continue;
     const auto roles = outcome.workload ? outcome.workload->roles.size() : 0;
     if (roles > 1) {
-      for (std::size_t index = 0; index < roles; ++index)
-        advise_on_pods(active, of_role(outcome, index), around, config, slot, result);
+      const auto& all = outcome.workload->roles;
+      for (std::size_t index = 0; index < roles; ++index) {
+        if (index == 0 || !share_template(all[index], all.front()))
+          advise_on_pods(active, of_role(outcome, index), around, config, slot, result);
+      }
     } else if (outcome.workload && outcome.workload->pod) {
       advise_on_pods(active, outcome, around, config, slot, result);
     }

@@ -28,6 +28,7 @@ class Judge {
     m_out.scores = m_run.scores;
     m_out.refusals = m_run.refusals;
     m_out.unknowns = m_run.unknowns;
+    m_out.autoscaler_doubt = m_run.autoscaler_doubt;
     std::ranges::sort(m_out.scores);
     m_out.loads = m_run.loads;
     auto objections = m_run.controller->objections();
@@ -138,7 +139,7 @@ class Judge {
       const auto admitted = first_pod(role.pods, role.sample);
       if (m_out.roles.size() == m_out.focus) describe(admitted, role.trail);
       m_out.roles.push_back({role.name, role.site, admitted.object, role.sample.pod, whole_trail(role.trail, admitted),
-                             role.desired, std::ssize(placed_of(role.pods)), role.most});
+                             role.desired, std::ssize(placed_of(role.pods)), role.most, role.pods_per_replica});
     }
   }
 

@@ -65,6 +65,7 @@ struct RoleOutcome {
   std::int64_t desired = 0;
   std::int64_t running = 0;
   Value most = {};  ///< As `Role::most`.
+  std::int64_t pods_per_replica = 1;
 };
 
 /// Pods that are of no use without each other, of which only some get a node.
@@ -112,6 +113,7 @@ struct WorkloadOutcome {
   std::vector<PoolLoad> loads;
   std::optional<AtMaximum> at_maximum;
   std::vector<std::string> unknowns;  ///< Apart from there being no nodes.
+  std::string autoscaler_doubt;       ///< The one of those that says that an autoscaler might add a node.
 };
 
 struct ObjectOutcome {

@@ -29,6 +29,7 @@ struct Run {
   std::vector<Value> owed_claims = {};  ///< Of ephemeral volumes, not yet admitted.
   std::vector<Refusal> refusals = {};   ///< Of the controller's latest try.
   std::vector<std::string> unknowns = {};
+  std::string autoscaler_doubt = {};
   std::vector<std::pair<Symbol, std::int64_t>> scores = {};
   std::vector<PodId> victims = {};
   std::vector<PoolLoad> loads = {};

@@ -51,8 +51,11 @@ void Simulation::leave_to_autoscaler(PodId pod, const autoscaler::Answer& answer
   m_cluster.update_pod(pod, [](Pod& changed) { changed.elsewhere = true; });
   m_starting.push_back(pod);
   if (const auto slot = slot_of(pod); slot != k_no_slot) {
-    writable(slot).note_unknown(fmt::format("no node has room for it, and {} might add one: {}{}", answer.autoscaler,
-                                            answer.message, answer.help.empty() ? "" : "; " + answer.help));
+    auto doubt = fmt::format("no node has room for it, and {} might add one: {}{}", answer.autoscaler, answer.message,
+                             answer.help.empty() ? "" : "; " + answer.help);
+    auto& run = writable(slot);
+    if (run.autoscaler_doubt.empty()) run.autoscaler_doubt = doubt;
+    run.note_unknown(std::move(doubt));
   }
 }
 

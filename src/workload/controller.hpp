@@ -56,6 +56,7 @@ struct Role {
   PodRequest sample = {};
   std::int64_t desired = 0;
   std::vector<PodId> pods = {};
+  std::int64_t pods_per_replica = 1;  ///< `desired` counts pods, and `most` replicas.
 };
 
 /// Pods of which none is of use until all have a node.

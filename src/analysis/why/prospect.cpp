@@ -88,11 +88,9 @@ Prospect prospect_of(const WaitingPod& pod, const WorkloadOutcome& replayed, con
   const auto& left = replayed.unplaced_live_pods;
   const bool is_made_anew = replayed.pending > 0 && replayed.scheduled + replayed.updated_pods == 0;
   const bool stays = is_made_anew || (pod.stands_alone ? std::ranges::count(left, pod.id) > 0 : !left.empty());
-  const auto open = std::ranges::find_if(
-      replayed.unknowns, [](const std::string& each) { return each.find(" might add one: ") != std::string::npos; });
   Prospect prospect;
-  if (!stays && open != replayed.unknowns.end()) {
-    prospect = {Verdict::Unknown, *open};
+  if (!stays && !replayed.autoscaler_doubt.empty()) {
+    prospect = {Verdict::Unknown, replayed.autoscaler_doubt};
   } else if (!stays && !replayed.scale_ups.empty()) {
     prospect = {Verdict::ScalesUp, describe_scale_ups(replayed)};
   } else if (cluster.spec_of(pod.id).scheduler_name == "fargate-scheduler" && cluster.pod(pod.id).reported.empty() &&

@@ -21,7 +21,8 @@ struct Replay {
 };
 
 /// Makes simulated pods gain what webhooks gave the newest live pod of their workload, so that no fix counts on a
-/// sidecar staying away.
+/// sidecar staying away. Admission does so only where it sees the webhook and the pod's template. A namespace's user
+/// sees no webhooks, and here the pod itself is the evidence.
 void imitate_webhooks(const Cluster& cluster, std::span<const LiveWorkload> workloads, SimulationSettings& settings);
 
 /// The unplaced pod to explain: the one asked about, or else the newest. Nothing if there is none.

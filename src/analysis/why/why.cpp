@@ -5,6 +5,7 @@
 #include "model/withheld.hpp"
 #include "workload/controller.hpp"
 #include "workload/makers.hpp"
+#include "workload/serving/kinds.hpp"
 
 namespace podfit::why {
 
@@ -55,8 +56,12 @@ Finding Case::about(std::string rule, Severity severity, std::string_view text) 
 bool Case::is_scaled_to_zero() const {
   if (!m_live.is_custom() || m_out.scheduled + m_out.pending > 0) return false;
   const auto under = workloads_under(m_cluster, m_live.object);
-  return !under.empty() &&
-         std::ranges::all_of(under, [](const Value& each) { return each["spec"]["replicas"].integer_or(1) == 0; });
+  if (under.empty()) {
+    const auto& ready = condition_of(m_live.object, "Ready");
+    return m_replayed.strategy == workload::k_cold_start && m_replayed.roles.size() == 1 &&
+           (!ready || ready["status"].text() == "True");
+  }
+  return std::ranges::all_of(under, [](const Value& each) { return each["spec"]["replicas"].integer_or(1) == 0; });
 }
 
 void Case::observe() {

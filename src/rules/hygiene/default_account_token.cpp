@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "rules/hygiene/neighbours.hpp"
 #include "rules/hygiene/table.hpp"
 
@@ -8,6 +10,11 @@ std::vector<Advice> check_default_account_token(const Subject& subject) {
   constexpr auto k_field = "automountServiceAccountToken";
   const auto& spec = subject.pod()["spec"];
   if (spec["serviceAccountName"].text() != "default" || spec[k_field]) return {};
+  // KubeRay gives a head that autoscales an account of its own, whose token the autoscaler needs.
+  const auto is_autoscaler = [](const Value& each) { return each["name"].text() == "autoscaler"; };
+  if (subject.pod()["metadata"]["labels"]["ray.io/node-type"].text() == "head" &&
+      std::ranges::any_of(spec["containers"].items(), is_autoscaler))
+    return {};
   const auto account = subject.around.cluster.objects().find("ServiceAccount", subject.namespace_name(), "default");
   if (account[k_field].is_false()) return {};
   const auto& written = hygiene::written_spec(subject);

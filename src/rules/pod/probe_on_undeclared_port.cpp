@@ -42,7 +42,8 @@ bool is_undeclared(const Value& spec, const Value& container, const Value& handl
   const auto ports = container["ports"].items();
   // The kubelet looks a name up in the probed container alone.
   if (port.is_string()) return std::ranges::none_of(ports, [&](const Value& each) { return each["name"] == port; });
-  return port && !ports.empty() && handler["host"].empty() && !may_listen(spec, port.text());
+  // No pod has port 0. It is how Knative stores a probe whose port it fills in.
+  return port && port.text() != "0" && !ports.empty() && handler["host"].empty() && !may_listen(spec, port.text());
 }
 
 /// The probes of one container that use one undeclared port.

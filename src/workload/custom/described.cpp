@@ -119,13 +119,13 @@ int likeness(const PodShape& shape, const Value& pod_template, std::string_view 
   return points + (std::ranges::all_of(pod_template["spec"]["containers"].items(), runs) ? 2 : 0);
 }
 
-/// Gives each live pod to the role that it looks most like; of equals, to one that still lacks pods.
+/// Gives each live pod, deleted or not, to the role that it looks most like; of equals, to one that still lacks pods.
 void share_live_pods(const Applied& applied, std::span<const Value> entries, std::vector<OwnPods>& groups) {
   const auto& cluster = applied.cluster;
   const auto& before = applied.old ? applied.old : applied.object;
   for (const auto id : cluster.shapes_in(applied.namespace_name())) {
     if (groups.empty() || !is_under_resource(applied, cluster.shape(id))) continue;
-    for (const auto pod : existing(cluster, {cluster.pods_of(id).begin(), cluster.pods_of(id).end()})) {
+    for (const auto pod : cluster.pods_of(id)) {
       std::ranges::max_element(groups, {}, [&](const OwnPods& group) {
         const auto& entry = entries[static_cast<std::size_t>(&group - groups.data())];
         return std::pair(likeness(cluster.shape(id), described_template(before, entry), group.role.name),
@@ -207,11 +207,15 @@ std::unique_ptr<Controller> described_kind(const Applied& applied) {
   share_live_pods(applied, entries, plan.groups);
   for (std::size_t i = 0; i < entries.size(); ++i) {
     auto& group = plan.groups[i];
+    const auto seen = std::ssize(group.role.pods);
+    group.role.pods = existing(applied.cluster, std::move(group.role.pods));
     const auto before = described_template(applied.old, entries[i]);
     if (!before) continue;
     group.replaces_live_pods = !is_same_template(before, described_template(applied.object, entries[i]));
-    // Its pods may have finished, or be out of sight, so only what the change adds to their number is made.
-    const auto active = Replicas{{}, 0, group.role.pods}.active(applied.cluster);
+    // Its pods may have finished, or be out of sight, so only those that were deleted or that the change adds are made.
+    const auto left = Replicas{{}, 0, group.role.pods}.active(applied.cluster);
+    const auto deleted = seen - std::ssize(group.role.pods);
+    const auto active = std::max(left, std::min(left + deleted, described_count(applied.old, entries[i])));
     const auto added = group.role.desired - described_count(applied.old, entries[i]);
     if (!group.replaces_live_pods) group.kept = added < 0 ? std::min(active, group.role.desired) : active + added;
   }

@@ -4,6 +4,7 @@
 
 #include "base/text.hpp"
 #include "model/defaults.hpp"
+#include "model/kinds.hpp"
 #include "workload/custom/operators.hpp"
 #include "workload/custom/parts.hpp"
 #include "workload/custom/templates.hpp"
@@ -81,6 +82,17 @@ std::optional<FieldError> changed_jobs_error(const Applied& applied) {
                     "delete the JobSet and create it again"};
 }
 
+/// The operator never rewrites a Job's template. Without the live JobSet, only the Job can show whether it is changed.
+void keep_live_job(const Value& live, Part& part, Objections& objections) {
+  const auto containers = [](const Value& job) { return stored_template(template_of(job))["spec"]["containers"]; };
+  if (objections.unknowns.empty() && !equivalent(containers(live), containers(part.object))) {
+    objections.unknowns.push_back(fmt::format(
+        "its Job {} has other containers, and the snapshot holds no JobSet to say whether it changes, which is refused",
+        live["metadata"]["name"].text()));
+  }
+  part.object = part.object.with("spec", live["spec"].with("suspend", part.object["spec"]["suspend"]));
+}
+
 Expansion expand_job_set(const Applied& applied) {
   Expansion expansion{.is_gang = true};
   auto& objections = expansion.objections;
@@ -112,8 +124,9 @@ Expansion expand_job_set(const Applied& applied) {
       if (index == 0)
         part.role.trail.add(operator_trail(applied.object, value_at(applied.object, path), template_of(part.object)));
       const auto name = part.object["metadata"]["name"].str();
-      const bool is_live = applied.cluster.objects().find("Job", applied.namespace_name().text(), name) ||
-                           !applied.cluster.pods_owned_by(applied.namespace_name(), "Job", name).empty();
+      const auto live = applied.cluster.objects().find("Job", applied.namespace_name().text(), name);
+      if (!applied.old && controller_of(live)["kind"].text() == k_job_set) keep_live_job(live, part, objections);
+      const bool is_live = live || !applied.cluster.pods_owned_by(applied.namespace_name(), "Job", name).empty();
       const bool has_its_turn = is_started ? !is_earlier && !waits_for_completion(replicated, {}) : !is_earlier;
       if (is_finished || !(is_live || has_its_turn))
         part.controller = job({applied.cluster, part.object.with({"spec", "suspend"}, Value::boolean(true)), {}});

@@ -81,6 +81,7 @@ OwnPods ray_group(const Applied& applied, const Path& path, bool is_head) {
     finished = with_operator_labels(finished, k_ray_cluster, {{"app.kubernetes.io/name", "kuberay"}});
   if (!is_head) {
     finished = with_wait_for_head(finished);
+    role.pods_per_replica = std::max<std::int64_t>(count_or(group["numOfHosts"], 1), 1);
     if (autoscales && !group["suspend"].is_true() && !applied.spec()["suspend"].is_true())
       role.most = group["maxReplicas"];
   } else if (autoscales) {
