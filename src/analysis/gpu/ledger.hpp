@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -78,13 +79,20 @@ struct NodeLedger {
   bool is_recorded = false;      ///< Or there is only one possible assignment.
   Holds fits = Holds::Unknown;   ///< That no card has more declared than it holds.
   std::vector<Card> worst = {};  ///< If that holds only sometimes, an assignment for which it does not.
+  /// The extended resource in which pods declare memory here, if there is one, and its unit: 0 if that is unknown.
+  std::string memory_resource = {};
+  std::int64_t memory_unit = 0;
 
   /// Whether two pods can be on one of its cards.
-  bool is_shared() const { return enforcement != Enforcement::Exclusive && scheme != Scheme::Mig; }
+  bool is_shared() const {
+    return scheme == Scheme::Mig ? enforcement == Enforcement::Advisory : enforcement != Enforcement::Exclusive;
+  }
 };
 
 /// Of the nodes that have a GPU, in the order of their names, with the pods that are on them now.
 std::vector<NodeLedger> ledgers(const Cluster& cluster);
+/// The same for some nodes. It looks up each workload once, so it is quicker than `ledger_of` for each of many.
+std::vector<NodeLedger> ledgers(const Cluster& cluster, std::span<const NodeId> nodes);
 /// Nothing if it has no GPU.
 std::optional<NodeLedger> ledger_of(const Cluster& cluster, NodeId node);
 
