@@ -214,6 +214,27 @@ CLI::App& add_outage(CLI::App& app, Options& options) {
   return command;
 }
 
+CLI::App& add_gpu(CLI::App& app, Options& options) {
+  auto& command = *app.add_subcommand("gpu", "Are the shared GPUs safe?");
+  const auto repeatable = [&](const char* name, std::vector<std::string>& list, const char* help) {
+    command.add_option(name, list, help)->type_name("NAME")->allow_extra_args(false);
+  };
+  repeatable("--node", options.nodes, "Show only this node; may be repeated");
+  repeatable("--pool", options.pools, "Show only this pool; may be repeated");
+  command.add_option("-n,--namespace", options.namespace_name, "Show only the nodes on which it has a GPU")
+      ->type_name("NAME");
+  command.add_flag("-A,--all-namespaces", options.all_namespaces, "Show every namespace, as is the default")
+      ->excludes("--namespace");
+  add_cluster_flags(command, options);
+  add_report_flags(command, options);
+  command.remove_option(command.get_option("--explain"));
+  command.get_option("--verbose")->description("List every card and finding");
+  command.get_option("--fail-on-unknown")->description("Exit with 1 if any node was not evaluated");
+  command.add_option("--write-baseline", options.write_baseline, "Accept the present findings, and save them")
+      ->type_name("FILE");
+  return command;
+}
+
 CLI::App& add_snapshot(CLI::App& app, Options& options) {
   auto& command = *app.add_subcommand("snapshot", "Save the cluster to a file for --cluster, with no secret in it");
   command.add_option("file", options.subject, "Where to: a name that ends in .gz is packed, and - is standard output")
@@ -241,7 +262,7 @@ struct Command {
 /// In the order that `--help` lists them.
 constexpr Command k_commands[] = {
     {add_check, check},       {add_fix, fix},       {add_why, why},           {add_drift, drift},
-    {add_capacity, capacity}, {add_outage, outage}, {add_snapshot, snapshot}, {add_rules, rules},
+    {add_capacity, capacity}, {add_outage, outage}, {add_gpu, gpu}, {add_snapshot, snapshot}, {add_rules, rules},
 };
 
 int complain(std::string_view message) {

@@ -70,6 +70,7 @@ Result<int> capacity(const Options& options);
 Result<int> check(const Options& options);
 Result<int> drift(const Options& options);
 Result<int> fix(const Options& options);
+Result<int> gpu(const Options& options);
 Result<int> outage(const Options& options);
 Result<int> snapshot(const Options& options);
 Result<int> why(const Options& options);

@@ -5,6 +5,7 @@
 #include "report/json_parts.hpp"
 #include "report/layers.hpp"
 #include "report/report.hpp"
+#include "rules/catalogue.hpp"
 
 namespace podfit {
 namespace {
@@ -64,6 +65,7 @@ Value finding_json(const Finding& finding) {
                         {"labels", array_of(finding.labels, label_json)},
                         {"details", array_of(finding.details, detail_json)},
                         {"help", text_or_null(finding.help)},
+{"controls", array_of(find_rule(finding.rule)->rule->controls, Value::string)},
                         {"fixes", array_of(finding.fixes, fix_json)}});
 }
 

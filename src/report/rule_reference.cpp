@@ -4,6 +4,7 @@
 
 #include "base/text.hpp"
 #include "document/json.hpp"
+#include "report/json_parts.hpp"
 #include "report/terminal.hpp"
 
 namespace podfit {
@@ -40,6 +41,10 @@ std::string body(const CatalogueEntry& entry, std::size_t width, std::string (*e
   out += paragraph(fmt::format("Cure: {}", rule.cure));
   for (const auto& [name, value, meaning] : rule.thresholds)
     out += paragraph(fmt::format("Setting {} (default {}): {}", name, value, meaning));
+  if (!rule.controls.empty()) {
+    out += paragraph(fmt::format("Its findings are evidence for these controls, and no proof of compliance: {}.",
+                                 join(std::vector<std::string>(rule.controls.begin(), rule.controls.end()), ", ")));
+  }
   return out;
 }
 
@@ -86,7 +91,8 @@ std::string rules_json(std::span<const CatalogueEntry> entries) {
                                    {"cure", text(rule->cure)},
                                    {"example", text(rule->example)},
                                    {"exampleCluster", text(rule->example_cluster)},
-                                   {"thresholds", thresholds}}));
+                                   {"thresholds", thresholds},
+{"controls", array_of(rule->controls, Value::string)}}));
   }
   return to_indented_json(
       Value::object({{"schemaVersion", Value::integer(1)}, {"rules", Value::array(std::move(rules))}}));

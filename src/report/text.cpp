@@ -8,6 +8,7 @@
 #include "analysis/origins.hpp"
 #include "model/kinds.hpp"
 #include "report/capacity.hpp"
+#include "report/gpu.hpp"
 #include "report/layers.hpp"
 #include "report/outage.hpp"
 #include "report/report.hpp"
@@ -216,6 +217,7 @@ std::string text_report(const CheckResult& result, const ReportOptions& options)
   }
   if (result.capacity) out += capacity_text(*result.capacity, options);
   if (result.outage) out += outage_text(*result.outage, options.verbose);
+  if (result.gpu) out += gpu_text(*result.gpu, options);
   if (result.repair) out += repair_text(result, options.colour);
   return out + pruned_text(result, options) + causes_text(result, options.colour) + summary(result, options);
 }

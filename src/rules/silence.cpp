@@ -144,6 +144,8 @@ class Silencer {
     // Which of its rules can fire depends on the flags of an outage, and no other rule does there.
     if (rule.starts_with("outage-") || rule == "drain-blocked" || m_result.question == CheckResult::Question::Outage)
       return false;
+    // What a change does not show may still be needed for the cluster's own GPUs.
+    if (rule.starts_with("gpu-")) return false;
     const bool is_of_drift = rule == "live-drift" || rule == "consequential-default" || rule == "missing-object";
     if (m_result.question == CheckResult::Question::Why || rule == "harmless-difference" ||
         is_of_drift != (m_result.question == CheckResult::Question::Drift))
