@@ -3,10 +3,12 @@
 #include <algorithm>
 
 #include "analysis/delivery_findings.hpp"
+#include "analysis/gpu/card_cures.hpp"
 #include "analysis/headroom.hpp"
 #include "remedy/describe.hpp"
 #include "rules/advise.hpp"
 #include "rules/core/table.hpp"
+#include "rules/gpu/table.hpp"
 #include "rules/silence.hpp"
 #include "simulation/ignored_differences.hpp"
 #include "source/config_file.hpp"
@@ -31,24 +33,29 @@ CheckResult assess(Inputs& inputs, std::span<const Value> objects) {
   auto& cluster = inputs.cluster;
   CheckResult result;
   Delivered delivered;
+  std::optional<gpu::Arrivals> arrivals;
   {
     const auto before = pool_uses(cluster);
+    const auto earlier_pods = cluster.pod_count();
     const Cluster::Fork fork(cluster);
     delivered = deliver_change(cluster, objects, inputs.settings);
     result.outcomes = std::move(delivered.outcomes);
     result.findings = predictions(result.outcomes, cluster);
     const auto& config = inputs.config;
+    arrivals.emplace(cluster, earlier_pods, result.outcomes, rules::gpu_limits(config));
     report_headroom(before, cluster, inputs.settings,
                     {config.thresholds_of(rules::k_headroom_exceeded).front().value, inputs.max_utilization}, result);
     if (config.is_on(*find_rule(rules::k_hpa_maximum_unreachable.id)))
       report_hpa_maxima(cluster, inputs.settings, result);
     advise(result, cluster, inputs.settings, inputs.config, false);
   }
+  std::ranges::move(arrivals->findings(cluster, result.outcomes), std::back_inserter(result.findings));
   explain_delivery(*delivered.plan, delivered.blockers, cluster, result);
   if (const auto& delivery = inputs.settings.delivery; delivery.respects_ignored)
     std::ranges::move(IgnoredDifferences(delivery.ignore_differences).unread(), std::back_inserter(result.findings));
   advise(result, cluster, inputs.settings, inputs.config, true);
   apply_policy(inputs, result);
+  gpu::add_card_cures(*arrivals, cluster, objects, inputs.settings, result);
   return result;
 }
 
@@ -58,6 +65,7 @@ void add_fixes(Inputs& inputs, std::span<const Value> objects, CheckResult& resu
   auto remedies = find_remedies(input, slots_to_cure(result.findings), budget);
   confirm_in_order(input, remedies, budget);
   attach_fixes(remedies, {objects, inputs.cluster, inputs.rendering()}, result);
+  gpu::mark_card_cures(result);
 }
 
 }  // namespace podfit::cli

@@ -146,8 +146,7 @@ class NodeInspection {
     if (!oversized.empty()) return true;
     if (m_node.fits == Holds::Never) {
       add_overflow(Kind::ExceedsCard, Severity::Error, m_node.cards,
-                   fmt::format(fmt::runtime(m_node.is_recorded ? "On {}:" : "The most even assignment on {}:"),
-                               m_node.name));
+                   (m_node.is_recorded ? "On " : "The most even assignment on ") + m_node.name + ':');
       return true;
     }
     if (m_node.fits == Holds::Sometimes)
