@@ -45,8 +45,8 @@ class CardCure {
     const auto& limit = written["limits"][tenant.resource];
     const auto step = std::max<std::int64_t>(256 * k_mebibyte / tenant.unit, 1);
     const auto edits = [&](std::int64_t steps) {
-      const auto amount = limit.is_string() ? Value::string(Quantity::of(steps * step, Quantity::Format::Binary).str())
-                                            : Value::integer(steps * step);
+      const auto size = Quantity::of(steps * step, quantity_of(limit).format());
+const auto amount = limit.is_string() ? Value::string(size.str()) : Value::integer(size.value());
       std::vector<Edit> all;
       for (const auto* field : {"limits", "requests"}) {
         if (written[field][tenant.resource]) all.push_back({Edit::Kind::Set, resources / Path{field, tenant.resource}, amount});

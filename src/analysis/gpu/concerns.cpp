@@ -67,7 +67,9 @@ class NodeInspection {
 
   const Tenant& tenant(std::size_t place) const { return m_node.tenants[place]; }
   std::string name_of(const Card& card) const { return fmt::format("card {} of {}", card.id, m_node.name); }
-  const char* certainty() const { return m_node.is_recorded ? "" : ", even in the most even assignment"; }
+  const char* certainty() const {
+if (m_node.is_recorded) return "";
+return m_node.scheme == Scheme::Gpushare ? ", as gpushare assigns them" : " in the most even assignment"; }
 
   Concern& add(Kind kind, Severity severity, std::string fact, Places tenants) {
     return m_found.emplace_back(Concern{kind, severity, &m_node, std::move(fact), std::move(tenants)});
