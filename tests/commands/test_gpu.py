@@ -200,7 +200,9 @@ class Flags(GpuTest):
         self.assertEqual(self.gpu([*self.CLUSTER], "--baseline", "accepted.json").findings, [])
 
     def test_an_ignore_holds_and_check_does_not_call_it_unused(self):
-        self.write(".podfit.yaml", f"version: 1\nsets: []\nignore:\n- {{rules: [{EXCEEDS}], name: web, reason: known}}\n")
+        self.write(
+            ".podfit.yaml", f"version: 1\nsets: []\nignores:\n- {{rules: [{EXCEEDS}], name: web, reason: known}}\n"
+        )
         self.assertEqual(self.gpu([*self.CLUSTER]).status, 0)
         self.assertEqual(self.check([deployment("other")], [node()]).rules, [])
 
@@ -264,7 +266,10 @@ class Example(GpuTest):
     def test_the_manual_shows_what_the_example_prints(self):
         change = self.write("embedder.yaml", (EXAMPLE / "embedder.yaml").read_text(encoding="utf-8"))
         snapshot = str(EXAMPLE / "snapshot.yaml")
-        checked, surveyed = self.podfit("check", change, "--cluster", snapshot), self.podfit("gpu", "--cluster", snapshot)
+        checked, surveyed = (
+            self.podfit("check", change, "--cluster", snapshot),
+            self.podfit("gpu", "--cluster", snapshot),
+        )
         self.assertEqual((checked.returncode, surveyed.returncode), (1, 0))
         self.assertIn("run 2 replicas", checked.stdout)
         printed = (checked.stdout + surveyed.stdout).splitlines()
