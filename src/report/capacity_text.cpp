@@ -282,7 +282,7 @@ class Writer {
 
   void next_pod(const Fit& fit) {
     if (!fit.refusals.empty()) {
-      paragraph("The next one is refused: " + fit.refusals.front().message);
+      paragraph("The next one is refused: " + flowed(fit.refusals.front().message));
       Rows facts;
       for (const auto& refusal : fit.refusals) {
         for (const auto& [subject, text] : refusal.facts) facts.push_back({subject, text});

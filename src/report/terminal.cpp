@@ -5,6 +5,8 @@
 
 #include <algorithm>
 
+#include "base/text.hpp"
+
 namespace podfit {
 namespace {
 
@@ -37,6 +39,15 @@ std::string printable(std::string_view text) {
     }
   }
   return out;
+}
+
+std::string flowed(std::string_view text) {
+  if (text.find('\n') == k_nowhere) return std::string(text);
+  std::vector<std::string> lines;
+  for (const auto line : split(text, '\n')) {
+    if (!trim(line).empty()) lines.emplace_back(trim(line));
+  }
+  return join(lines, " ");
 }
 
 std::size_t display_width(std::string_view text) {

@@ -70,16 +70,6 @@ std::string excerpts(const Finding& finding, bool colour) {
   return out;
 }
 
-/// A webhook's message may be of several lines, which read as one paragraph.
-std::string flowed(std::string_view text) {
-  if (text.find('\n') == k_nowhere) return std::string(text);
-  std::vector<std::string> lines;
-  for (const auto line : split(text, '\n')) {
-    if (!trim(line).empty()) lines.emplace_back(trim(line));
-  }
-  return join(lines, " ");
-}
-
 std::string plain_block(std::string_view text) {
   std::string out;
   for (const auto line : split(text, '\n')) {

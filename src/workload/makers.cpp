@@ -5,6 +5,7 @@
 
 #include "model/owners.hpp"
 #include "workload/custom/table.hpp"
+#include "workload/kinds.hpp"
 
 namespace podfit {
 namespace {
@@ -27,6 +28,12 @@ std::vector<PodShape> direct_owners(const Cluster& cluster, const Value& resourc
     add(PodShape::decode(role.sample.pod, nullptr));
     for (const auto pod : role.pods) add(cluster.shape_of(pod));
   }
+  // A LeaderWorkerSet's leaders are of a StatefulSet of its own name, to which no pod leads while all are refused.
+  const auto name = name_of(resource);
+  const auto set = cluster.objects().find("StatefulSet", name.namespace_name, name.name);
+  if (!shapes.empty() && controller_of(set)["kind"].text() == name.kind &&
+      controller_of(set)["name"].text() == name.name)
+    add(PodShape::decode(workload::pod_from_template(set, template_of(set)), nullptr));
   return shapes;
 }
 

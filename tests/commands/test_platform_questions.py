@@ -14,6 +14,7 @@ from support import (
     owned,
     pod_spec,
     quota,
+    stateful_set,
     taint,
 )
 from test_custom_workloads import RUNTIME, CustomTest, service
@@ -35,12 +36,29 @@ class Wording(CustomTest):
         self.assertIn("following policies \n\nlabels:\n  team: ", of_pod["kubernetesMessage"])
         self.assertIn("following policies labels: team: ", report.text)
         self.assertNotIn("\\u000a", report.text)
+        counted = self.podfit("capacity", "--cluster", "cluster.json", "--for", self.write("m.yaml", ray_cluster()))
+        self.assertIn("The next one is refused", counted.stdout)
+        self.assertNotIn("\\u000a", counted.stdout)
+
+    def test_why_says_what_half_a_group_holds(self):
+        def member(group, kind):
+            labels = {"ray.io/cluster": "ray", "ray.io/group": group, "ray.io/node-type": kind}
+            return make("v1", "Pod", f"ray-{kind}", "default", labels, spec=pod_spec())
+
+        pods = [bound(member("headgroup", "head")), bound(member("gpu", "worker"), None)]
+        cluster = [node(cpu="1"), ray_cluster({"replicas": 1}), *(owned(each, "RayCluster", "ray") for each in pods)]
+        self.assertIn("Only part of it fits: 1 of 2 pods, holding 1 cpu", str(self.ask(cluster, "why")))
 
     def test_a_service_with_no_runtime_has_no_count(self):
         others = make("serving.kserve.io/v1alpha1", "ClusterServingRuntime", "other", spec={"containers": []})
         report = self.check(service({"modelFormat": {"name": "onnx"}}), [node(), RUNTIME, others])
         self.assertIn("no pod can be created", report.finding("pod-rejected")["message"])
         self.assertNotIn("0 of", report.text)
+
+    def test_a_live_job_set_must_be_made_again(self):
+        pod = owned(bound(make("v1", "Pod", "set-work-0-0", "default", spec=pod_spec()), None), "Job", "set-work-0")
+        cluster = [node(taints=[taint("ml")]), job_set(replicated(replicas=1, pods=1)), pod]
+        self.assertIn("deleted and created again", self.ask(cluster, "why")["findings"][0]["help"])
 
     def test_an_outage_names_the_kind_that_waits_for_its_pod(self):
         prefix = "training.kubeflow.org/"
@@ -86,6 +104,16 @@ class PartialSnapshots(CustomTest):
         self.assertEqual(self.ask([node(), manifest], "why", "-n", "default")["findings"], [])
         failed = {**manifest, "status": {"conditions": [{"type": "Ready", "status": "False"}]}}
         self.assertEqual(len(self.ask([node(), failed], "why", "-n", "default")["findings"]), 1)
+
+    def test_a_service_at_zero_wants_no_pods(self):
+        cluster = self.write("cluster.json", [node(), *live_knative(0)])
+        self.assertIn("it wants no pods now", self.podfit("why", "ksvc/web", "--cluster", cluster).stdout)
+
+    def test_the_stateful_set_of_refused_leaders_is_of_its_resource(self):
+        cluster = [node(), quota({"pods": "0"}), leader_worker_set(1)]
+        answer = self.ask([*cluster, owned(stateful_set("llm"), "LeaderWorkerSet", "llm")], "why")
+        self.assertEqual([each["kind"] for each in answer["workloads"]], ["LeaderWorkerSet"])
+        self.assertIn("raise pods", answer["findings"][0]["fixes"][0]["title"])
 
     def test_a_job_whose_set_is_not_seen_is_not_rewritten(self):
         spec = {"parallelism": 1, "completions": 1, "template": {"spec": pod_spec(restartPolicy="OnFailure")}}

@@ -61,6 +61,8 @@ void Case::explain_pending(PodId id) {
   if (reported.empty()) mark_as_expected(finding);
   if (finding.help.empty() && !traced["spec"]["schedulingGates"].empty())
     finding.help = "the controller that added a gate removes it, so see whether that runs and what it waits for";
+  if (finding.help.empty() && m_live.name.kind == "JobSet")
+    finding.help = "its Jobs keep their templates, so an edit counts only once the JobSet is deleted and created again";
   auto cause = pending_cause(m_out);
   if (cause.empty()) cause = reported_cause(reported);
   auto& details = finding.details;

@@ -60,6 +60,7 @@ std::string all_is_well(const Scope& scope, const CheckResult& result) {
     return name + " is suspended, so it makes no pods";
   if (result.has_unknowns)
     return fmt::format("{} shows no trouble that podfit can see, with {} on a node", name, counted(placed, "pod"));
+  if (desired == 0 && placed == 0) return name + " shows no trouble: it wants no pods now";
   return fmt::format("{} shows no trouble: {} of {} pods have a node", name, placed, desired);
 }
 

@@ -87,6 +87,8 @@ void Case::observe() {
   m_out.scheduled = m_out.updated_pods + m_out.old_pods;
   m_out.desired = controller != nullptr ? controller->desired() : m_out.scheduled + m_out.pending;
   if (is_scaled_to_zero()) m_out.desired = 0;
+  // The replay speaks of the pods as they are only if it has placed no more of them.
+  if (m_replayed.scheduled == 0) m_out.partial_gangs = m_replayed.partial_gangs;
   if (m_cluster.nodes().size() == 0)
     m_out.desired = object["status"]["desiredNumberScheduled"].integer_or(m_out.desired);
   // With no ReplicaSets, only the Deployment's own count tells its new pods from its old ones.
