@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "admission/custom_fields.hpp"
 #include "admission/plugin.hpp"
 #include "admission/webhook/imitation.hpp"
 #include "admission/webhook/models.hpp"
@@ -24,10 +25,16 @@ struct Step {
   bool is_optional = false;
 };
 
+void validate_request(Request& request) {
+  for (const auto& invalidity : {validate(request.object, request.old), check_custom_fields(request.object)}) {
+    if (invalidity) request.refusals.push_back(Refusal::from(invalidity));
+  }
+}
+
 void prepare_and_validate(Request& request) {
   request.is_named = true;
   if (request.object["kind"].text() == "Pod") request.object = prepared_for_create(request.object);
-  if (const auto invalidity = validate(request.object)) request.refusals.push_back(Refusal::from(invalidity));
+  validate_request(request);
 }
 
 constexpr std::string_view k_claim = "PersistentVolumeClaim";
@@ -178,7 +185,7 @@ Admitted admit(const Value& object, const Cluster& cluster, const EnabledPlugins
 Admitted admit_update(const Value& object, const Value& old, const Cluster& cluster) {
   admission::Request request{{object}, cluster, object["metadata"]["namespace"].str(), true, old};
   admission::run_mutators({}, {}, request);
-  if (const auto invalidity = validate(request.object, old)) request.refusals.push_back(Refusal::from(invalidity));
+  admission::validate_request(request);
   admission::call_validating_webhooks(request);
   return std::move(static_cast<Admitted&>(request));
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/text.hpp"
+#include "model/validation/formats.hpp"
 #include "workload/custom/operators.hpp"
 #include "workload/custom/own_pods.hpp"
 #include "workload/custom/templates.hpp"
@@ -14,6 +15,13 @@ namespace {
 constexpr std::string_view k_pytorch_job = "PyTorchJob";
 constexpr std::string_view k_training_job_label = "training.kubeflow.org/job-name";
 constexpr std::string_view k_training_type_label = "training.kubeflow.org/replica-type";
+
+std::optional<FieldError> pytorch_name_error(const Value& name) {
+  const auto faults = validation::dns_1035_label(name.text());
+  if (faults.empty()) return std::nullopt;
+  return FieldError{
+      fmt::format("metadata.name: Invalid value: {}: should match: {}", quote(name.text()), join(faults, ",")), name};
+}
 
 std::optional<FieldError> replica_spec_error(const std::string& type, const Value& spec) {
   const auto path = fmt::format("spec.pytorchReplicaSpecs[{}]", type);
@@ -27,8 +35,8 @@ std::optional<FieldError> replica_spec_error(const std::string& type, const Valu
         path + ".template.spec.containers: Required value: must have at least one container with name pytorch",
         containers ? containers : spec};
   }
-  if (type == "Master" && spec["replicas"].integer_or(1) != 1)
-    return FieldError{path + ".replicas: Forbidden: must be 1", spec["replicas"]};
+  if (type == "Master" && spec["replicas"].integer_or(0) != 1)
+    return FieldError{path + ".replicas: Forbidden: must be 1", spec["replicas"] ? spec["replicas"] : spec};
   return std::nullopt;
 }
 
@@ -80,9 +88,13 @@ OwnPods pytorch_replicas(const Applied& applied, const std::string& type, const 
 std::unique_ptr<Controller> pytorch_job(const Applied& applied) {
   OwnPodsPlan plan{.is_gang = !applied.spec()["elasticPolicy"]};
   const auto& specs = applied.spec()["pytorchReplicaSpecs"];
-  for (const auto& [type, spec] : specs.members()) {
-    if (const auto error = replica_spec_error(type, spec))
+  const auto deny = [&](const std::optional<FieldError>& error) {
+    if (error)
       plan.objections.refusals.push_back(denied_by("validator.pytorchjob.training-operator.kubeflow.org", *error));
+  };
+  deny(pytorch_name_error(applied.object["metadata"]["name"]));
+  for (const auto& [type, spec] : specs.members()) {
+    deny(replica_spec_error(type, spec));
     check_template_fields(applied.object, {"spec", "pytorchReplicaSpecs", type, "template"}, plan.objections);
     plan.groups.push_back(pytorch_replicas(applied, type, spec));
   }

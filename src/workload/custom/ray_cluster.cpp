@@ -31,10 +31,19 @@ Value with_wait_for_head(const Value& worker) {
           .with("securityContext", ray["securityContext"]));
 }
 
-/// The labels that hand a RayCluster's pods to a batch scheduler.
+/// The batch scheduler is a setting of the operator, which shows only in the labels that are written for it.
+std::string_view ray_batch_scheduler(const Value& labels) {
+  constexpr std::pair<std::string_view, std::string_view> k_queues[] = {{"volcano.sh/queue-name", "volcano"},
+                                                                        {"yunikorn.apache.org/queue", "yunikorn"},
+                                                                        {"kai.scheduler/queue", "kai-scheduler"}};
+  for (const auto& [label, scheduler] : k_queues) {
+    if (labels[label]) return scheduler;
+  }
+  return labels["ray.io/scheduler-name"].text();
+}
+
 Value with_batch_scheduler(const Value& pod_template, const Value& labels) {
-  const auto name = labels["ray.io/scheduler-name"] ? labels["ray.io/scheduler-name"].text()
-                                                    : (labels["volcano.sh/queue-name"] ? "volcano" : "");
+  const auto name = ray_batch_scheduler(labels);
   if (name.empty() || name == "default") return pod_template;
   return pod_template.with({"spec", "schedulerName"}, label_value(k_ray_cluster, name));
 }
@@ -126,6 +135,9 @@ std::unique_ptr<Controller> ray_cluster(const Applied& applied) {
     is_changed = is_changed || (before && !is_same_template(before, written));
     if (!recreates) note_unused_template(applied, before, written, role);
   }
+  const auto& labels = applied.object["metadata"]["labels"];
+  if (labels["ray.io/gang-scheduling-enabled"] && ray_batch_scheduler(labels).empty())
+    plan.objections.unknowns.emplace_back("it asks KubeRay's batch scheduler to place its pods as a gang");
   for (auto& group : plan.groups) {
     group.replaces_live_pods = recreates && is_changed;
     if (group.replaces_live_pods) group.kept.reset();
