@@ -36,7 +36,7 @@ class Judge {
     if (!objections.refusals.empty()) m_out.refusals = std::move(objections.refusals);
     m_out.unknowns.insert(m_out.unknowns.begin(), objections.unknowns.begin(), objections.unknowns.end());
     count_pods();
-    if (is_custom()) {
+    if (is_custom() || m_run.plays_borrower) {
       describe_roles();
     } else {
       describe(first_pod(m_run.made, m_run.controller->sample()), {});
@@ -304,7 +304,7 @@ std::optional<WorkloadOutcome> outcome_without_pods(const AppliedObject& applied
   return out;
 }
 
-/// A live Rollout that borrows the object's template updates with it, and is simulated only if it is in the change.
+/// A live Rollout that borrows the object's template updates with it, which is stated unless a run plays it.
 template <class Runs>
 std::optional<WorkloadOutcome> with_borrowers(std::optional<WorkloadOutcome> workload, const AppliedObject& applied,
                                               const Cluster& cluster, const Runs& runs) {
@@ -360,6 +360,7 @@ ObjectOutcome Simulation::outcome(std::size_t slot, bool explains) const {
   }
   for (const auto victim : run.victims) workload.victims.push_back(fate_of(victim));
   std::ranges::sort(workload.victims, {}, &Victim::name);
+  if (run.plays_borrower) return {run.applied, std::move(workload)};
   return {run.applied, with_borrowers(std::move(workload), run.applied, m_cluster, m_runs)};
 }
 

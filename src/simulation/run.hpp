@@ -37,6 +37,7 @@ struct Run {
   Trail trail = {};                 ///< Of the objects that its controller has written.
   bool replaces_pods = false;       ///< It began with pods of another template.
   bool guesses_at_rollout = false;  ///< It has live pods, and nothing shows which template they are of.
+  bool plays_borrower = false;      ///< Its controller is that of the live Rollout which borrows its template.
   bool is_done = false;
   bool is_truncated = false;  ///< It wants more than `k_most_pods`.
 

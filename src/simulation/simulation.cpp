@@ -2,9 +2,25 @@
 
 #include <algorithm>
 
+#include "admission/custom_fields.hpp"
 #include "simulation/change.hpp"
+#include "workload/custom/argo_template.hpp"
+#include "workload/custom/operators.hpp"
 
 namespace podfit {
+namespace {
+
+/// The one live Rollout outside the change that updates with this workload, if that has no pods of its own.
+Value sole_borrower(const Cluster& cluster, const Run& run, std::span<const Value> change,
+                    std::span<const Value> vanished) {
+  if (run.controller->desired() > 0 || !run.controller->pods(cluster).empty()) return {};
+  const auto names = workload::rollouts_updated_by(cluster, run.applied.stored, run.applied.old);
+  const auto is_it = [&](const Value& object) { return name_of(object) == names.front(); };
+  if (names.size() != 1 || std::ranges::any_of(change, is_it) || std::ranges::any_of(vanished, is_it)) return {};
+  return cluster.objects().find("Rollout.argoproj.io", names.front().namespace_name, names.front().name);
+}
+
+}  // namespace
 
 class Simulation::Control final : public PodControl {
  public:
@@ -129,7 +145,13 @@ void Simulation::delete_pod(PodId pod) {
 void Simulation::start(std::size_t slot) {
   auto& run = writable(slot);
   run.controller = OwnedController(make_controller({m_cluster, run.applied.stored, run.applied.old}));
+  if (const auto rollout =
+          m_plan ? sole_borrower(m_cluster, run, m_plan->objects, m_settings.delivery.vanished) : Value()) {
+    run.controller = OwnedController(workload::borrowing_rollout(m_cluster, rollout));
+    run.plays_borrower = true;
+  }
   run.note_unknown(queueing_obstacle(run.applied.stored));
+  run.note_unknown(unusable_count(run.applied.stored));
   const auto live_pods = run.controller->pods(m_cluster);
   for (const auto pod : live_pods) adopt(pod, slot);
   const auto kind = kind_of(run.applied.stored);

@@ -13,6 +13,7 @@ from support import (
     pod_spec,
     quota,
 )
+from test_base import GitTest
 
 HASH = "rollouts-pod-template-hash"
 ROUTED = {"trafficRouting": {"nginx": {"stableIngress": "web"}}, "stableService": "a", "canaryService": "b"}
@@ -223,6 +224,22 @@ class WorkloadRef(CommandTest):
         self.assertEqual(self.check([new, manifest], cluster).verdicts, {"base": "runs", "web": "pending"})
         self.assertEqual(self.check([old, manifest], cluster).verdicts, {"base": "runs", "web": "runs"})
         alone = self.check(new, cluster)
-        self.assertEqual(alone.verdicts, {"base": "unknown"})
-        self.assert_says(alone.prose, "Rollout default/web")
+        self.assert_counts(alone.workload, "pending", 4, 0, 4)
+        self.assert_says(alone.prose, "Rollout web")
+        self.assert_counts(self.check(new, [node(cpu="8"), *cluster[1:]]).workload, "runs", 4, 4, 0)
+        with_pods = self.check(deployment("base", 1, image="app:2"), [node(cpu="8"), *cluster[1:]])
+        self.assertEqual(with_pods.verdicts, {"base": "unknown"})
+        self.assert_says(with_pods.prose, "Rollout default/web")
         self.assertEqual(self.check(old, cluster).verdicts, {"base": "runs"})
+
+
+class BorrowedRelease(GitTest):
+    def test_against_a_base(self):
+        old = deployment("base", 0)
+        cluster = self.cluster(old, *live(borrower(), old["spec"]["template"]))
+        self.write("deploy/base.json", old)
+        self.commit()
+        self.write("deploy/base.json", deployment("base", 0, cpu="9"))
+        report = self.report("deploy", "--base", "trunk", *cluster)
+        self.assertEqual((report.status, report.verdicts), (1, {"base": "pending"}))
+        self.assert_points_at(report.finding("pod-pending"), '"cpu": "9"')

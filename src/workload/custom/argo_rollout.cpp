@@ -101,6 +101,16 @@ class ArgoRollout final : public CopyableController<ArgoRollout> {
     if (is_first && found.lender["kind"].text() == "Deployment") plan_migration(applied, found.lender);
   }
 
+  /// Edits then go to the lender alone, which has no say in the count or the strategy.
+  void speak_for_lender(const Applied& applied) {
+    const auto name = fmt::format("Rollout {}", applied.name());
+    m_strategy.words += ", as set in " + name;
+    if (!m_role) return;
+    m_role->name = name;
+    m_role->site.holder.reset();
+    m_role->site.replicas.clear();
+  }
+
   bool sync(PodControl& control) override {
     if (is_halted()) return false;
     const auto& cluster = control.cluster();
@@ -328,5 +338,12 @@ class ArgoRollout final : public CopyableController<ArgoRollout> {
 }  // namespace
 
 std::unique_ptr<Controller> argo_rollout(const Applied& applied) { return std::make_unique<ArgoRollout>(applied); }
+
+std::unique_ptr<Controller> borrowing_rollout(const Cluster& cluster, const Value& rollout) {
+  const Applied applied{cluster, rollout, rollout};
+  auto controller = std::make_unique<ArgoRollout>(applied);
+  controller->speak_for_lender(applied);
+  return controller;
+}
 
 }  // namespace podfit::workload
