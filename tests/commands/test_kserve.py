@@ -1,7 +1,7 @@
 """KServe's InferenceService and LLMInferenceService, down to their pods."""
 
 from serving import MODE, kserve_config, live_revision, running, runtime, service, sized
-from support import GPU, CommandTest, limit_range, make, namespace, node, quota, taint
+from support import GPU, CommandTest, bound, limit_range, make, namespace, node, owned, pod, quota, taint
 
 PREDICTOR = {"app": "isvc.iris-predictor", "serving.kserve.io/inferenceservice": "iris", "component": "predictor"}
 
@@ -224,6 +224,28 @@ class LlmTest(ServingTest):
         report = self.check(change, [node()])
         self.assert_counts(report.workloads.pop("split"), "runs", 3, 3, 0)
         self.assertEqual({each["verdict"] for each in report.workloads.values()}, {"unknown"})
+
+    def wide(self, gpus="2", **more):
+        worker = custom(resources={"limits": {GPU: gpus}})
+        leader = custom(resources={"limits": {GPU: "1"}})
+        return llm(template=leader, worker=worker, parallelism={"data": 6, "dataLocal": 2}, **more)
+
+    def test_a_worker_makes_groups_of_data_over_data_local(self):
+        entry = self.check(self.wide(replicas=2), [node(offers={GPU: "10"})]).workload
+        self.assertEqual([(each["name"], each["running"]) for each in entry["roles"]], [("leader", 2), ("worker", 4)])
+        report = self.check(self.wide(), [node(offers={GPU: "4"})])
+        self.assert_counts(report.workload, "pending", 3, 2, 1)
+        self.assert_points_at(report.finding("pod-pending"), f'"{GPU}": "2"')
+
+    def test_live_groups_roll_only_for_a_change(self):
+        def member(index):
+            own = {"name": "chat-kserve-mn", "group-index": "0", "worker-index": str(index)}
+            labels = {f"leaderworkerset.sigs.k8s.io/{key}": value for key, value in own.items()}
+            return owned(bound(pod(f"chat-{index}", labels, cpu="100m", gpus=1)), "StatefulSet", "chat-kserve-mn-0")
+
+        live = [node(offers={GPU: "5"}), self.wide(), *map(member, range(3))]
+        self.assert_counts(self.check(self.wide(), live).workload, "runs", 3, 0, 0)
+        self.assert_counts(self.check(self.wide("3"), live).workload, "pending", 3, 2, 1)
 
     def test_the_shipped_presets_pass_pod_security(self):
         restricted = namespace(labels={"pod-security.kubernetes.io/enforce": "restricted"})

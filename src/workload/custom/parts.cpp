@@ -28,6 +28,15 @@ bool asks_as_before(const Part& part, const Expansion& before) {
   });
 }
 
+Role as_written(Role made, const Role& written) {
+  auto trail = written.trail;
+  trail.add(made.trail);
+  made.name = written.name;
+  made.site = written.site;
+  made.trail = std::move(trail);
+  return made;
+}
+
 class Parts final : public CopyableController<Parts> {
  public:
   Parts(const Applied& applied, Expansion expansion, const Expansion& before)
@@ -36,7 +45,10 @@ class Parts final : public CopyableController<Parts> {
         m_is_gang(expansion.is_gang) {
     for (auto& part : expansion.parts) {
       if (part.controller) {
-        m_parts.push_back({std::move(part.role), OwnedController(part.controller->clone())});
+        m_parts.push_back({.role = std::move(part.role),
+                           .controller = OwnedController(part.controller->clone()),
+                           .inner_roles = std::move(part.inner_roles),
+                           .owner_label = part.owner_label});
         continue;
       }
       auto object = part.object.with({"metadata", "namespace"}, applied.object["metadata"]["namespace"]);
@@ -98,6 +110,9 @@ class Parts final : public CopyableController<Parts> {
     const auto& shape = cluster.shape_of(pod);
     const auto is_of = [&](const Running& part) {
       const auto sample = part.controller->sample();
+      if (!part.owner_label.empty())
+        return label_of(cluster, pod, Symbol(part.owner_label)) ==
+               sample.pod["metadata"]["labels"][part.owner_label].text();
       const auto& owner = controller_of(sample.pod);
       return shape.owner_kind == owner["kind"].text() && shape.owner_name == owner["name"].text();
     };
@@ -116,6 +131,10 @@ class Parts final : public CopyableController<Parts> {
   std::vector<Role> roles(const Cluster& cluster) const override {
     std::vector<Role> all;
     for (const auto& part : m_parts) {
+      if (!part.inner_roles.empty()) {
+        std::ranges::transform(part.controller->roles(cluster), part.inner_roles, std::back_inserter(all), as_written);
+        continue;
+      }
       auto role = std::ranges::find(all, part.role.name, &Role::name);
       if (role == all.end()) {
         role = all.insert(role, part.role);
@@ -142,6 +161,8 @@ class Parts final : public CopyableController<Parts> {
     OwnedController controller;
     Value unsent = {};  ///< Its workload, until the API server has taken it.
     Value live = {};
+    std::vector<Role> inner_roles = {};
+    std::string_view owner_label = {};
   };
 
   std::vector<Running> m_parts;

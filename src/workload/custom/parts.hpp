@@ -13,6 +13,10 @@ struct Part {
   std::shared_ptr<const Controller> controller = {};
   /// The live workload is rewritten although the resource asks for the same as before, as when its runtime changes.
   bool is_stale = false;
+  /// If its controller has roles of its own: the name, site and trail of each, in the place of `role`.
+  std::vector<Role> inner_roles = {};
+  /// The label that tells its pods, where they are not all of one owner.
+  std::string_view owner_label = {};
 };
 
 struct Expansion {

@@ -6,71 +6,24 @@
 #include "admission/kserve/storage.hpp"
 #include "base/text.hpp"
 #include "document/json.hpp"
+#include "workload/custom/operators.hpp"
 #include "workload/custom/parts.hpp"
 #include "workload/kinds.hpp"
 #include "workload/serving/kinds.hpp"
+#include "workload/serving/llm_config.hpp"
 #include "workload/serving/templates.hpp"
 
 namespace podfit::serving {
 namespace {
 
-/// One of the Deployments of an LLMInferenceService.
+/// One of the Deployments or LeaderWorkerSets of an LLMInferenceService.
 struct LlmWorkload {
   std::string role;
   Path at;  ///< From the spec to the mapping that has its `template` and `replicas`.
   std::string_view suffix;
-  std::string_view component;
-  std::string_view preset;  ///< The end of the name of the configuration that KServe starts from.
+  std::string component;
+  std::string preset;  ///< The end of the name of the configuration that KServe starts from.
 };
-
-/// What scheduling and admission read of the presets that KServe ships.
-Value shipped_preset(std::string_view preset) {
-  const auto restricted = literal(R"({"name": "main", "securityContext": {"allowPrivilegeEscalation": false,
-    "runAsNonRoot": true, "capabilities": {"drop": ["ALL"]}, "seccompProfile": {"type": "RuntimeDefault"}}})");
-  const auto running = [&](std::string_view fields) { return Value::array({united(restricted, literal(fields))}); };
-  auto pod = Value::object({{"containers", running(R"({"image": "llm-d/llm-d-cuda:v0.9.0"})")}});
-  auto spec = Value::object();
-  if (preset == "scheduler") {
-    spec = spec.with({"router", "scheduler", "template", "containers"},
-                     running(R"({"image": "llm-d/llm-d-router-endpoint-picker:v0.10.0", "resources": {
-                       "requests": {"cpu": "1", "memory": "2Gi"}, "limits": {"cpu": "6", "memory": "16Gi"}}})"));
-  } else if (preset == "prefill-template") {
-    spec = spec.with({"prefill", "template"}, pod);
-  } else {
-    if (preset == "decode-template") {
-      pod = pod.with("initContainers", running(R"({"name": "llm-d-routing-sidecar", "restartPolicy": "Always",
-                                                   "image": "llm-d/llm-d-router-disagg-sidecar:v0.10.0"})"));
-    }
-    spec = spec.with("template", pod);
-  }
-  return given_by(std::string(k_kserve_defaults), spec);
-}
-
-/// A spec that has a part in the result.
-struct LlmLayer {
-  std::string actor;
-  Value spec;
-  bool is_changed = false;
-};
-
-/// From the service's own namespace, or else from the one that KServe is installed in.
-std::optional<LlmLayer> llm_config(const Applied& applied, std::string_view name) {
-  const auto home = operator_config(applied.cluster, "inferenceservice-config")["metadata"]["namespace"].str();
-  for (const auto& namespace_name : {applied.namespace_name().str(), home.empty() ? "kserve" : home}) {
-    if (const auto found =
-            applied.cluster.objects().find("LLMInferenceServiceConfig.serving.kserve.io", namespace_name, name))
-      return LlmLayer{actor_of(found), given_by(actor_of(found), found["spec"]), is_from_change(found)};
-  }
-  return {};
-}
-
-/// Mappings merge, and those named `template` merge as pod specs.
-Value overlaid_llm_spec(Value base, const Value& patch) {
-  if (!base.is_object() || !patch.is_object()) return patch ? patch : base;
-  for (const auto& [key, value] : patch.members())
-    base = base.with(key, key == "template" ? overlaid_spec(base[key], value) : overlaid_llm_spec(base[key], value));
-  return base;
-}
 
 std::vector<LlmWorkload> llm_workloads(const Value& spec) {
   const bool is_split = static_cast<bool>(spec["prefill"]);
@@ -125,9 +78,58 @@ bool is_templated(const Value& value) {
          std::ranges::any_of(value.members(), matters);
 }
 
-workload::Part llm_part(const Applied& applied, const LlmWorkload& each, std::vector<LlmLayer> layers,
-                        const KServeConfig& config) {
-  const auto preset = llm_config(applied, fmt::format("kserve-config-llm-{}", each.preset));
+bool has_templated_pod(const Value& workload) {
+  const auto& group = workload["spec"]["leaderWorkerTemplate"];
+  return std::ranges::any_of(std::array{template_of(workload), group["leaderTemplate"], group["workerTemplate"]},
+                             [](const Value& pod) { return is_templated(pod["spec"]); });
+}
+
+/// A service with the configurations that it names.
+struct LlmService {
+  Applied applied;
+  std::vector<LlmLayer> layers = {};
+  Value spec = {};
+  std::string fault = {};  ///< Why its pods cannot be foreseen.
+
+  static LlmService of(const Applied& applied) {
+    LlmService service{applied};
+    for (const auto& reference : applied.spec()["baseRefs"].items()) {
+      auto layer = llm_config(applied, reference["name"].text());
+      if (!layer) {
+        service.fault = fmt::format(
+            "its pods come from the LLMInferenceServiceConfig {}, which is in neither the change nor the snapshot",
+            quote(reference["name"].text()));
+        return service;
+      }
+      service.layers.push_back(std::move(*layer));
+    }
+    service.layers.push_back({actor_of(applied.object), applied.spec()});
+    for (const auto& layer : service.layers) service.spec = overlaid_llm_spec(service.spec, layer.spec);
+    return service;
+  }
+
+  /// The count that is written, or else the one that the live workload has.
+  Value replicas(const Value& merged, const Value& live) const {
+    if (applied.object["metadata"]["annotations"]["serving.kserve.io/stop"].text() == "true") return Value::integer(0);
+    return Value::integer(workload::count_or(merged["replicas"], workload::count_or(live["spec"]["replicas"], 1)));
+  }
+};
+
+/// One pod template of a workload.
+struct LlmPod {
+  Role role;
+  Value pod;
+  Value merged;  ///< The workload's part of the spec, with its preset under it.
+  Value selected;
+  bool inherits_change = false;
+};
+
+/// `field` is `template` or `worker`.
+LlmPod llm_pod(const LlmService& service, const LlmWorkload& each, const std::string& field,
+               const KServeConfig& config) {
+  const auto& applied = service.applied;
+  auto layers = service.layers;
+  const auto preset = llm_config(applied, "kserve-config-llm-" + each.preset);
   layers.insert(layers.begin(), preset.value_or(LlmLayer{std::string(k_kserve_defaults), shipped_preset(each.preset)}));
   Assembly assembly;
   Value spec;
@@ -137,74 +139,137 @@ workload::Part llm_part(const Applied& applied, const LlmWorkload& each, std::ve
     assembly.step(layer.actor, with_llm_names(Value::object()
                                                   .with({"metadata", "labels"}, so_far["labels"])
                                                   .with({"metadata", "annotations"}, so_far["annotations"])
-                                                  .with("spec", so_far["template"]),
+                                                  .with("spec", so_far[field]),
                                               applied.object["metadata"]));
   }
-  const auto selected =
-      given_by("KServe", Value::object({{"app.kubernetes.io/component",
-                                         Value::string(fmt::format("llminferenceservice-{}", each.component))},
-                                        {"app.kubernetes.io/name", Value::string(applied.name())},
-                                        {"app.kubernetes.io/part-of", Value::string("llminferenceservice")}}));
+  const auto selected = given_by(
+      "KServe", Value::object({{"app.kubernetes.io/component", Value::string("llminferenceservice-" + each.component)},
+                               {"app.kubernetes.io/name", Value::string(applied.name())},
+                               {"app.kubernetes.io/part-of", Value::string("llminferenceservice")}}));
   auto pod = assembly.pod.with({"metadata", "labels"}, united(assembly.pod["metadata"]["labels"], selected));
   for (const auto* list : {"containers", "initContainers"})
     pod = pod.with({"spec", list}, each_changed(pod["spec"][list], without_templated_schemes));
-  const bool is_scheduler = each.role == "scheduler";
-  if (const auto& uri = spec["model"]["uri"]; uri && !is_scheduler && !spec["storageInitializer"]["enabled"].is_false())
+  const auto& uri = spec["model"]["uri"];
+  if (uri && each.role != "scheduler" && !spec["storageInitializer"]["enabled"].is_false())
     pod = pod.with("spec", with_model(pod["spec"], {.uri = uri, .container = "main"}, config));
   assembly.step("KServe", pod);
+  const auto at = Path{"spec"} / each.at;
+  return {{each.role, {at / Path{field}, at / Path{"labels"}, at / Path{"replicas"}}, {}, std::move(assembly.trail)},
+          pod,
+          value_at(spec, each.at),
+          selected,
+          config.is_changed() || std::ranges::any_of(layers, &LlmLayer::is_changed)};
+}
 
+Value with_rollout_bounds(Value workload, const Path& at, const Value& merged) {
+  for (const auto* field : {"maxSurge", "maxUnavailable"}) {
+    const Edit edit{Edit::Kind::Set, at / Path{field}, merged["rolloutStrategy"][field]};
+    if (edit.value) workload = apply_edits(workload, {&edit, 1});
+  }
+  return workload;
+}
+
+workload::Part single_node_part(const LlmService& service, const LlmWorkload& each, const KServeConfig& config) {
+  const auto& applied = service.applied;
+  auto made = llm_pod(service, each, "template", config);
   const auto name = child_name(applied.name(), each.suffix);
   const auto live = applied.cluster.objects().find("Deployment", applied.namespace_name().text(), name);
-  const auto& merged = value_at(spec, each.at);
-  const bool is_off = applied.object["metadata"]["annotations"]["serving.kserve.io/stop"].text() == "true";
-  const auto count = workload::count_or(merged["replicas"], workload::count_or(live["spec"]["replicas"], 1));
-  auto deployment = deployment_of(name, pod, selected).with({"spec", "replicas"}, Value::integer(is_off ? 0 : count));
-  if (is_scheduler) deployment = deployment.with({"spec", "strategy", "type"}, Value::string("Recreate"));
-  for (const auto* field : {"maxSurge", "maxUnavailable"}) {
-    if (const auto& value = merged["rolloutStrategy"][field])
-      deployment = deployment.with({"spec", "strategy", "rollingUpdate", field}, value);
+  auto deployment =
+      deployment_of(name, made.pod, made.selected).with({"spec", "replicas"}, service.replicas(made.merged, live));
+  if (each.role == "scheduler") deployment = deployment.with({"spec", "strategy", "type"}, Value::string("Recreate"));
+  return {.role = std::move(made.role),
+          .object = with_rollout_bounds(deployment, {"spec", "strategy", "rollingUpdate"}, made.merged),
+          .is_stale = made.inherits_change && live && differs_from_live(made.pod, template_of(live))};
+}
+
+bool is_data_parallel(const Value& merged) {
+  return merged["parallelism"]["data"].integer_or(0) > 0 || merged["parallelism"]["dataLocal"].integer_or(0) > 0;
+}
+
+/// The LeaderWorkerSet of a workload that has a `worker`.
+struct LlmGroups {
+  Value set;
+  Value live;
+  std::vector<Role> roles = {};
+  bool is_stale = false;
+
+  static LlmGroups of(const LlmService& service, LlmWorkload each, const KServeConfig& config) {
+    const auto& applied = service.applied;
+    const auto role = each.role;
+    const std::string stage = role == "prefill" ? "-prefill" : "";
+    const auto name = child_name(applied.name(), "-kserve-mn" + stage);
+    LlmGroups groups{literal(R"({"apiVersion": "leaderworkerset.x-k8s.io/v1", "kind": "LeaderWorkerSet"})")
+                         .with({"metadata", "name"}, Value::string(name))
+                         .with({"metadata", "namespace"}, applied.object["metadata"]["namespace"]),
+                     applied.cluster.objects().find("LeaderWorkerSet.leaderworkerset.x-k8s.io",
+                                                    applied.namespace_name().text(), name)};
+    each.preset = (role == "main" ? "" : role + '-') + "worker-data-parallel";
+    Value merged;
+    for (const std::string member : {"leader", "worker"}) {
+      each.role = role == "main" ? member : fmt::format("{} {}", role, member);
+      each.component = fmt::format("workload-{}{}", member, stage);
+      auto made = llm_pod(service, each, member == "leader" ? "template" : "worker", config);
+      const auto& running = groups.live["spec"]["leaderWorkerTemplate"][member + "Template"];
+      groups.is_stale = groups.is_stale || (made.inherits_change && running && differs_from_live(made.pod, running));
+      groups.set = groups.set.with({"spec", "leaderWorkerTemplate", member + "Template"}, made.pod);
+      groups.roles.push_back(std::move(made.role));
+      merged = made.merged;
+    }
+    const auto ranks = [&](const char* field) {
+      return std::max<std::int64_t>(merged["parallelism"][field].integer_or(1), 1);
+    };
+    groups.set =
+        with_rollout_bounds(groups.set, {"spec", "rolloutStrategy", "rollingUpdateConfiguration"}, merged)
+            .with({"spec", "replicas"}, service.replicas(merged, groups.live))
+            .with({"spec", "leaderWorkerTemplate", "size"}, Value::integer(ranks("data") / ranks("dataLocal")));
+    return groups;
   }
-  const auto at = Path{"spec"} / each.at;
-  const bool inherits_change = config.is_changed() || std::ranges::any_of(layers, &LlmLayer::is_changed);
-  return {.role = {each.role,
-                   {at / Path{"template"}, at / Path{"labels"}, at / Path{"replicas"}},
-                   {},
-                   std::move(assembly.trail)},
-          .object = deployment,
-          .is_stale = inherits_change && live && differs_from_live(pod, template_of(live))};
+};
+
+/// `before` is the live service. What KServe has written has more in it than a model does, so the models are compared.
+workload::Part multi_node_part(const LlmService& service, const LlmService& before, const LlmWorkload& each,
+                               const KServeConfig& config) {
+  auto groups = LlmGroups::of(service, each, config);
+  auto old = groups.live;
+  for (const auto& earlier : llm_workloads(before.spec)) {
+    if (earlier.at == each.at && !groups.is_stale && value_at(before.spec, each.at)["worker"])
+      old = LlmGroups::of(before, earlier, config).set;
+  }
+  return {.role = {},
+          .object = groups.set,
+          .controller = workload::leader_worker_set({service.applied.cluster, groups.set, old}),
+          .inner_roles = std::move(groups.roles),
+          .owner_label = "leaderworkerset.sigs.k8s.io/name"};
 }
 
 workload::Expansion expand_llm_service(const Applied& applied) {
   const KServeConfig config(applied.cluster);
-  if (const auto fault = config.fault(); !fault.empty()) return {.objections = {.unknowns = {fault}}};
-  std::vector<LlmLayer> layers;
-  for (const auto& reference : applied.spec()["baseRefs"].items()) {
-    auto layer = llm_config(applied, reference["name"].text());
-    if (!layer) {
-      return {
-          .objections = {.unknowns = {fmt::format("its pods come from the LLMInferenceServiceConfig {}, which is in "
-                                                  "neither the change nor the snapshot",
-                                                  quote(reference["name"].text()))}}};
-    }
-    layers.push_back(std::move(*layer));
+  const auto service = LlmService::of(applied);
+  for (const auto& fault : {config.fault(), service.fault}) {
+    if (!fault.empty()) return {.objections = {.unknowns = {fault}}};
   }
-  layers.push_back({actor_of(applied.object), applied.spec()});
-  Value spec;
-  for (const auto& layer : layers) spec = overlaid_llm_spec(spec, layer.spec);
-
+  const auto before = LlmService::of({applied.cluster, applied.old, applied.old});
   workload::Expansion expansion;
   auto& unknowns = expansion.objections.unknowns;
-  for (const auto& each : llm_workloads(spec)) {
-    if (value_at(spec, each.at)["worker"]) {
-      unknowns.push_back(fmt::format("its {} workload spans several nodes (worker), which is not modelled", each.role));
-    } else if (auto part = llm_part(applied, each, layers, config); is_templated(template_of(part.object)["spec"])) {
-      unknowns.push_back(
-          fmt::format("its {} workload has a template expression that podfit does not evaluate", each.role));
+  for (const auto& each : llm_workloads(service.spec)) {
+    const auto state = [&](std::string_view what) {
+      unknowns.push_back(fmt::format("its {} workload {}", each.role, what));
+    };
+    const auto& merged = value_at(service.spec, each.at);
+    const auto& earlier = value_at(before.spec, each.at);
+    if (earlier && !earlier["worker"] != !merged["worker"]) {
+      state("gains or loses its worker, and the move between a Deployment and a LeaderWorkerSet is not modelled");
+    } else if (merged["worker"] && !is_data_parallel(merged)) {
+      state("has a worker without parallelism.data, which is not modelled");
+    } else if (auto part = merged["worker"] ? multi_node_part(service, before, each, config)
+                                            : single_node_part(service, each, config);
+               has_templated_pod(part.object)) {
+      state("has a template expression that podfit does not evaluate");
     } else {
       expansion.parts.push_back(std::move(part));
     }
   }
-  note_unmodelled_llm_parts(applied.object, spec, unknowns);
+  note_unmodelled_llm_parts(applied.object, service.spec, unknowns);
   return expansion;
 }
 
