@@ -13,12 +13,17 @@
 namespace podfit::kyverno {
 namespace {
 
-Fit is_enforced(const Value& policy, const Value& validation, const Subject& subject) {
-  const auto enforces = [](const Value& action) {
-    return action.text() == "Enforce" || action.text() == "enforce" ? Fit::Yes : Fit::No;
-  };
+Fit enforces(const Value& action) {
+  return action.text() == "Enforce" || action.text() == "enforce" ? Fit::Yes : Fit::No;
+}
+
+const Value& action_overrides(const Value& policy, const Value& validation) {
   const auto& own = validation["failureActionOverrides"];
-  for (const auto& each : (own.empty() ? policy["spec"]["validationFailureActionOverrides"] : own).items()) {
+  return own.empty() ? policy["spec"]["validationFailureActionOverrides"] : own;
+}
+
+Fit is_enforced(const Value& policy, const Value& validation, const Subject& subject) {
+  for (const auto& each : action_overrides(policy, validation).items()) {
     const auto& selector = each["namespaceSelector"];
     if (!each["namespaces"].empty() && !fits_any_wildcard(each["namespaces"], subject.namespace_name())) continue;
     if (const auto fit = selects_namespace(selector, subject); fit != Fit::No)
@@ -26,6 +31,12 @@ Fit is_enforced(const Value& policy, const Value& validation, const Subject& sub
   }
   return enforces(validation["failureAction"] ? validation["failureAction"]
                                               : policy["spec"]["validationFailureAction"]);
+}
+
+/// Most rules only audit, which costs far less to see than whether they match.
+bool may_refuse(const Value& policy, const Value& validation, const Subject& subject) {
+  return !validation.empty() &&
+         (!action_overrides(policy, validation).empty() || is_enforced(policy, validation, subject) != Fit::No);
 }
 
 /// One rule's `validate` on one object.
@@ -201,7 +212,8 @@ void validate(admission::Request& request) {
     for (const auto& written : spec["rules"].items()) {
       const auto& validation = written["validate"];
       const auto feature = other_feature(written);
-      auto rule = validation.empty() && feature.empty() ? std::nullopt : Rule::select(policy, written, subject);
+      if (feature.empty() && !may_refuse(policy, validation, subject)) continue;
+      auto rule = Rule::select(policy, written, subject);
       if (!rule) continue;
       try {
         const auto enforced = feature.empty() ? is_enforced(policy, validation, subject) : Fit::Yes;
