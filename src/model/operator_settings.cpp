@@ -13,9 +13,8 @@ constexpr std::string_view k_istio_config_map = "istio-sidecar-injector";
 constexpr std::string_view k_kserve_config_map = "inferenceservice-config";
 constexpr std::string_view k_knative_config_maps[] = {"config-autoscaler", "config-defaults", "config-deployment",
                                                       "config-features"};
-constexpr std::string_view k_kserve_keys[] = {"agent",      "autoscaler",       "batcher",    "deploy",
-                                              "explainers", "inferenceService", "localModel", "logger",
-                                              "multiNode",  "resource",         "security",   "storageInitializer"};
+constexpr std::string_view k_kserve_keys[] = {
+    "agent", "deploy", "explainers", "inferenceService", "security", "storageInitializer"};
 
 /// Each starts with the key of the ConfigMap whose document holds it.
 constexpr std::string_view k_mesh_fields[] = {"config.alwaysInjectSelector",

@@ -11,6 +11,7 @@
 #include "model/app_armor.hpp"
 #include "model/apply.hpp"
 #include "model/operator_settings.hpp"
+#include "model/policy_secrets.hpp"
 
 namespace podfit {
 namespace {
@@ -71,17 +72,14 @@ constexpr std::string_view k_modelled_prefixes[] = {k_app_armor_annotation,
                                                     "serving.kserve.io/",
                                                     "sidecar.istio.io/"};
 
-/// How a JSON patch, which is one string, names a place whose values are withheld.
-constexpr std::string_view k_secret_places[] = {"/annotations", "/args",        "/command",    "/data",
-                                                "/env",         "annotations:", "args:",       "command:",
-                                                "env:",         "\"args\"",     "\"command\"", "\"env\""};
-
 bool is_among(std::string_view text, std::initializer_list<std::string_view> choices) {
   return std::ranges::find(choices, text) != choices.end();
 }
 
-/// A URI with a password, a token in the place of a user, or a query, as a signed URL has.
+/// A URI with a password, a token in the place of a user, or a query, as a signed URL has. Its digest counts too, so
+/// that it can be restored.
 bool has_credentials(std::string_view text) {
+  if (is_withheld(text)) return true;
   const auto start = text.find("://");
   if (start == k_nowhere || text.find_first_of(" \n") < start || text.starts_with("oci:")) return false;
   const auto authority = text.substr(start + 3, text.find('/', start + 3) - start - 3);
@@ -148,10 +146,11 @@ Value with_each_member(const Value& object, const Change& change) {
 /// ControllerRevisions and custom resources, which say `extraArgs` or `podAnnotations` too.
 struct Walk {
   std::function<Value(const Value&)> replace;
-  std::function<void(const Value&)> on_last_applied = {};
-  Value scrubs_for = {};  ///< The whole object, if its messages are to be scrubbed.
+  std::function<void(const Value&)> on_whole = {};  ///< For a text that is withheld in parts.
+  Value scrubs_for = {};                            ///< The whole object, if its messages are to be scrubbed.
 
   Value tree(const Value& value, std::string_view its_key = {}) const {
+    if (has_credentials(value.text())) return replace(value);
     if (value.is_array()) return with_each_item(value, [&](const Value& item) { return tree(item, its_key); });
     return with_each_member(value, [&](std::string_view key, const Value& each) {
       return member(value, its_key, without_anchor(key), each);
@@ -168,9 +167,11 @@ struct Walk {
     if (key == "data" && holder["kind"].text() == "ConfigMap" && value.is_object()) return config_data(holder, value);
     // What a policy asks of objects is a pattern, and holds nobody's value.
     if (holder_key == "rules" && is_among(key, {"exclude", "match", "preconditions", "validate"})) return value;
-    if (is_secret_throughout(holder, holder_key, key) || (key != "message" && has_credentials(value.text())) ||
-        patches_a_secret(key, value))
-      return leaves(value);
+    if (is_secret_throughout(holder, holder_key, key)) return leaves(value);
+    if (key == "expression" && is_among(holder_key, {"applyConfiguration", "jsonPatch"}))
+      return in_parts(value, secret_literals(value.text()));
+    if (key == "patchesJson6902")
+      return value.is_string() ? in_parts(value, secret_stretches(value.text())) : leaves(value);
     if (key != "message" || !value.is_string()) return tree(value, key);
     // A container that ran wrote its own message, which may be the end of its log.
     if (holder_key == "terminated" && !is_among(holder["reason"].text(), {"StartError", "ContainerCannotRun"}))
@@ -180,20 +181,16 @@ struct Walk {
     return text == value.text() ? value : value.with_scalar(Value::Type::String, std::move(text));
   }
 
-  static bool patches_a_secret(std::string_view key, const Value& patch) {
-    const auto mentions = [&](std::string_view word) { return patch.text().find(word) != k_nowhere; };
-    return key == "patchesJson6902" && std::ranges::any_of(k_secret_places, mentions);
-  }
-
   static bool is_secret_throughout(const Value& holder, std::string_view holder_key, std::string_view key) {
-    if (is_among(key, {"apiCall", "rayStartParams", "runtimeEnvYAML"}) ||
-        (key == "metadata" && holder_key == "triggers") ||
+    if (is_among(key, {"apiCall", "headerValue", "rayStartParams", "runtimeEnvYAML"}) ||
+        (key == "value" && is_among(holder_key, {"redisPassword", "redisUsername"})) ||
+        (key == "config" && holder_key == "plugin") || (key == "metadata" && holder_key == "triggers") ||
         (holder_key == "parameters" && is_among(key, {"assign", "values"})) ||
         (key == "parameters" && holder_key == "storage"))
       return true;
     if (is_among(key, {"args", "caBundle", "command", "mountOptions", "userData", "volumeAttributes"})) return true;
     if (is_among(key, {"binaryData", "data", "stringData"}))
-      return is_among(holder["kind"].text(), {"ConfigMap", "Secret"});
+      return is_among(holder["kind"].text(), {"ConfigMap", "Secret"}) || holder_key == "patchStrategicMerge";
     if (key == "parameters") return is_among(holder["kind"].text(), {"StorageClass", "VolumeAttributesClass"});
     return key.ends_with("Args") || key.ends_with("Command") || (key == "options" && holder_key == "flexVolume") ||
            (key == "url" && holder_key == "clientConfig");
@@ -216,6 +213,19 @@ struct Walk {
         return is_among(without_anchor(key), {"name", "valueFrom"}) ? each : leaves(each);
       });
     });
+  }
+
+  /// `parts` lie in its text, in order.
+  Value in_parts(const Value& written, const std::vector<std::string_view>& parts) const {
+    if (on_whole && !parts.empty()) on_whole(written);
+    auto rest = written.text();
+    std::string text;
+    for (const auto part : parts) {
+      const auto start = static_cast<std::size_t>(part.data() - rest.data());
+      text.append(rest.substr(0, start)).append(replace(Value::string(part)).text());
+      rest.remove_prefix(start + part.size());
+    }
+    return text.append(rest) == written.text() ? written : written.with_scalar(Value::Type::String, std::move(text));
   }
 
   Value config_data(const Value& config_map, const Value& data) const {
@@ -241,7 +251,7 @@ struct Walk {
   Value last_applied(const Value& annotation) const {
     const auto applied = parse_json(annotation.text()).value_or(Value());
     if (!applied.is_object()) return leaves(annotation);
-    if (on_last_applied) on_last_applied(annotation);
+    if (on_whole) on_whole(annotation);
     const auto changed = tree(applied);
     return changed.same_node(applied) ? annotation
                                       : annotation.with_scalar(Value::Type::String, to_json(changed) + '\n');
@@ -269,7 +279,7 @@ Value masked(const Value& object) {
 std::vector<Value> secret_values(const Value& object) {
   std::vector<Value> values;
   const auto note = [&](const Value& value) { return values.emplace_back(value); };
-  Walk{.replace = note, .on_last_applied = note}.tree(object);
+  Walk{.replace = note, .on_whole = note}.tree(object);
   return values;
 }
 
@@ -295,6 +305,7 @@ std::string without_digests(std::string_view text) {
 }
 
 bool is_modelled_annotation(std::string_view key) {
+  if (key.ends_with("linkerd.io/proxy-additional-env")) return false;
   return std::ranges::count(k_modelled_annotations, key) > 0 ||
          std::ranges::any_of(k_modelled_prefixes, [&](std::string_view prefix) { return key.starts_with(prefix); });
 }

@@ -1,5 +1,6 @@
 #include "admission/webhook/models.hpp"
 #include "admission/webhook/unmodelled.hpp"
+#include "admission/webhook/unread_settings.hpp"
 
 namespace podfit::admission {
 
@@ -11,6 +12,7 @@ void call_mutating_webhooks(Request& request) {
     model.mutate(request);
     left = request.object;
   }
+  note_unread_settings(request);
   note_unmodelled_mutators(request);
 }
 

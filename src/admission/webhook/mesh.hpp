@@ -18,10 +18,10 @@ bool is_mesh_container(std::string_view name);
 
 /// What a mesh's injector is about to add to a pod.
 struct Injection {
-  std::string_view mesh;       ///< "Istio".
-  std::string_view prefix;     ///< Of its containers' names.
-  std::string_view overrides;  ///< What the keys of its annotations have in them.
-  Value init = {};             ///< The container that sets up or checks the network, if there is one.
+  std::string_view mesh;            ///< "Istio".
+  std::string_view prefix = {};     ///< Of its containers' names.
+  std::string_view overrides = {};  ///< What the keys of its annotations have in them.
+  Value init = {};                  ///< The container that sets up or checks the network, if there is one.
   Value proxy = {};
   bool is_native = false;
   bool init_is_last = false;
