@@ -5,6 +5,7 @@
 #include "analysis/delivery_findings.hpp"
 #include "analysis/gpu/card_cures.hpp"
 #include "analysis/headroom.hpp"
+#include "cli/measured.hpp"
 #include "remedy/describe.hpp"
 #include "rules/advise.hpp"
 #include "rules/core/table.hpp"
@@ -47,7 +48,8 @@ CheckResult assess(Inputs& inputs, std::span<const Value> objects) {
                     {config.thresholds_of(rules::k_headroom_exceeded).front().value, inputs.max_utilization}, result);
     if (config.is_on(*find_rule(rules::k_hpa_maximum_unreachable.id)))
       report_hpa_maxima(cluster, inputs.settings, result);
-    advise(result, cluster, inputs.settings, inputs.config, false);
+    check_measured_use(inputs, result);
+    advise(result, cluster, inputs.settings, inputs.config, false, inputs.measured ? &*inputs.measured : nullptr);
   }
   std::ranges::move(arrivals->findings(cluster, result.outcomes), std::back_inserter(result.findings));
   explain_delivery(*delivered.plan, delivered.blockers, cluster, result);

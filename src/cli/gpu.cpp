@@ -3,6 +3,7 @@
 #include "analysis/gpu/survey.hpp"
 #include "cli/assess.hpp"
 #include "cli/baseline_file.hpp"
+#include "cli/measured.hpp"
 #include "cli/output.hpp"
 #include "rules/gpu/table.hpp"
 
@@ -11,7 +12,7 @@ namespace {
 
 Result<CheckResult> ask_of_gpus(Inputs& inputs, const Options& options) {
   const auto& cluster = inputs.cluster;
-  if (cluster.nodes().size() == 0) {
+  if (cluster.nodes().size() == 0 && !inputs.measured) {
     return fail(cluster.coverage().hides("Node") ? "nodes could not be listed"
                                                  : "the cluster has no nodes; a snapshot must hold its nodes and pods");
   }
@@ -19,6 +20,7 @@ Result<CheckResult> ask_of_gpus(Inputs& inputs, const Options& options) {
                                  {options.nodes, options.pools, options.namespace_name});
   if (!result) return result;
   result->extra = gpu_json(*result->gpu);
+  report_measured_use(inputs, options, *result);
 
   // These are about admitting pods, and none is admitted here.
   std::erase_if(inputs.assumptions, [](const Finding& each) {

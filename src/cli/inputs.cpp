@@ -7,6 +7,7 @@
 #include "admission/inference.hpp"
 #include "analysis/check.hpp"
 #include "base/text.hpp"
+#include "cli/measured.hpp"
 #include "source/config_file.hpp"
 #include "source/instance_types.hpp"
 #include "source/settings_file.hpp"
@@ -112,7 +113,8 @@ Result<> read_policy(const Options& options, Inputs& inputs) {
 }  // namespace
 
 Result<> Inputs::read_settings(const Options& options, bool is_live) {
-  if (std::ranges::count(options.paths, "-") + std::ranges::count(options.clusters, "-") > 1)
+  const auto piped = [](const std::vector<std::string>& paths) { return std::ranges::count(paths, "-"); };
+  if (piped(options.paths) + piped(options.clusters) + piped(options.usage.files) > 1)
     return fail("standard input can be read only once");
   return read_simulation_settings(options, settings)
       .and_then([&] { return read_instance_types(options.instance_types); })
@@ -128,7 +130,7 @@ Result<> Inputs::read_cluster(const Options& options, const Wanted& wanted) {
   if (auto settled = settle_instance_types(instance_types, cluster); !settled) return settled;
   assumptions = coverage_findings(cluster, options);
   if (!options.admission_plugins && wanted.purpose != Wanted::Purpose::Drift) assume_plugins(*this);
-  return {};
+  return read_measured_use(options, wanted.change, *this);
 }
 
 void Inputs::exchange(Side& side) {

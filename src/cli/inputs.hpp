@@ -33,6 +33,7 @@ struct Inputs {
   Config config;
   Baseline baseline;
   std::optional<double> max_utilization;
+  std::optional<usage::Observations> measured;
 
   /// Swaps the side in hand with this one.
   void exchange(Side& side);

@@ -90,6 +90,33 @@ void add_report_flags(CLI::App& command, Options& options) {
   command.add_flag("--fail-on-unknown", options.fail_on_unknown, "Exit with 1 if any verdict is unknown");
 }
 
+void add_usage_flags(CLI::App& command, Options& options) {
+  auto& usage = options.usage;
+  const std::string group = "Measured use";
+  command.add_option("--usage", usage.files, "Saved Prometheus JSON, nvidia-smi CSV or plain CSV; may be repeated")
+      ->type_name("FILE")
+      ->allow_extra_args(false)
+      ->group(group);
+  auto* url =
+      command.add_option("--prometheus", usage.prometheus, "A Prometheus to query")->type_name("URL")->group(group);
+  command.add_option("--since", usage.since, "How far back to read (default 7d, and all of a file)")
+      ->type_name("DURATION")
+      ->group(group);
+  command.add_option("--token-file", usage.token_file, "Its bearer token; or set PODFIT_PROMETHEUS_TOKEN")
+      ->type_name("FILE")
+      ->needs(url)
+      ->group(group);
+  command.add_option("--header", usage.headers, "A header to send it, as 'Name: value'; may be repeated")
+      ->type_name("HEADER")
+      ->allow_extra_args(false)
+      ->needs(url)
+      ->group(group);
+  command.add_option("--ca-file", usage.authority_file, "The authority that signed its certificate")
+      ->type_name("FILE")
+      ->needs(url)
+      ->group(group);
+}
+
 void add_change_flags(CLI::App& command, Options& options) {
   add_manifest_flags(command, options);
   const auto without_sign = [](const std::string& text) {
@@ -103,6 +130,7 @@ void add_change_flags(CLI::App& command, Options& options) {
       ->transform(without_sign)
       ->type_name("PERCENT");
   command.add_flag("--live", options.live, "Read the cluster of the kubeconfig's context");
+  add_usage_flags(command, options);
   add_cluster_flags(command, options);
   add_simulation_flags(command, options);
   add_report_flags(command, options);
@@ -225,6 +253,7 @@ CLI::App& add_gpu(CLI::App& app, Options& options) {
       ->type_name("NAME");
   command.add_flag("-A,--all-namespaces", options.all_namespaces, "Show every namespace, as is the default")
       ->excludes("--namespace");
+  add_usage_flags(command, options);
   add_cluster_flags(command, options);
   add_report_flags(command, options);
   command.remove_option(command.get_option("--explain"));
@@ -261,8 +290,8 @@ struct Command {
 
 /// In the order that `--help` lists them.
 constexpr Command k_commands[] = {
-    {add_check, check},       {add_fix, fix},       {add_why, why},           {add_drift, drift},
-    {add_capacity, capacity}, {add_outage, outage}, {add_gpu, gpu}, {add_snapshot, snapshot}, {add_rules, rules},
+    {add_check, check},   {add_fix, fix}, {add_why, why},           {add_drift, drift}, {add_capacity, capacity},
+    {add_outage, outage}, {add_gpu, gpu}, {add_snapshot, snapshot}, {add_rules, rules},
 };
 
 int complain(std::string_view message) {

@@ -67,6 +67,8 @@ Result<> check_outputs(const Options& options, const Inputs& read) {
   if (!outputs) return fail(outputs.error());
   auto inputs = options.clusters;
   inputs.insert(inputs.end(), {options.scheduler_config, options.baseline, options.top, read.config_path});
+  inputs.insert(inputs.end(), options.usage.files.begin(), options.usage.files.end());
+  inputs.insert(inputs.end(), {options.usage.token_file, options.usage.authority_file});
   for (const auto& file : read.manifests.files) inputs.push_back(file->name());
   for (const auto& file : read.target.declared_in) inputs.push_back(file->name());
   std::set<std::string> places;

@@ -160,6 +160,7 @@ struct Pod {
   bool preempted = false;
   bool elsewhere = false;  ///< Placed by something that is not modelled, or on a node that the snapshot lacks.
   std::int32_t deletion_cost = 0;
+  std::int32_t restarts = 0;  ///< Of all its containers.
   std::int64_t created = 0;  ///< Seconds since 1970.
   std::int64_t started = 0;
   std::vector<Symbol> claims = {};

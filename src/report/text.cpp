@@ -9,6 +9,7 @@
 #include "model/kinds.hpp"
 #include "report/capacity.hpp"
 #include "report/gpu.hpp"
+#include "report/gpu_usage.hpp"
 #include "report/layers.hpp"
 #include "report/outage.hpp"
 #include "report/report.hpp"
@@ -218,6 +219,7 @@ std::string text_report(const CheckResult& result, const ReportOptions& options)
   if (result.capacity) out += capacity_text(*result.capacity, options);
   if (result.outage) out += outage_text(*result.outage, options.verbose);
   if (result.gpu) out += gpu_text(*result.gpu, options);
+  if (result.gpu_use) out += gpu_usage_text(*result.gpu_use, options);
   if (result.repair) out += repair_text(result, options.colour);
   return out + pruned_text(result, options) + causes_text(result, options.colour) + summary(result, options);
 }

@@ -93,7 +93,7 @@ void advise_on_pods(std::span<const CatalogueEntry* const> active, const ObjectO
 }  // namespace
 
 void advise(CheckResult& result, Cluster& cluster, const SimulationSettings& settings, const Config& config,
-            bool is_before) {
+            bool is_before, const usage::Observations* measured) {
   std::vector<const CatalogueEntry*> active;
   for (const auto& entry : catalogue()) {
     if (entry.rule->check != nullptr && config.is_on(entry) &&
@@ -101,7 +101,8 @@ void advise(CheckResult& result, Cluster& cluster, const SimulationSettings& set
       active.push_back(&entry);
   }
   if (active.empty()) return;
-  const Surroundings around(cluster, result.outcomes, settings);
+  Surroundings around(cluster, result.outcomes, settings);
+  around.measured = measured;
   for (std::size_t slot = 0; slot < result.outcomes.size(); ++slot) {
     const auto& outcome = result.outcomes[slot];
     if (is_skipped(outcome) || !outcome.applied.refusals.empty() ||

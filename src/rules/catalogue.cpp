@@ -4,6 +4,7 @@
 
 #include "base/text.hpp"
 #include "rules/core/table.hpp"
+#include "rules/gpu/measured.hpp"
 #include "rules/gpu/table.hpp"
 
 namespace podfit {
@@ -18,6 +19,7 @@ const std::vector<CatalogueEntry>& catalogue() {
     add(rules::live_rules(), "core");
     add(rules::outage_rules(), "core");
     add(rules::gpu_rules(), "core");
+    add(rules::gpu_usage_rules(), "core");
     add(rules::pod_rules(), "default");
     add(rules::cluster_rules(), "default");
     add(rules::gpu_advice_rules(), "default");

@@ -81,6 +81,13 @@ Symbol protection_of(const Value& annotations) {
   return annotations[k_safe_to_evict.text()].text() == "false" ? k_safe_to_evict : Symbol();
 }
 
+std::int32_t restarts_of(const Value& status) {
+  std::int64_t sum = 0;
+  for (const auto& container : status["containerStatuses"].items())
+    sum += std::clamp<std::int64_t>(container["restartCount"].integer_or(0), 0, INT32_MAX);
+  return static_cast<std::int32_t>(std::min<std::int64_t>(sum, INT32_MAX));
+}
+
 Symbol recorded_cards(const Value& annotations) {
   for (const auto* key : {"hami.io/vgpu-devices-allocated", "volcano.sh/vgpu-ids-new", "ALIYUN_COM_GPU_MEM_IDX"}) {
     if (const auto& recorded = annotations[key]) return Symbol(recorded.text());
@@ -269,6 +276,7 @@ class Loader {
          .terminating = static_cast<bool>(metadata["deletionTimestamp"]),
          .preempted = condition(status, "DisruptionTarget")["reason"].text() == "PreemptionByScheduler",
          .deletion_cost = static_cast<std::int32_t>(cost.value_or(0)),
+         .restarts = restarts_of(status),
          .created = std::min(parse_time(metadata["creationTimestamp"].text()).value_or(0), k_simulated_epoch - 1),
          .started = parse_time(status["startTime"].text()).value_or(std::numeric_limits<std::int32_t>::max()),
          .claims = shape.spec->claims(name),

@@ -3,6 +3,9 @@
 #include "analysis/proposal.hpp"
 #include "rules/pod/containers.hpp"
 #include "rules/pod/table.hpp"
+#include "rules/pod/measured.hpp"
+#include "base/text.hpp"
+#include "analysis/origins.hpp"
 
 namespace podfit::rules {
 namespace {
@@ -10,7 +13,8 @@ namespace {
 using namespace containers;
 
 constexpr Threshold k_memory_limit_too_tight_thresholds[] = {
-    {"ratio", 1.5, "The least limit, as a multiple of the request"}};
+    {"ratio", 1.5, "The least limit, as a multiple of the request"},
+ {"peak-percent", 90, "With measurements, the most of the limit that the peak may reach"}};
 
 Cure reserving_limit(const WrittenContainer& container) {
   const auto limit = container.admitted["resources"]["limits"]["memory"].text();
@@ -21,10 +25,34 @@ Cure reserving_limit(const WrittenContainer& container) {
   return cure;
 }
 
+std::optional<Advice> measured_memory_advice(const Subject& subject, const WrittenContainer& container, const usage::ContainerUse& use) {
+  const auto& limit = container.admitted["resources"]["limits"]["memory"];
+  const auto amount = amount_in(container.admitted, "limits", "memory");
+  const auto peak = static_cast<std::int64_t>(std::min(use.peak_memory.value_or(0), 0x1p60));
+  const auto kills = use.oom_kills.value_or(0);
+  const bool is_near = static_cast<double>(peak) * 100 > static_cast<double>(amount) * subject.threshold("peak-percent");
+  if (amount <= 0 || (kills == 0 && !is_near)) return {};
+  std::vector<std::string> facts;
+  if (use.peak_memory) facts.push_back("has used " + readable_amount("memory", peak));
+  if (kills > 0) facts.push_back("was OOM-killed " + counted(kills, "time"));
+  Advice advice{fmt::format("{} has a memory limit of {}, and {}", named(container), limit.text(), join(facts, " and ")),
+                {origin_label(limit)}, container.name, {}, Severity::Warning};
+  // A container that was killed wanted more than any sample shows.
+  const auto raised = limit_for("memory", kills > 0 ? std::max(peak, amount) : peak, k_room_over_peak);
+  if (may_raise_limit(subject, container, "memory", raised)) {
+    advice.cure = raised_limit(container, "memory", raised, "it may take more of its node's memory, and of a quota");
+  }
+  return advice;
+}
+
 std::vector<Advice> check_memory_limit_too_tight(const Subject& subject) {
   const auto ratio = subject.threshold("ratio");
   std::vector<Advice> found;
   for (const auto& container : subject.containers) {
+    if (const auto use = measured_use(subject, container); use.peak_memory || use.oom_kills > 0) {
+      if (auto advice = measured_memory_advice(subject, container, use)) found.push_back(std::move(*advice));
+      continue;
+    }
     const auto request = amount_in(container.admitted, "requests", "memory");
     if (request == amount_in(container.written, "limits", "memory")) continue;
     auto advice = tight_limit(subject, container, "memory", ratio);
@@ -50,7 +78,7 @@ const Rule k_memory_limit_too_tight{
     .harm =
         "A container that passes its memory limit is killed at once. If the request is its normal use, a limit just "
         "above that leaves no room for a spike. A request and limit that were written as equal, or a limit alone, are "
-        "taken as a deliberate reservation.",
+        "taken as a deliberate reservation. With --prometheus, the measured peak and OOM kills decide instead, and it is a warning.",
     .cure = "Raise the limit. Or, if the limit is the real peak, request all of it.",
     .example = R"(apiVersion: v1
 kind: Pod

@@ -5,6 +5,7 @@
 #include "analysis/proposal.hpp"
 #include "rules/pod/containers.hpp"
 #include "rules/pod/table.hpp"
+#include "rules/pod/measured.hpp"
 
 namespace podfit::rules {
 namespace {
@@ -50,9 +51,14 @@ std::vector<Advice> check_missing_memory_limit(const Subject& subject) {
     if (const auto& zero = container.written["resources"]["limits"]["memory"])
       advice.labels = {{zero.span(), "a limit of 0 is no limit"}};
     const auto request = amount_in(container.admitted, "requests", "memory");
-    const auto limit = request > 0 && !has_wrong_unit(subject, container.admitted, "requests", "memory")
+    auto limit = request > 0 && !has_wrong_unit(subject, container.admitted, "requests", "memory")
                            ? limit_for("memory", request, ratio)
                            : limit_for("memory", 1 << 20, subject.threshold("memory-mib"));
+    if (const auto peak = measured_use(subject, container).peak_memory; peak > 0) {
+      const auto bytes = static_cast<std::int64_t>(std::min(*peak, 0x1p60));
+      advice.message += ", and has used " + readable_amount("memory", bytes);
+      limit = std::max(limit_for("memory", bytes, k_room_over_peak), request);
+    }
     if (may_raise_limit(subject, container, "memory", limit)) {
       advice.cure = limiting(container.path, limit);
       if (!container.admitted["resources"]["requests"]["memory"]) advice.cure->risk += ", and it then requests as much";

@@ -1,0 +1,104 @@
+#pragma once
+
+#include "analysis/check.hpp"
+#include "analysis/gpu/ledger.hpp"
+#include "usage/families.hpp"
+#include "usage/statistics.hpp"
+
+/// What measured use says of the ledgers. All memory is in bytes, and of one card.
+namespace podfit::gpu {
+
+/// One that holds a GPU now, or that was measured.
+struct MeasuredPod {
+  usage::PodName name;
+  std::optional<ObjectName> workload = {};  ///< If the snapshot shows it.
+  bool is_live = false;
+  std::optional<std::int64_t> declared = {};
+  std::optional<usage::Summary> use = {};
+  std::optional<std::int64_t> recommended = {};
+};
+
+/// The measured pods of one template, of every revision.
+struct MeasuredWorkload {
+  usage::Family family;
+  std::optional<Tenant> tenant = {};  ///< Its newest pod that holds a GPU.
+  std::optional<std::int64_t> card_memory = {};
+  std::int64_t pods = 0;
+  std::optional<usage::Summary> use = {};
+  std::vector<std::optional<double>> trend = {};  ///< Its peaks over the whole window.
+  std::string fullest_pod = {};
+  double share_over_declared = 0;  ///< Of that pod's samples.
+  std::optional<std::int64_t> recommended = {};
+  std::int64_t peers = 0;
+
+  /// It takes its memory at its start, so that its use shows no load. These do.
+  bool preallocates = false;
+  std::optional<double> cache_peak = {};
+  std::optional<double> queue_peak = {};
+  double share_starved = 0;  ///< Of the time, its cache is full and requests wait.
+
+  std::string name() const { return tenant ? tenant->workload.str() : family.str(); }
+  bool can_redeclare() const { return recommended && tenant && !tenant->resource.empty() && tenant->unit > 0; }
+  std::optional<std::int64_t> declared() const { return tenant ? tenant->declared : std::nullopt; }
+};
+
+/// A card, or all the cards of a node where it is not known who is on which.
+struct MeasuredCard {
+  struct Neighbour {
+    usage::PodName name;
+    std::optional<double> peak;
+    bool is_new = false;  ///< The change makes it, and its peak is its workload's.
+    std::optional<ObjectName> workload = {};
+  };
+
+  std::string node;
+  std::string id;  ///< Empty for all of a node's.
+  std::int64_t cards = 1;
+  std::optional<double> total = {};
+  std::optional<usage::Summary> memory = {};
+  std::optional<double> share_over_headroom = {};
+  std::optional<double> share_compute_saturated = {};
+  std::optional<double> share_bandwidth_saturated = {};
+  std::vector<Neighbour> company = {};  ///< Those that were on it at one time, and whose peaks add up to the most.
+  std::int64_t most_tenants = 0;
+
+  double peaks_together() const;
+  /// `card 0 of gpu-1`.
+  std::string name() const;
+};
+
+/// What became of pods while their card had this many tenants.
+struct Density {
+  std::int64_t tenants = 0;
+  std::int64_t pods = 0;
+  std::int64_t restarts = 0;
+  double pod_days = 0;  ///< 0 if the restarts are the snapshot's counts.
+};
+
+struct Measurements {
+  std::vector<MeasuredPod> pods;  ///< By name.
+  std::vector<MeasuredWorkload> workloads;
+  std::vector<MeasuredCard> cards;
+  std::vector<Density> densities;
+  std::vector<usage::Gap> gaps;
+  std::vector<std::string> warnings;
+  double headroom_percent = 0;
+  bool has_source = false;
+  std::optional<std::pair<double, double>> window;  ///< The first and the last sample of any GPU's memory.
+
+  /// Keeps the cards of these nodes, and the workloads of the namespace, if one is named, and with `by_node` of them.
+  void narrow(std::span<const NodeLedger> nodes, bool by_node, std::string_view namespace_name);
+};
+
+/// With no observations, it lists the pods and their declarations.
+Measurements measure(const Cluster& cluster, std::span<const NodeLedger> ledgers,
+                     const usage::Observations* observations, double headroom_percent);
+
+/// Adds `cards` and `densities` to measurements that have the rest.
+void measure_cards(const Cluster& cluster, std::span<const NodeLedger> ledgers, const usage::Observations& observations,
+                   Measurements& measurements);
+
+/// Which pods the ledgers show to be alone on their cards. It keeps no reference to them.
+usage::Occupancy occupancy_of(std::span<const NodeLedger> ledgers);
+
+}  // namespace podfit::gpu
