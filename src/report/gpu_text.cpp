@@ -75,14 +75,17 @@ std::string blast_text(const gpu::Survey& survey, const gpu::NodeLedger& node, c
 std::string card_text(const gpu::Survey& survey, const gpu::NodeLedger& node, const gpu::Card& card, bool verbose) {
   std::vector<std::vector<std::string>> rows;
   std::size_t undeclared = 0;
+  double vllm_share = 0;
   for (const auto place : card.tenants) {
     const auto& tenant = node.tenants[place];
     auto amount = tenant.declared ? gpu::memory_text(*tenant.declared) : "undeclared";
     if (!tenant.declared && tenant.vllm_share) amount = fmt::format("{:g} of the card (vLLM)", *tenant.vllm_share);
     undeclared += tenant.declared ? 0 : 1;
+    vllm_share += tenant.is_held ? 0 : tenant.vllm_share.value_or(0);
     if (verbose || rows.size() < k_most_tenants) rows.push_back({tenant.namespace_name + '/' + tenant.name, amount});
   }
-  if (rows.size() < card.tenants.size()) rows.push_back({fmt::format("and {} more", card.tenants.size() - rows.size())});
+  if (rows.size() < card.tenants.size())
+    rows.push_back({fmt::format("and {} more", card.tenants.size() - rows.size())});
   auto head = fmt::format("card {}{}: {}", card.id, card.is_healthy ? "" : " (unhealthy)",
                           counted(std::ssize(card.tenants), "tenant"));
   if (card.declared > 0) {
@@ -96,6 +99,7 @@ std::string card_text(const gpu::Survey& survey, const gpu::NodeLedger& node, co
   } else if (card.memory) {
     head += fmt::format(", nothing declared of {}", gpu::memory_text(*card.memory));
   }
+  if (vllm_share > 0) head += fmt::format("; vLLM takes {:g}%", 100 * vllm_share);
   return "  " + printable(head) + '\n' + table(rows, 4) + blast_text(survey, node, card, verbose);
 }
 

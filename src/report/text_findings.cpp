@@ -54,7 +54,10 @@ std::string tag_of(const Finding& finding) { return finding.target.empty() ? "" 
 std::vector<std::string> objects_of(const Group& group) {
   std::vector<std::string> names;
   for (const auto* finding : group) {
-    auto name = std::string(trim(tag_of(*finding) + (finding->object ? finding->object->str() : place_of(*finding))));
+    auto subject = finding->object ? finding->object->str() : place_of(*finding);
+    if (subject.empty() && finding->rule.starts_with("gpu-"))
+      subject = finding->key.empty() ? "the nodes in no pool" : "pool " + finding->key;
+    auto name = std::string(trim(tag_of(*finding) + subject));
     if (names.empty() || names.back() != name) names.push_back(std::move(name));
   }
   return names;

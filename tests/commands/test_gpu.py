@@ -9,7 +9,7 @@ EXAMPLE = pathlib.Path(__file__).parents[2] / "examples/shared-gpus"
 MEMORY = "example.com/gpu-memory"
 GIB = 1 << 30
 EXCEEDS = "gpu-memory-exceeds-card"
-POOL = "eks.amazonaws.com/nodegroup"
+POOL = "karpenter.sh/nodepool"
 
 
 def card_labels(cards, pool):
@@ -165,6 +165,13 @@ class Tenants(GpuTest):
                 self.assertEqual(self.severities(report, "gpu-vllm-overcommitted"), expected)
                 self.assertNotIn("gpu-memory-undeclared", report.rules)
 
+    def test_vllm_leaves_too_little_for_what_a_neighbour_declares(self):
+        card = sliced()
+        card["status"]["allocatable"][MEMORY] = "16384"
+        for share, expected in ((0.75, []), (0.8, ["warning"])):
+            report = self.gpu([card, vllm("v", "g1", share), *running("web", 4, ["g1"])])
+            self.assertEqual(self.severities(report, "gpu-vllm-overcommitted"), expected)
+
     def test_two_slots_are_not_two_cards(self):
         report = self.gpu([sliced(), bound(pod(gpus=2), "g1")])
         self.assertIn("are not 2 cards", report.finding("gpu-several-slots")["message"])
@@ -178,6 +185,9 @@ class Guards(GpuTest):
         report = self.gpu([node(), soft, agent, bound(pod(), "g1")])
         self.assertEqual(report.finding("gpu-node-untainted")["severity"], "warning")
         self.assertIn("There now: default/web.", report.text)
+
+    def test_the_notes_of_several_pools_share_a_line(self):
+        self.assertIn("pool a and pool b: no taint", self.gpu([node(), sliced(pool="a"), sliced("g2", pool="b")]).text)
 
     def test_only_a_requests_key_is_a_quota(self):
         for key, expected in (("cpu", ["note"]), (f"limits.{GPU}", ["warning"]), (f"requests.{GPU}", [])):

@@ -32,7 +32,7 @@ class Catalogue(CommandTest):
                     done = self.podfit("fix", *arguments, "--write", "--unsafe", "--rule", rule["id"])
                     self.assertEqual((self.fired(rule, arguments), done.returncode), ([], 0), done.stderr)
                     cured += 1
-        self.assertGreater(cured, len(self.rules) // 2)
+        self.assertGreater(cured, sum(bool(rule["example"]) for rule in self.rules) // 2)
 
     def test_each_rule_is_explained(self):
         for rule in self.rules:

@@ -20,7 +20,8 @@ std::map<PodId, std::size_t> slots_of_new_pods(const Cluster& cluster, std::size
   std::map<std::pair<std::string_view, std::string_view>, PodId> named;
   for (auto pod = static_cast<PodId>(earlier_pods); pod < cluster.pod_count(); ++pod) {
     const auto& shape = cluster.shape_of(pod);
-    if (shape.gpu_pod && cluster.pod(pod).holds_node()) named[{shape.namespace_name.text(), cluster.pod(pod).name}] = pod;
+    if (shape.gpu_pod && cluster.pod(pod).holds_node())
+      named[{shape.namespace_name.text(), cluster.pod(pod).name}] = pod;
   }
   std::map<PodId, std::size_t> slots;
   for (std::size_t slot = 0; slot < outcomes.size() && !named.empty(); ++slot) {
@@ -66,7 +67,7 @@ std::vector<Concern> concerns_of_all(std::span<const NodeLedger> nodes, const Cl
 }  // namespace
 
 Arrivals::Arrivals(const Cluster& cluster, std::size_t earlier_pods, std::span<const ObjectOutcome> outcomes,
-                   const Limits& limits)
+                   const Limits& limits, Reach reach)
     : m_limits(limits) {
   const auto slots = slots_of_new_pods(cluster, earlier_pods, outcomes);
   if (slots.empty()) return;
@@ -75,7 +76,7 @@ Arrivals::Arrivals(const Cluster& cluster, std::size_t earlier_pods, std::span<c
   m_nodes = ledgers(cluster, std::vector(touched.begin(), touched.end()));
   m_concerns = concerns_of_all(m_nodes, cluster, limits);
   // A rollout may only move the trouble from one node to another, which takes every node to tell.
-  if (std::ranges::count(m_concerns, Severity::Error, &Concern::severity) > 0) {
+  if (reach == Reach::ForFindings && std::ranges::count(m_concerns, Severity::Error, &Concern::severity) > 0) {
     m_nodes = ledgers(cluster);
     m_concerns = concerns_of_all(m_nodes, cluster, limits);
   }
@@ -102,7 +103,9 @@ const Tenant* Arrivals::overfilling(std::size_t slot) const {
 bool Arrivals::was_so_before(const std::vector<Concern>& earlier, std::span<const Charge> charges) const {
   const auto rule = rule_of(charges.front().concern->kind);
   const auto& workload = charges.front().tenant->workload;
-  const auto counts = [&](const Concern& each) { return each.severity == Severity::Error && rule_of(each.kind) == rule; };
+  const auto counts = [&](const Concern& each) {
+    return each.severity == Severity::Error && rule_of(each.kind) == rule;
+  };
   std::set<std::string_view> nodes;
   for (const auto& charge : charges) nodes.insert(charge.concern->node->name);
   for (const auto* side : {&earlier, &m_concerns}) {
@@ -155,9 +158,9 @@ std::vector<Finding> Arrivals::findings(const Cluster& before, std::span<const O
       add_label(finding, {vllm_setting(*first.tenant)});
     if (finding.labels.empty()) {
       const auto& tenant = *first.tenant;
-      add_label(finding, {declaration_of(tenant), tenant.resource.empty() || !tenant.declared
-                                                      ? ""
-                                                      : memory_text(*tenant.declared) + " of one card"});
+      add_label(finding,
+                {declaration_of(tenant),
+                 tenant.resource.empty() || !tenant.declared ? "" : memory_text(*tenant.declared) + " of one card"});
     }
     if (finding.labels.empty()) add_label(finding, name_label(outcome.applied.manifest));
     found.push_back(std::move(finding));

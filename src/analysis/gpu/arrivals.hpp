@@ -10,9 +10,12 @@ namespace podfit::gpu {
 /// The nodes on which a change puts a pod that has a GPU, and what is wrong on them.
 class Arrivals {
  public:
+  /// `findings` needs `ForFindings`, which reads every node once one has an error.
+  enum class Reach { TouchedNodes, ForFindings };
+
   /// `cluster` is as the change left it, and had `earlier_pods` before.
   Arrivals(const Cluster& cluster, std::size_t earlier_pods, std::span<const ObjectOutcome> outcomes,
-           const Limits& limits);
+           const Limits& limits, Reach reach = Reach::ForFindings);
   Arrivals(const Arrivals&) = delete;
   Arrivals& operator=(const Arrivals&) = delete;
 

@@ -46,10 +46,11 @@ class CardCure {
     const auto step = std::max<std::int64_t>(256 * k_mebibyte / tenant.unit, 1);
     const auto edits = [&](std::int64_t steps) {
       const auto size = Quantity::of(steps * step, quantity_of(limit).format());
-const auto amount = limit.is_string() ? Value::string(size.str()) : Value::integer(size.value());
+      const auto amount = limit.is_string() ? Value::string(size.str()) : Value::integer(size.value());
       std::vector<Edit> all;
       for (const auto* field : {"limits", "requests"}) {
-        if (written[field][tenant.resource]) all.push_back({Edit::Kind::Set, resources / Path{field, tenant.resource}, amount});
+        if (written[field][tenant.resource])
+          all.push_back({Edit::Kind::Set, resources / Path{field, tenant.resource}, amount});
       }
       return all;
     };
@@ -72,7 +73,8 @@ const auto amount = limit.is_string() ? Value::string(size.str()) : Value::integ
     const auto outcomes = simulate(m_cluster, objects, m_settings);
     const auto& workload = outcomes[m_slot].workload;
     return workload && workload->verdict >= Verdict::ScalesUp &&
-           Arrivals(m_cluster, earlier_pods, outcomes, {}).overfilling(m_slot) == nullptr;
+           Arrivals(m_cluster, earlier_pods, outcomes, {}, Arrivals::Reach::TouchedNodes).overfilling(m_slot) ==
+               nullptr;
   }
 
   /// By halves, from 1 to `most`; 0 if it finds none. What it returns was itself simulated.

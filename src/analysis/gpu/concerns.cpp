@@ -23,6 +23,9 @@ std::int64_t most_slots_asked(const Tenant& tenant) {
   return most;
 }
 
+/// A vLLM instance that is held to a part of the card takes its share of that part instead.
+bool takes_share_of_card(const Tenant& tenant) { return tenant.vllm_share && !tenant.is_held; }
+
 class NodeInspection {
  public:
   NodeInspection(const NodeLedger& node, const Cluster& cluster, const Limits& limits)
@@ -33,7 +36,8 @@ class NodeInspection {
   std::vector<Concern> run() {
     if (m_node.enforcement == Enforcement::Advisory) {
       add(Kind::NotEnforced, m_everyone.size() > 1 ? Severity::Warning : Severity::Note,
-          fmt::format("GPU memory is advisory under {}: any tenant can take a whole card", scheme_phrase(m_node.scheme)),
+          fmt::format("GPU memory is advisory under {}: any tenant can take a whole card",
+                      scheme_phrase(m_node.scheme)),
           m_everyone)
           .excess = std::ssize(m_everyone);
     }
@@ -48,7 +52,7 @@ class NodeInspection {
     check_density();
     check_tenants();
     for (const auto& group : neighbourhoods()) {
-      check_vllm(group);
+      if (!check_vllm(group)) check_vllm_neighbours(group);
       if (m_node.enforcement == Enforcement::Advisory) check_priorities(group);
       check_training(group);
     }
@@ -63,13 +67,15 @@ class NodeInspection {
   struct Neighbourhood {
     std::string where;
     Places tenants;
+    std::optional<std::int64_t> memory;
   };
 
   const Tenant& tenant(std::size_t place) const { return m_node.tenants[place]; }
   std::string name_of(const Card& card) const { return fmt::format("card {} of {}", card.id, m_node.name); }
   const char* certainty() const {
-if (m_node.is_recorded) return "";
-return m_node.scheme == Scheme::Gpushare ? ", as gpushare assigns them" : " in the most even assignment"; }
+    if (m_node.is_recorded) return "";
+    return m_node.scheme == Scheme::Gpushare ? ", as gpushare assigns them" : " in the most even assignment";
+  }
 
   Concern& add(Kind kind, Severity severity, std::string fact, Places tenants) {
     return m_found.emplace_back(Concern{kind, severity, &m_node, std::move(fact), std::move(tenants)});
@@ -83,11 +89,11 @@ return m_node.scheme == Scheme::Gpushare ? ", as gpushare assigns them" : " in t
   }
 
   std::vector<Neighbourhood> neighbourhoods() const {
-    if (!m_node.is_recorded) return {{"a card of " + m_node.name, m_everyone}};
+    if (!m_node.is_recorded) return {{"a card of " + m_node.name, m_everyone, m_node.cards.front().memory}};
     std::vector<Neighbourhood> groups;
     for (const auto& card : m_node.cards) {
       const std::set distinct(card.tenants.begin(), card.tenants.end());
-      if (distinct.size() > 1) groups.push_back({name_of(card), Places(distinct.begin(), distinct.end())});
+      if (distinct.size() > 1) groups.push_back({name_of(card), Places(distinct.begin(), distinct.end()), card.memory});
     }
     return groups;
   }
@@ -152,7 +158,8 @@ return m_node.scheme == Scheme::Gpushare ? ", as gpushare assigns them" : " in t
       return true;
     }
     if (m_node.fits == Holds::Sometimes)
-      add_overflow(Kind::MayExceedCard, Severity::Warning, m_node.worst, "One that does not fit, on " + m_node.name + ':');
+      add_overflow(Kind::MayExceedCard, Severity::Warning, m_node.worst,
+                   "One that does not fit, on " + m_node.name + ':');
     const auto declaring = those(m_everyone, [](const Tenant& each) { return each.declared.has_value(); });
     if (m_node.fits == Holds::Unknown && m_node.is_shared() && !declaring.empty()) {
       add(Kind::Unevaluated, Severity::Note,
@@ -188,7 +195,7 @@ return m_node.scheme == Scheme::Gpushare ? ", as gpushare assigns them" : " in t
           .excess = count;
     };
     const auto cards = std::ssize(m_node.cards);
-    for (const auto& [where, places] : neighbourhoods()) {
+    for (const auto& [where, places, memory] : neighbourhoods()) {
       if (m_node.is_recorded) {
         report(std::ssize(places), where, "", places);
       } else {
@@ -218,10 +225,10 @@ return m_node.scheme == Scheme::Gpushare ? ", as gpushare assigns them" : " in t
     }
   }
 
-  void check_vllm(const Neighbourhood& group) {
-    // One that is held to a part of the card takes its share of that part.
-    auto servers = those(group.tenants, [](const Tenant& each) { return each.vllm_share && !each.is_held; });
-    if (servers.size() < 2) return;
+  /// Whether the instances can take more than a card.
+  bool check_vllm(const Neighbourhood& group) {
+    auto servers = those(group.tenants, takes_share_of_card);
+    if (servers.size() < 2) return false;
     constexpr std::int64_t k_whole = 10'000;
     const auto share = [&](std::size_t place) { return std::llround(*tenant(place).vllm_share * k_whole); };
     std::ranges::stable_sort(servers, std::greater(), share);
@@ -233,17 +240,17 @@ return m_node.scheme == Scheme::Gpushare ? ", as gpushare assigns them" : " in t
     const auto cards = m_node.is_recorded ? 1 : m_node.cards.size();
     const auto slots = m_node.is_recorded ? 0 : static_cast<std::size_t>(m_node.cards.front().slots);
     const auto most = sum(0, slots > 0 ? slots : servers.size());
-    if (most <= k_whole) return;
+    if (most <= k_whole) return false;
     // Of the k * cards + 1 largest, some card has k + 1, which take at least as much as the smallest k + 1 of them.
     auto least = sum(0, servers.size()) / static_cast<std::int64_t>(cards);
     for (std::size_t k = 1; k * cards < servers.size(); ++k) least = std::max(least, sum(k * cards - k, k * cards + 1));
     const bool is_certain = least > k_whole;
     const auto* when = is_certain ? " or more, for every assignment" : ", for some assignments";
-    auto& concern = add(is_certain ? Kind::VllmExceedsCard : Kind::VllmMayExceedCard,
-                        is_certain ? Severity::Error : Severity::Warning,
-                        fmt::format("the vLLM instances on {} take {:g}% of it{}", group.where,
-                                    static_cast<double>(is_certain ? least : most) / 100, m_node.is_recorded ? "" : when),
-                        servers);
+    auto& concern = add(
+        is_certain ? Kind::VllmExceedsCard : Kind::VllmMayExceedCard, is_certain ? Severity::Error : Severity::Warning,
+        fmt::format("the vLLM instances on {} take {:g}% of it{}", group.where,
+                    static_cast<double>(is_certain ? least : most) / 100, m_node.is_recorded ? "" : when),
+        servers);
     concern.culprit = servers.front();
     concern.excess = sum(0, servers.size());
     concern.evidence.text = "On " + m_node.name + ':';
@@ -251,6 +258,30 @@ return m_node.scheme == Scheme::Gpushare ? ", as gpushare assigns them" : " in t
       concern.evidence.rows.push_back({tenant(place).namespace_name + '/' + tenant(place).name,
                                        fmt::format("gpu-memory-utilization {:g}", *tenant(place).vllm_share)});
     }
+    return true;
+  }
+
+  /// Where the assignment is not recorded, the largest instance is held against the largest declaration.
+  void check_vllm_neighbours(const Neighbourhood& group) {
+    const auto servers = those(group.tenants, takes_share_of_card);
+    if (servers.empty() || !group.memory) return;
+    std::int64_t taken = 0;
+    std::int64_t declared = 0;
+    for (const auto place : group.tenants) {
+      const auto& each = tenant(place);
+      const bool is_server = takes_share_of_card(each);
+      const std::int64_t amount =
+          is_server ? std::llround(*each.vllm_share * static_cast<double>(*group.memory)) : each.declared.value_or(0);
+      auto& total = is_server ? taken : declared;
+      total = m_node.is_recorded ? total + amount : std::max(total, amount);
+    }
+    if (declared == 0 || taken + declared <= *group.memory) return;
+    add(Kind::VllmMayExceedCard, Severity::Warning,
+        fmt::format("vLLM takes {} of the {} of {}, where others declare {}{}", memory_text(taken),
+                    memory_text(*group.memory), group.where, memory_text(declared),
+                    m_node.is_recorded ? "" : ", for some assignments"),
+        those(group.tenants, [](const Tenant& each) { return each.vllm_share || each.declared; }))
+        .culprit = servers.front();
   }
 
   void check_training(const Neighbourhood& group) {

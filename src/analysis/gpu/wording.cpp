@@ -19,8 +19,8 @@ struct Explanation {
 Explanation explanation_of(Concern::Kind kind) {
   using Kind = Concern::Kind;
   constexpr std::string_view k_vllm_why =
-      "vLLM takes its share of the whole card as it starts (0.9 unless set), whoever else is there. The instance that "
-      "starts last finds too little, and crashes in a loop.";
+      "vLLM takes its share of the whole card as it starts (0.9 unless set), whoever else is there. The tenant that "
+      "comes last finds too little, and crashes in a loop.";
   constexpr std::string_view k_vllm_help =
       "set --gpu-memory-utilization so that the shares on a card add up to about 0.9, or give each instance a card";
   switch (kind) {
@@ -30,10 +30,11 @@ Explanation explanation_of(Concern::Kind kind) {
               "come from one card, and it fails with CUDA out of memory once it needs more than that has.",
               "move it to larger cards, split the model over whole cards, or make the model smaller"};
     case Kind::ExceedsCard:
-      return {"gpu-memory-exceeds-card",
-              "The scheduler adds GPU memory up over the node, but a pod's memory comes from one card. The pods start, "
-              "and under load whichever allocates last fails with CUDA out of memory. Kubernetes shows no OOMKilled.",
-              "run fewer pods on each node, add cards, or let a scheduler that counts by card place them, such as HAMi"};
+      return {
+          "gpu-memory-exceeds-card",
+          "The scheduler adds GPU memory up over the node, but a pod's memory comes from one card. The pods start, "
+          "and under load whichever allocates last fails with CUDA out of memory. Kubernetes shows no OOMKilled.",
+          "run fewer pods on each node, add cards, or let a scheduler that counts by card place them, such as HAMi"};
     case Kind::MayExceedCard:
       return {"gpu-memory-may-exceed-card",
               "Other assignments fit. Nothing picks the card by its free memory and nothing records the choice, so "
@@ -128,7 +129,8 @@ Finding finding_of(std::vector<const Concern*>& concerns) {
   } else if (distinct.size() > 1) {
     distinct.erase(worst.node->name);
     finding.message += fmt::format(" (likewise on {})", counted(std::ssize(distinct), "more node"));
-    finding.details.push_back({fmt::format("Likewise on {}.", abridged(std::vector(distinct.begin(), distinct.end()), 8))});
+    finding.details.push_back(
+        {fmt::format("Likewise on {}.", abridged(std::vector(distinct.begin(), distinct.end()), 8))});
   }
   return finding;
 }

@@ -74,7 +74,8 @@ const Rule k_gpu_vllm_overcommitted{
     .summary = "vLLM instances together take more than their card",
     .harm =
         "Each instance takes its gpu-memory-utilization, 0.9 by default, of the whole card as it starts. The one that "
-        "starts last crashes. It is a warning if only some assignments of pods to cards put them together.",
+        "starts last crashes. It is a warning if only some assignments of pods to cards put them together, or if "
+        "the instances leave less than the card's other tenants declare.",
     .cure = "Lower --gpu-memory-utilization, or give each instance a card.",
     .needs_snapshot = true,
     .controls = k_gpu_failure_controls};
@@ -154,7 +155,8 @@ const Rule k_gpu_memory_undeclared{
     .id = "gpu-memory-undeclared",
     .severity = Severity::Warning,
     .summary = "a tenant of a shared card declares no memory",
-    .harm = "Nobody can tell whether the card has room for another. It is a note while the tenant is alone on its node.",
+    .harm =
+        "Nobody can tell whether the card has room for another. It is a note while the tenant is alone on its node.",
     .cure = "Measure its peak, and declare that in an extended resource for GPU memory.",
     .example = k_one_slot_pod,
     .example_cluster = k_sliced_node,
@@ -269,9 +271,13 @@ std::span<const Rule* const> gpu_rules() {
 }
 
 std::span<const Rule* const> gpu_advice_rules() {
-  static constexpr const Rule* k_rules[] = {
-      &k_gpu_memory_may_exceed_card, &k_gpu_memory_not_enforced, &k_gpu_memory_undeclared, &k_gpu_headroom,
-      &k_gpu_density, &k_gpu_serving_with_training, &k_gpu_several_slots};
+  static constexpr const Rule* k_rules[] = {&k_gpu_memory_may_exceed_card,
+                                            &k_gpu_memory_not_enforced,
+                                            &k_gpu_memory_undeclared,
+                                            &k_gpu_headroom,
+                                            &k_gpu_density,
+                                            &k_gpu_serving_with_training,
+                                            &k_gpu_several_slots};
   return k_rules;
 }
 
