@@ -11,6 +11,7 @@
 
 #include "base/text.hpp"
 #include "source/api/body.hpp"
+#include "source/api/libcurl.hpp"
 
 namespace podfit::api {
 namespace {
@@ -21,19 +22,6 @@ constexpr long k_stall_seconds = 70;
 constexpr std::size_t k_most_warnings = 100;
 
 using Kind = TransportError::Kind;
-
-class StringList {
- public:
-  void add(const std::string& text) {
-    auto* const head = curl_slist_append(m_head.get(), text.c_str());
-    if (head == nullptr) throw std::bad_alloc();
-    if (!m_head) m_head.reset(head);
-  }
-  curl_slist* get() const { return m_head.get(); }
-
- private:
-  std::unique_ptr<curl_slist, decltype(&curl_slist_free_all)> m_head{nullptr, curl_slist_free_all};
-};
 
 struct Receiver {
   Response response;
@@ -85,53 +73,16 @@ std::size_t receive_body(char* data, std::size_t /*one*/, std::size_t size, void
   return size;
 }
 
-void set_pem(CURL* handle, CURLoption option, const std::string& text) {
-  curl_blob blob{const_cast<char*>(text.data()), text.size(), CURL_BLOB_COPY};
-  curl_easy_setopt(handle, option, &blob);
-}
-
-TransportError describe(CURLcode code, std::string_view detail) {
-  const auto cause = detail.empty() ? std::string(curl_easy_strerror(code)) : std::string(trim(detail));
-  switch (code) {
-    case CURLE_COULDNT_CONNECT:
-      return {Kind::Refused, "could not connect"};
-    case CURLE_PARTIAL_FILE:
-      return {Kind::Broken, "the response is cut off"};
-    case CURLE_GOT_NOTHING:
-    case CURLE_SEND_ERROR:
-    case CURLE_RECV_ERROR:
-      return {Kind::Broken, "the connection broke: " + cause};
-    case CURLE_SSL_CONNECT_ERROR:
-      return {Kind::Refused, "the TLS handshake failed: " + cause};
-    case CURLE_OPERATION_TIMEDOUT:
-      return {Kind::Lasting, "timed out"};
-    case CURLE_PEER_FAILED_VERIFICATION:
-      return {Kind::Lasting, "its certificate is not trusted: " + cause};
-    case CURLE_SSL_CACERT_BADFILE:
-      return {Kind::Lasting, "the certificate authority cannot be used: " + cause};
-    case CURLE_SSL_CERTPROBLEM:
-      return {Kind::Lasting, "the client certificate or its key cannot be used: " + cause};
-    default:
-      return {Kind::Lasting, cause};
-  }
-}
-
 tl::unexpected<TransportError> failure(Kind kind, std::string cause) {
   return tl::unexpected(TransportError{kind, std::move(cause)});
 }
-
-bool is_control(char character) { return (character >= 0 && character < ' ') || character == '\x7F'; }
 
 }  // namespace
 
 void Transport::Close::operator()(void* handle) const { curl_easy_cleanup(handle); }
 
 Transport::Transport(Server server, NamedValues headers, std::chrono::milliseconds time_limit)
-    : m_server(std::move(server)), m_headers(std::move(headers)), m_time_limit(time_limit) {
-  // libcurl would write the keys of each connection there, and with them anyone could read the token.
-  ::unsetenv("SSLKEYLOGFILE");
-  m_handle.reset(curl_easy_init());
-  if (!m_handle) throw std::bad_alloc();
+    : m_server(std::move(server)), m_headers(std::move(headers)), m_time_limit(time_limit), m_handle(new_handle()) {
   if (m_server.url.scheme != "https") m_server.tls_name.clear();
   m_headers.emplace_back("Accept", "application/json");
   if (m_server.compresses) m_headers.emplace_back("Accept-Encoding", "gzip");
@@ -180,9 +131,7 @@ void Transport::set_trust() {
          {CURLOPT_SSL_VERIFYPEER, CURLOPT_SSL_VERIFYHOST, CURLOPT_PROXY_SSL_VERIFYPEER, CURLOPT_PROXY_SSL_VERIFYHOST})
       curl_easy_setopt(handle, option, 0L);
   } else if (!m_server.authority.empty()) {
-    // The cluster's authority replaces the system's. It does not join them.
-    for (const auto option : {CURLOPT_CAINFO, CURLOPT_CAPATH}) curl_easy_setopt(handle, option, nullptr);
-    set_pem(handle, CURLOPT_CAINFO_BLOB, m_server.authority);
+    trust_only(handle, m_server.authority);
     set_pem(handle, CURLOPT_PROXY_CAINFO_BLOB, m_server.authority);
   } else if (const char* const file = std::getenv("SSL_CERT_FILE"); file != nullptr && *file != '\0') {
     for (const auto option : {CURLOPT_CAINFO, CURLOPT_PROXY_CAINFO}) curl_easy_setopt(handle, option, file);
@@ -214,19 +163,15 @@ tl::expected<Response, TransportError> Transport::exchange(const Request& reques
     fields.emplace_back("Content-Type", "application/json");
     curl_easy_setopt(handle, CURLOPT_POSTFIELDS, request.dry_run_body->c_str());
   }
-  StringList headers;
-  for (const auto& [name, value] : fields) {
-    if (std::ranges::any_of(value, is_control))
-      return failure(Kind::Lasting, fmt::format("the {} header would hold a line break or control character", name));
-    headers.add(trim(value).empty() ? name + ';' : fmt::format("{}: {}", name, value));
-  }
+  const auto headers = header_list(fields);
+  if (!headers) return failure(Kind::Lasting, headers.error().message);
   StringList route;
   if (!m_server.tls_name.empty()) route.add(fmt::format("::{}:{}", m_server.url.host, m_server.url.port));
 
   Receiver receiver;
   std::array<char, CURL_ERROR_SIZE> detail{};
   curl_easy_setopt(handle, CURLOPT_URL, url_of(request).c_str());
-  curl_easy_setopt(handle, CURLOPT_HTTPHEADER, headers.get());
+  curl_easy_setopt(handle, CURLOPT_HTTPHEADER, headers->get());
   curl_easy_setopt(handle, CURLOPT_CONNECT_TO, route.get());
   curl_easy_setopt(handle, CURLOPT_HEADERFUNCTION, receive_header);
   curl_easy_setopt(handle, CURLOPT_HEADERDATA, &receiver);

@@ -20,7 +20,14 @@ struct TableFormat {
   Result<UsageReading> (*read)(CsvTable&);
 };
 
-constexpr TableFormat k_table_formats[] = {{is_plain_csv, read_plain_csv}};
+struct TextFormat {
+  bool (*is_in)(std::string_view text);
+  Result<UsageReading> (*read)(const std::string& name, std::string_view text);
+};
+
+/// The first that recognises a file reads it, and tables come last.
+constexpr TextFormat k_text_formats[] = {{is_saved_answers, read_saved_answers}};
+constexpr TableFormat k_table_formats[] = {{is_nvidia_smi_csv, read_nvidia_smi_csv}, {is_plain_csv, read_plain_csv}};
 
 Result<std::string> read_all(InputFile& file) {
   std::string text;
@@ -32,7 +39,9 @@ Result<std::string> read_all(InputFile& file) {
   return fail(file.name() + ": this is larger than 1 GiB; split it, and give --usage for each part");
 }
 
-Result<UsageReading> read_any_table(const std::string& name, std::string_view text) {
+Result<UsageReading> read_any_format(const std::string& name, std::string_view text) {
+  for (const auto& format : k_text_formats)
+    if (format.is_in(text)) return format.read(name, text);
   for (const char separator : {',', ';', '\t', '|'}) {
     CsvTable table(name, text, separator);
     for (int row = 0; row <= k_most_title_rows && table.next().value_or(false); ++row) {
@@ -59,10 +68,9 @@ Result<UsageReading> read_usage_file(const std::string& path) {
   file->allow_gzip();
   const auto text = read_all(*file);
   if (!text) return fail(text.error());
-  const auto content = trim(*text);
-  if (content.empty()) return fail(file->name() + ": this file is empty");
+  if (trim(*text).empty()) return fail(file->name() + ": this file is empty");
 
-  auto reading = read_any_table(file->name(), *text);
+  auto reading = read_any_format(file->name(), *text);
   if (!reading) return reading;
   bool has_samples = !reading->dataset.empty();
   usage::for_each_series(reading->observations, [&](usage::Series& series) {

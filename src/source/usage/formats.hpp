@@ -23,6 +23,12 @@ Result<UsageReading> read_usage_file(const std::string& path);
 /// Each of these takes a table that stands at its header.
 bool is_plain_csv(const CsvTable& table);
 Result<UsageReading> read_plain_csv(CsvTable& table);
+bool is_nvidia_smi_csv(const CsvTable& table);
+Result<UsageReading> read_nvidia_smi_csv(CsvTable& table);
+
+/// Each of these takes the whole text.
+bool is_saved_answers(std::string_view text);
+Result<UsageReading> read_saved_answers(const std::string& name, std::string_view text);
 
 /// The warning for a file with times that name no zone.
 std::string read_as_utc(const CsvTable& table);

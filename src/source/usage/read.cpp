@@ -3,11 +3,14 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <ctime>
 #include <limits>
 
 #include "base/duration.hpp"
 #include "base/text.hpp"
 #include "source/usage/formats.hpp"
+#include "source/usage/from_prometheus.hpp"
+#include "usage/attribution.hpp"
 #include "usage/merging.hpp"
 
 namespace podfit {
@@ -64,7 +67,7 @@ void place_untimed(std::vector<UsageReading>& readings) {
 
 }  // namespace
 
-Result<usage::Observations> read_usage(const UsageOptions& options, const UsageNeeds& /*needs*/) {
+Result<usage::Observations> read_usage(const UsageOptions& options, const UsageNeeds& needs) {
   const auto since = parse_since(options.since);
   if (!since) return fail(since.error());
   std::vector<UsageReading> readings;
@@ -74,10 +77,24 @@ Result<usage::Observations> read_usage(const UsageOptions& options, const UsageN
     if (*since && reading->has_times) keep_latest(*reading, **since);
     readings.push_back(std::move(*reading));
   }
+  if (!options.prometheus.empty()) {
+    auto client =
+        prometheus::Client::open({options.prometheus, options.token_file, options.authority_file, options.headers});
+    if (!client) return fail(client.error());
+    const auto seconds = static_cast<std::int64_t>(since->value_or(7 * k_day_seconds));
+    auto reading = read_from_prometheus(*client, seconds, std::time(nullptr), needs);
+    if (!reading) return fail(reading.error());
+    readings.push_back(std::move(*reading));
+  }
   place_untimed(readings);
 
   usage::Observations observations;
-  for (auto& reading : readings) usage::merge_observations(observations, std::move(reading.observations));
+  std::vector<usage::Dataset> datasets;
+  for (auto& reading : readings) {
+    usage::merge_observations(observations, std::move(reading.observations));
+    datasets.push_back(std::move(reading.dataset));
+  }
+  usage::merge_observations(observations, usage::attribute(std::move(datasets), needs.occupancy));
   return observations;
 }
 
