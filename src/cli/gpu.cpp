@@ -39,7 +39,7 @@ Result<int> gpu(const Options& options) {
   Inputs inputs;
   auto result = inputs.read_settings(options, options.clusters.empty())
                     .and_then([&] { return check_outputs(options, inputs); })
-                    .and_then([&] { return inputs.read_cluster(options, {}); })
+                    .and_then([&] { return inputs.read_cluster(options, {.with_devices = true}); })
                     .and_then([&] { return ask_of_gpus(inputs, options); });
   if (!result) return fail(result.error());
   const auto files = seal(*result, inputs);

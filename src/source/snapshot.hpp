@@ -29,6 +29,7 @@ struct Wanted {
   /// If it is set, a live read calls it with `namespace_name` alone, before it starts any cluster-wide list.
   std::function<void(const Cluster&)> on_namespace = {};
   bool with_measurements = false;  ///< Also what metrics-server knows of the nodes, if it answers.
+  bool with_devices = false;       ///< Also the ResourceSlices and ResourceClaims, if they may be listed.
 };
 
 /// Streams snapshot files into an empty cluster. Where they overlap, the first copy of an object counts.

@@ -19,6 +19,8 @@ constexpr SnapshotKind k_kinds[] = {
     {"storage.k8s.io/v1", "CSINode"},
     {"storage.k8s.io/v1", "CSIStorageCapacity"},
     {"storage.k8s.io/v1", "VolumeAttachment"},
+    {"resource.k8s.io/v1", "ResourceSlice", Use::Devices},
+    {"resource.k8s.io/v1", "ResourceClaim", Use::Devices},
     {"karpenter.sh/v1", "NodePool"},
     {"karpenter.sh/v1", "NodeClaim"},
     {"karpenter.sh/v1alpha1", "NodeOverlay"},
@@ -118,6 +120,7 @@ Needs::Reach Needs::reach(const SnapshotKind& kind) const {
   const bool is_changed = m_changed_kinds.contains(qualified_kind(kind.api_version, kind.kind));
   if (kind.use == Use::Evidence && purpose != Wanted::Purpose::Why) return Reach::Nothing;
   if (kind.use == Use::Measurement && !m_wanted->with_measurements) return Reach::Nothing;
+  if (kind.use == Use::Devices) return m_wanted->with_devices ? Reach::Everywhere : Reach::Nothing;
   if (kind.use == Use::Manifests && !is_changed) return Reach::Nothing;
   if (purpose == Wanted::Purpose::Drift) {
     if (kind.kind == "Namespace" || (!is_cluster_scoped(kind) && !is_extension(kind))) return Reach::Namespaces;

@@ -16,6 +16,7 @@ struct SnapshotKind {
     Evidence,     ///< The same, and only by `why`.
     Manifests,    ///< Read only to compare it with a manifest of the same kind.
     Measurement,  ///< Read only by `capacity`, which does without it if it cannot be had.
+    Devices,      ///< The same for `gpu`.
   };
 
   std::string_view api_version;

@@ -25,9 +25,9 @@ NameSays what_name_says(std::string_view resource) {
                 "fpga",    "pmem",  "disk",  "storage", "bandwidth", "percent", "ratio-",     "core",
                 "compute", "slot",  "count", "replica", "-number-",  "-mig-"}))
     return NameSays::OtherThing;
-  const bool says_gpu = has(own, {"gpu", "cuda", "vram", "hbm"}) || has(name, {"nvidia-com/", "gpu-"});
+  const bool says_gpu = has(own, {"gpu", "cuda", "vram", "hbm"});
   if (has(own, {"mem", "vram", "hbm", "-ram-", "-gb-", "-gib-", "-gi-", "-mb-", "-mib-", "-mi-", "-bytes-"}))
-    return says_gpu ? NameSays::GpuMemory : NameSays::Memory;
+    return says_gpu || has(name, {"nvidia-com/", "gpu-"}) ? NameSays::GpuMemory : NameSays::Memory;
   if (own == "-gpu-" || own == "-gpu-shared-") return NameSays::OtherThing;
   return says_gpu ? NameSays::Gpu : NameSays::Nothing;
 }
@@ -42,7 +42,8 @@ std::int64_t unit_between(std::int64_t amount, std::int64_t total, double least,
   for (const auto& [binary, decimal] : k_units) {
     // A reserve or an overcommit hides the difference between the two, so only a close match shows a decimal unit.
     const auto miss = std::abs(ratio(decimal) - 1);
-    const auto unit = miss <= 0.01 && miss < std::abs(ratio(binary) - 1) ? decimal : binary;
+    const bool is_close = miss <= 0.01 || amount == total / decimal;
+    const auto unit = is_close && miss < std::abs(ratio(binary) - 1) ? decimal : binary;
     if (ratio(unit) >= least && ratio(unit) <= most) return unit;
   }
   return 0;

@@ -107,7 +107,7 @@ void assign_cards(NodeLedger& ledger, const Sharing& sharing, std::span<const Gr
     const auto cards = std::span(ledger.cards).subspan(first, group.count);
     const auto problem = problem_of(group, cards, demands[i]);
     auto packing = pack(problem);
-    if (sharing.scheme == Scheme::Gpushare && packing.fits == Holds::Sometimes) {
+    if (sharing.scheme == Scheme::Gpushare && fit_of(cards) == Holds::Always) {
       if (auto chosen = as_gpushare_assigns(problem, demands[i], ledger)) packing = {Holds::Always, std::move(*chosen)};
     }
     seat_all(cards, demands[i], packing.best);
