@@ -20,3 +20,6 @@ kinds:
   - {name: Worker, template: spec.tfReplicaSpecs.Worker.template, replicas: spec.tfReplicaSpecs.Worker.replicas}
   - {name: PS, template: 'spec.tfReplicaSpecs["PS"].template', replicas: spec.tfReplicaSpecs.PS.replicas, optional: true}
 - {kind: Dashboard.example.com, pods: []}
+gpu:
+  memoryUnits: {example.com/gpu-memory: 1Mi}
+  failRequestsGreaterThanOne: true
