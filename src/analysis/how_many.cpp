@@ -160,6 +160,7 @@ class Filler final : private PodControl, private SchedulingQueue::Listener {
       m_stuck = id;
       return false;
     }
+    if (m_run.note_kubelet_refusal(m_cluster, id)) return false;
     m_placed.push_back(pod.node);
     return true;
   }

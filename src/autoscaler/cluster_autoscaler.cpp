@@ -92,7 +92,7 @@ std::vector<Offer> find_offers(const Context& context, const std::vector<NodeGro
       const Cluster::Fork fork(context.cluster);
       std::ranges::move(daemons.on(Namer(context.cluster).next(offer).node), std::back_inserter(offer.daemon_pods));
       const auto node = add_trial_node(context.cluster, Namer(context.cluster).next(offer));
-      Scheduler scheduler(context.cluster, context.scheduler);
+      Scheduler scheduler(context.cluster, context.scheduler, Scheduler::User::Autoscaler);
       for (const auto& kin : kins) offer.fits.push_back(fit_on(scheduler.cycle_for(kin.front()), node));
     }
   }
@@ -109,7 +109,10 @@ struct GroupOption {
 class Packer {
  public:
   Packer(const Context& context, std::span<const Offer* const> offers)
-      : m_cluster(context.cluster), m_fork(m_cluster), m_scheduler(m_cluster, context.scheduler), m_namer(m_cluster) {
+      : m_cluster(context.cluster),
+        m_fork(m_cluster),
+        m_scheduler(m_cluster, context.scheduler, Scheduler::User::Autoscaler),
+        m_namer(m_cluster) {
     for (const auto* offer : offers) m_sources.push_back({offer});
   }
 

@@ -77,7 +77,7 @@ class Batch {
         m_pools(node_pools(m_cluster)),
         m_hidden_pool(hidden_pool(m_cluster)),
         m_overheads(context),
-        m_scheduler(m_cluster, context.scheduler),
+        m_scheduler(m_cluster, context.scheduler, Scheduler::User::Autoscaler),
         m_fork(m_cluster) {}
 
   Round run(std::vector<PodId> pods) {

@@ -48,6 +48,8 @@ class Cycle {
   Failure first_failure(NodeId node);
   /// It lasts until the next call.
   const Ranking& rank();
+  /// What becomes of `Pod::cards` on a feasible node.
+  Symbol cards_on(NodeId node) const { return m_filters.empty() ? Symbol() : m_filters.back().filter->cards_on(node); }
 
   /// Lets the filters suppose a move. It must be taken back before the cycle is resumed.
   void suppose(const PodMove& move);

@@ -157,7 +157,9 @@ Diagnosis diagnose(Cycle& cycle) {
     const auto lacks_it = [&](const Blocker& blocker) {
       return std::ranges::count(blocker.causes, need.resource, &Cause::resource) > 0;
     };
-    if (std::ranges::none_of(diagnosis.blockers, lacks_it)) continue;
+    if (std::ranges::none_of(diagnosis.blockers, lacks_it) ||
+        context.profile.ignored_resources.contains(need.resource.text()))
+      continue;
     if (auto remark = remark_on(context, need, usable)) diagnosis.remarks.push_back(std::move(*remark));
   }
   return diagnosis;

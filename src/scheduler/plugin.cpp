@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "scheduler/hami.hpp"
+
 namespace podfit::scheduler {
 
 void Filter::narrow(NodeSet& nodes) const {
@@ -48,6 +50,7 @@ std::span<const PluginEntry> plugin_table() {
 }
 
 const PluginEntry* find_plugin(std::string_view name) {
+  if (name == k_hami_extender.name) return &k_hami_extender;
   const auto table = plugin_table();
   const auto found = std::ranges::find(table, name, &PluginEntry::name);
   return found == table.end() ? nullptr : &*found;

@@ -49,6 +49,10 @@ class Filter : public Plugin {
   /// Upstream's words for the reason with this bit number.
   virtual std::string reason(int bit) const = 0;
   virtual bool preemption_may_cure(Reasons /*reasons*/) const { return false; }
+  /// An extender comes after every plugin, and has no say in the choice of victims.
+  virtual bool is_extender() const { return false; }
+  /// For a node that passes: the GPUs that it gives the pod there, as `Pod::cards`.
+  virtual Symbol cards_on(NodeId /*node*/) const { return {}; }
 
   /// For a node that does not pass: all that is wrong with it.
   virtual std::vector<Cause> explain(NodeId node) const = 0;

@@ -20,7 +20,7 @@ class Preemptor {
     // Upstream takes a pod out of the spread counts here even if it was terminating, and so never counted.
     const auto suppose = [&](PodId id, int delta) { m_cycle.suppose({id, node, delta, false}); };
     for (const auto id : lower) suppose(id, -1);
-    if (lower.empty() || m_cycle.first_failure(node)) {
+    if (lower.empty() || fails_a_plugin(node)) {
       for (const auto id : lower) suppose(id, 1);
       return std::nullopt;
     }
@@ -30,13 +30,15 @@ class Preemptor {
     Preemption found{node, {}};
     for (std::size_t i = 0; i < lower.size(); ++i) {
       suppose(lower[i], 1);
-      if (!m_cycle.first_failure(node)) continue;
+      if (!fails_a_plugin(node)) continue;
       suppose(lower[i], -1);
       found.victims.push_back(lower[i]);
       if (i < protected_count) ++found.broken_budgets;
     }
+    // Upstream would evict them even so, and the pod would stay Pending.
+    const bool is_in_vain = static_cast<bool>(m_cycle.first_failure(node));
     for (const auto id : found.victims) suppose(id, 1);
-    if (found.victims.empty()) return std::nullopt;
+    if (found.victims.empty() || is_in_vain) return std::nullopt;
     sort_by_importance(found.victims);
     return found;
   }
@@ -52,6 +54,11 @@ class Preemptor {
   }
 
  private:
+  bool fails_a_plugin(NodeId node) {
+    const auto failure = m_cycle.first_failure(node);
+    return failure && !failure.filter->is_extender();
+  }
+
   std::int64_t priority(PodId id) const { return m_cluster.spec_of(id).priority; }
 
   void sort_by_importance(std::vector<PodId>& pods) const {

@@ -24,6 +24,7 @@ struct Profile {
   std::vector<Weighted> scorers;
   bool honors_gates = true;
   bool preempts = true;
+  bool is_hami = false;
   std::string unmodelled;  ///< A plugin or extender that makes its decisions unknown; empty if there is none.
 
   Strategy strategy = Strategy::LeastAllocated;

@@ -1,6 +1,15 @@
 #include "scheduler/scheduler.hpp"
 
+#include "scheduler/hami.hpp"
+
 namespace podfit {
+
+const Profile* Scheduler::profile_of(const PodSpec& spec) const {
+  const auto* profile = scheduler::find_profile(spec, m_cluster, m_config);
+  if (m_user == User::Cluster || profile == nullptr || !profile->is_hami) return profile;
+  static const auto k_standard = SchedulerConfig::standard();
+  return &k_standard.profiles.front();
+}
 
 scheduler::Cycle& Scheduler::cycle_for(PodId pod) {
   // A cycle holds a few integers for each node, so only so many are kept.

@@ -11,16 +11,21 @@ namespace podfit {
 /// last.
 class Scheduler {
  public:
-  Scheduler(const Cluster& cluster, const SchedulerConfig& config) : m_cluster(cluster), m_config(config) {}
+  /// An autoscaler asks no extender, and so looks for HAMi's resources among those that a node offers.
+  enum class User { Cluster, Autoscaler };
+
+  Scheduler(const Cluster& cluster, const SchedulerConfig& config, User user = User::Cluster)
+      : m_cluster(cluster), m_config(config), m_user(user) {}
 
   /// Null if the pod is left to a scheduler that is not configured.
-  const Profile* profile_of(const PodSpec& spec) const { return m_config.find(spec.scheduler_name); }
+  const Profile* profile_of(const PodSpec& spec) const;
   /// For a pod that has a profile. It lasts until the next call, or the cluster's next change.
   scheduler::Cycle& cycle_for(PodId pod);
 
  private:
   const Cluster& m_cluster;
   const SchedulerConfig& m_config;
+  User m_user;
   std::uint64_t m_epoch = 0;
   std::unordered_map<ShapeId, std::unique_ptr<scheduler::Cycle>> m_cycles;
 };

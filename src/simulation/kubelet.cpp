@@ -4,6 +4,9 @@
 
 #include <algorithm>
 
+#include "base/text.hpp"
+#include "model/hami.hpp"
+
 namespace podfit {
 namespace {
 
@@ -51,7 +54,68 @@ void check_ports(const Cluster& cluster, const PodSpec& spec, NodeId node, std::
   }
 }
 
+std::string_view label_text(const Node& node, std::string_view key) {
+  const auto* value = node.labels.find(Symbol(key));
+  return value != nullptr ? value->text() : std::string_view();
+}
+
+/// What GKE's device plugin says to more than one slot. With MPS it allows them on a node that has a single card.
+std::optional<Failure> gke_slot_error(const Node& node) {
+  const auto strategy = label_text(node, "cloud.google.com/gke-gpu-sharing-strategy");
+  const auto clients = parse_integer(label_text(node, "cloud.google.com/gke-max-shared-clients-per-gpu"));
+  const bool is_mps = strategy == "mps" && clients && amount_of(node.allocatable, Symbol(hami::k_cards)) > *clients;
+  if (!is_mps && strategy != "time-sharing") return std::nullopt;
+  return Failure{{},
+                 fmt::format("[invalid request for sharing GPU ({}), at most 1 nvidia.com/gpu can be requested on {} "
+                             "nodes]",
+                             is_mps ? "MPS" : "time-sharing", is_mps ? "multi-GPU" : "GPU"),
+                 fmt::format("shares its GPUs (cloud.google.com/gke-gpu-sharing-strategy={})", strategy)};
+}
+
+std::optional<Failure> slot_error(const Cluster& cluster, const Node& node, const std::string& resource,
+                                  std::int64_t slots) {
+  if (amount_of(node.allocatable, Symbol(resource)) == 0 || hami::is_registered(node)) return std::nullopt;
+  if (auto error = resource == hami::k_cards ? gke_slot_error(node) : std::nullopt) return error;
+  // Where the shared cards have a name of their own, those under the plain name are whole.
+  constexpr std::string_view k_renamed = ".shared";
+  if (amount_of(node.allocatable, Symbol(resource + std::string(k_renamed))) > 0) return std::nullopt;
+  const bool is_renamed = resource.ends_with(k_renamed);
+  const auto prefix = resource.substr(0, resource.size() - (is_renamed ? k_renamed.size() : 0));
+  const auto strategy = label_text(node, prefix + ".sharing-strategy");
+  const auto replicas = parse_integer(label_text(node, prefix + ".replicas"));
+  const bool is_shared = is_renamed || (replicas ? *replicas > 1 : strategy == "mps" || strategy == "time-slicing");
+  if (!is_shared || (strategy != "mps" && !cluster.gpu_settings().fails_requests_greater_than_one)) return std::nullopt;
+  return Failure{{},
+                 fmt::format("invalid allocation request for {}: invalid request: maximum request size for shared "
+                             "resources is 1; found {}",
+                             quote(resource), slots),
+                 strategy == "mps" ? "shares its GPUs with MPS"
+                                   : "time-slices its GPUs, and the settings say failRequestsGreaterThanOne"};
+}
+
 }  // namespace
+
+std::optional<Refusal> shared_slot_refusal(const Cluster& cluster, const Value& pod, NodeId node) {
+  if (node == k_no_node) return std::nullopt;
+  const auto& host = cluster.nodes()[node];
+  for (const auto& container : all_containers(pod["spec"])) {
+    for (const auto& [resource, limit] : container["resources"]["limits"].members()) {
+      const auto slots = resource.starts_with("nvidia.com/") ? quantity_of(limit).value() : 0;
+      const auto error = slots > 1 ? slot_error(cluster, host, resource, slots) : std::nullopt;
+      if (!error) continue;
+      return Refusal{.plugin = "kubelet",
+                     .message = fmt::format("UnexpectedAdmissionError: Pod was rejected: Allocate failed due to rpc "
+                                            "error: code = Unknown desc = {}, which is unexpected",
+                                            error->message),
+                     .culprits = {{limit, "a container may have only one slot of a shared GPU"}},
+                     .facts = {{host.name.str(), error->detail}},
+                     .help =
+                         "ask for 1, or select nodes with whole cards: the scheduler counts only slots, so each "
+                         "new pod is placed and then fails"};
+    }
+  }
+  return std::nullopt;
+}
 
 std::optional<Refusal> kubelet_refusal(const Cluster& cluster, const Value& pod, const PodSpec& spec, NodeId node) {
   const auto& host = cluster.nodes()[node];

@@ -10,4 +10,8 @@ namespace podfit {
 /// The message is the pod's status reason and message.
 std::optional<Refusal> kubelet_refusal(const Cluster& cluster, const Value& pod, const PodSpec& spec, NodeId node);
 
+/// Why the device plugin of `node` fails a pod, however it came there: a container asks for more than one slot of a
+/// shared GPU. Nothing for `k_no_node`.
+std::optional<Refusal> shared_slot_refusal(const Cluster& cluster, const Value& pod, NodeId node);
+
 }  // namespace podfit

@@ -171,8 +171,8 @@ class Judge {
                                      .plugin = "NodeName"}}}};
       return;
     }
-    const bool is_modelled =
-        m_cluster.nodes().size() > 0 && scheduling_obstacle(m_cluster.spec_of(id), m_settings.scheduler).empty();
+    const bool is_modelled = m_cluster.nodes().size() > 0 &&
+                             scheduling_obstacle(m_cluster.spec_of(id), m_cluster, m_settings.scheduler).empty();
     if (is_modelled && (m_explains || m_priority_is_assumed))
       m_out.diagnosis = scheduler::diagnose(m_scheduler.cycle_for(id));
     if (is_modelled && !m_out.diagnosis.fits) return;

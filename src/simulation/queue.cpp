@@ -77,10 +77,12 @@ bool SchedulingQueue::try_pod(PodId pod, Listener& listener) {
   const auto& ranking = cycle.rank();
   if (ranking.nodes.empty()) return preempt(cycle, listener);
   const auto node = choose(ranking);
+  const auto cards = cycle.cards_on(node);
   bind_claims_on(m_cluster, cycle.context(), node);
   if (m_cluster.pod(pod).nominated != node) clear_nomination(pod);
   m_cluster.update_pod(pod, [&](Pod& changed) {
     changed.node = node;
+    changed.cards = cards;
     changed.nominated = k_no_node;
   });
   for (const auto waiting : std::exchange(m_waiting_for_pods, {})) add(waiting);

@@ -5,7 +5,9 @@
 #include <algorithm>
 
 #include "admission/tombstones.hpp"
+#include "admission/webhook/hami.hpp"
 #include "base/text.hpp"
+#include "scheduler/hami.hpp"
 #include "simulation/api_replace.hpp"
 #include "simulation/change.hpp"
 #include "simulation/kubelet.hpp"
@@ -83,19 +85,32 @@ std::string queueing_obstacle(const Value& object) {
   return std::ranges::count(k_own_managers, manager) > 0 ? "" : "it is managed by " + quote(manager);
 }
 
-std::string scheduling_obstacle(const PodSpec& spec, const SchedulerConfig& config) {
-  const auto* profile = config.find(spec.scheduler_name);
+std::string scheduling_obstacle(const PodSpec& spec, const Cluster& cluster, const SchedulerConfig& config) {
+  const auto* profile = scheduler::find_profile(spec, cluster, config);
   if (profile == nullptr) {
     return fmt::format("its pods go to the scheduler {}; if that is a kube-scheduler profile, pass --scheduler-config",
                        quote(spec.scheduler_name.text()));
   }
   if (!profile->unmodelled.empty())
     return fmt::format("its scheduler uses {}, which is not modelled", profile->unmodelled);
-  return spec.has_device_claims ? "its pods claim devices (spec.resourceClaims), which are not modelled" : "";
+  if (spec.has_device_claims) return "its pods claim devices (spec.resourceClaims), which are not modelled";
+  return profile->is_hami ? scheduler::hami_obstacle(spec, cluster) : "";
 }
 
 void Run::note_unknown(std::string reason) {
   if (!reason.empty() && std::ranges::count(unknowns, reason) == 0) unknowns.push_back(std::move(reason));
+}
+
+bool Run::note_kubelet_refusal(const Cluster& cluster, PodId pod) {
+  const auto node = cluster.pod(pod).node;
+  auto refusal = shared_slot_refusal(cluster, cluster.shape_of(pod).gpu_pod, node);
+  const auto own = std::ranges::find(templates, cluster.shape_of(pod).spec, &ResolvedTemplate::spec);
+  if (!refusal || own == templates.end()) return false;
+  const auto is_it = [&](const Value& submitted) { return submitted.same_node(own->submitted); };
+  if (std::ranges::none_of(turned_away, is_it)) turned_away.push_back(own->submitted);
+  if (lasting_refusals.empty()) lasting_refusals.push_back(std::move(*refusal));
+  refusals = lasting_refusals;
+  return true;
 }
 
 void PodCreator::refuse(std::vector<Refusal> refusals) {
@@ -135,7 +150,9 @@ ResolvedTemplate& PodCreator::resolve(const PodRequest& request, const std::stri
   }
   auto admitted = admit_pod(pod_of(request, name, m_cluster.nodes()), m_cluster, m_settings);
   auto decoded = std::make_shared<const PodSpec>(PodSpec::decode(admitted.object));
-  return m_run.templates.emplace_back(ResolvedTemplate{request.pod, std::move(admitted), std::move(decoded)});
+  auto unmodelled = scheduling_obstacle(*decoded, m_cluster, m_settings.scheduler);
+  return m_run.templates.emplace_back(
+      ResolvedTemplate{request.pod, std::move(admitted), std::move(decoded), std::move(unmodelled)});
 }
 
 std::string PodCreator::obstacle(const ResolvedTemplate& resolved, const Pod& pod) const {
@@ -165,7 +182,7 @@ std::string PodCreator::obstacle(const ResolvedTemplate& resolved, const Pod& po
     if (!is_known && !is_absent && m_cluster.may_hide(needed))
       return fmt::format("its pods use claims, and the snapshot holds no {}", needed);
   }
-  return scheduling_obstacle(*resolved.spec, m_settings.scheduler);
+  return resolved.scheduling_obstacle;
 }
 
 std::optional<PodId> PodCreator::create_pod(const PodRequest& request, std::int64_t now) {
@@ -173,6 +190,8 @@ std::optional<PodId> PodCreator::create_pod(const PodRequest& request, std::int6
     m_run.is_truncated = true;
     return std::nullopt;
   }
+  const auto is_it = [&](const Value& submitted) { return submitted.same_node(request.pod); };
+  if (std::ranges::any_of(m_run.turned_away, is_it)) return std::nullopt;
   const Symbol namespace_name(request.pod["metadata"]["namespace"].text());
   for (const auto& entry : request.claims) {
     const bool exists =
@@ -192,6 +211,7 @@ std::optional<PodId> PodCreator::create_pod(const PodRequest& request, std::int6
 
   const auto usage = QuotaUsage::of_pod(namespace_name, spec);
   auto refusals = resolved.admitted.refusals;
+  if (auto denial = admission::hami_quota_denial(m_cluster, tree)) refusals.push_back(std::move(*denial));
   for (auto& refusal : check_quotas(m_cluster, usage, tree.with({"metadata", "name"}, Value::string(pod.name))))
     refusals.push_back(std::move(refusal));
   pod.node = m_cluster.nodes().find(Symbol(tree["spec"]["nodeName"].text()));

@@ -17,6 +17,7 @@ struct ResolvedTemplate {
   Value submitted;
   Admitted admitted;
   std::shared_ptr<const PodSpec> spec;
+  std::string scheduling_obstacle = {};
   std::optional<ShapeId> shape = {};  ///< Of its pods that have no labels of their own.
 };
 
@@ -28,6 +29,9 @@ struct Run {
   std::vector<PodId> made = {};
   std::vector<Value> owed_claims = {};  ///< Of ephemeral volumes, not yet admitted.
   std::vector<Refusal> refusals = {};   ///< Of the controller's latest try.
+  /// The templates whose pods a kubelet has failed, and why. A real controller makes such pods again without end.
+  std::vector<Value> turned_away = {};
+  std::vector<Refusal> lasting_refusals = {};
   std::vector<std::string> unknowns = {};
   std::string autoscaler_doubt = {};
   std::vector<std::pair<Symbol, std::int64_t>> scores = {};
@@ -42,6 +46,8 @@ struct Run {
   bool is_truncated = false;  ///< It wants more than `k_most_pods`.
 
   void note_unknown(std::string reason);
+  /// Whether the kubelet fails this pod of the run, which has just got its node. No more like it are made then.
+  bool note_kubelet_refusal(const Cluster& cluster, PodId pod);
 };
 
 /// The API server's side of one controller's requests.
@@ -80,6 +86,6 @@ autoscaler::Context autoscaler_context(Cluster& cluster, const SimulationSetting
 std::string queueing_obstacle(const Value& object);
 
 /// Why a pod with this spec is placed by something that is not modelled; empty if it is not.
-std::string scheduling_obstacle(const PodSpec& spec, const SchedulerConfig& config);
+std::string scheduling_obstacle(const PodSpec& spec, const Cluster& cluster, const SchedulerConfig& config);
 
 }  // namespace podfit

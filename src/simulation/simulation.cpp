@@ -62,7 +62,8 @@ Simulation::Simulation(Cluster& cluster, Scheduler& scheduler, const SimulationS
       m_terminating.emplace(cluster.full_name(id), id);
     } else if (!pod.is_unplaced()) {
       if (pod.phase == Pod::Phase::Pending) m_starting.push_back(id);
-    } else if (cluster.nodes().size() > 0 && scheduling_obstacle(cluster.spec_of(id), settings.scheduler).empty()) {
+    } else if (cluster.nodes().size() > 0 &&
+               scheduling_obstacle(cluster.spec_of(id), cluster, settings.scheduler).empty()) {
       // One that the scheduler has turned down stays put until something changes.
       const bool has_failed = !pod.reported.empty() && pod.nominated == k_no_node;
       has_failed ? m_queue.add_unschedulable(id) : m_queue.add(id);
@@ -134,7 +135,7 @@ void Simulation::add_node(const Node& node, NodeId like) {
 
 void Simulation::retry(std::span<const PodId> pods) {
   for (const auto pod : pods) {
-    if (scheduling_obstacle(m_cluster.spec_of(pod), m_settings.scheduler).empty()) m_queue.add(pod);
+    if (scheduling_obstacle(m_cluster.spec_of(pod), m_cluster, m_settings.scheduler).empty()) m_queue.add(pod);
   }
 }
 
@@ -185,6 +186,11 @@ void Simulation::settle() {
       const auto pod = m_starting.front();
       m_starting.pop_front();
       if (!m_cluster.pod(pod).is_active() || !has_kubelet(pod)) continue;
+      if (const auto slot = slot_of(pod);
+          slot != k_no_slot && m_cluster.shape_of(pod).gpu_pod && writable(slot).note_kubelet_refusal(m_cluster, pod)) {
+        finish_terminating(pod);
+        continue;
+      }
       m_cluster.update_pod(pod, [](Pod& changed) { changed.phase = Pod::Phase::Ready; });
       wake(pod, false);
     } else {
@@ -197,7 +203,7 @@ bool Simulation::sync(std::size_t slot) {
   if (m_finished.contains(slot)) return false;
   Control control(*this, slot);
   auto& run = writable(slot);
-  run.refusals.clear();
+  run.refusals = run.lasting_refusals;
   const auto owed = run.owed_claims.size();
   control.creator.create_owed_claims();
   if (run.owed_claims.size() < owed) m_queue.retry_all();
@@ -316,14 +322,14 @@ void Simulation::replace_victim(PodId victim) {
   const auto now = ++m_clock;
   charge_quotas(m_cluster, QuotaUsage::of_pod(shape.namespace_name, *shape.spec));
   const auto name = shape.owner_kind == "StatefulSet" ? old.name : shape.owner_name.str() + '-' + name_suffix(victim);
-  admit_to_queue(m_replacements[victim] =
-                     m_cluster.add_pod({.name = name,
-                                        .shape = old.shape,
-                                        .pinned_to = old.pinned_to,
-                                        .elsewhere = !scheduling_obstacle(*shape.spec, m_settings.scheduler).empty(),
-                                        .created = now,
-                                        .started = now,
-                                        .claims = old.claims}));
+  admit_to_queue(m_replacements[victim] = m_cluster.add_pod(
+                     {.name = name,
+                      .shape = old.shape,
+                      .pinned_to = old.pinned_to,
+                      .elsewhere = !scheduling_obstacle(*shape.spec, m_cluster, m_settings.scheduler).empty(),
+                      .created = now,
+                      .started = now,
+                      .claims = old.claims}));
 }
 
 void Simulation::terminate(PodId pod) {

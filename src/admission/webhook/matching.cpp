@@ -5,6 +5,7 @@
 #include "admission/webhook/gatekeeper.hpp"
 #include "admission/webhook/mesh.hpp"
 #include "base/text.hpp"
+#include "model/hami_cluster.hpp"
 #include "model/kinds.hpp"
 #include "model/plural.hpp"
 
@@ -65,8 +66,8 @@ bool is_modelled_webhook(std::string_view name, const Cluster& cluster) {
   }
   if (name == "validation.gatekeeper.sh") return shows_gatekeeper_constraints(cluster);
   if (name == "mutation.gatekeeper.sh") return shows_gatekeeper_mutators(cluster);
-  return name.ends_with(k_istio_webhook) || name == k_linkerd_webhook || has(".kserve-webhook-server.") ||
-         name.ends_with("webhook.serving.knative.dev");
+  return name.ends_with(k_istio_webhook) || name == k_linkerd_webhook || name == hami::k_webhook ||
+         has(".kserve-webhook-server.") || name.ends_with("webhook.serving.knative.dev");
 }
 
 }  // namespace podfit::admission

@@ -42,7 +42,7 @@ void Case::explain_pending(PodId id) {
   const auto& pod = m_cluster.pod(id);
   const auto attribution = attribution_of(id);
   const auto reported = scheduler_sentence(pod.reported.text());
-  auto blind = scheduling_obstacle(m_cluster.spec_of(id), m_inquest.settings.scheduler);
+  auto blind = scheduling_obstacle(m_cluster.spec_of(id), m_cluster, m_inquest.settings.scheduler);
   if (m_cluster.nodes().size() == 0 || pod.elsewhere) blind = "podfit cannot see the nodes";
   const auto traced = without_controllers_part(attribution.pod, text_of(m_cluster, id));
   const auto own = blind.empty() ? diagnose(id, traced) : Diagnosis();

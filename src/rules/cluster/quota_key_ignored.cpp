@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/text.hpp"
+#include "model/hami.hpp"
 #include "rules/cluster/table.hpp"
 #include "rules/neighbours.hpp"
 
@@ -31,7 +32,7 @@ bool shows_hami(const Node& node) {
     return label.first.text().find("hami.io/") != std::string_view::npos ||
            (label.first == "gpu" && label.second == "on");
   };
-  return std::ranges::any_of(node.labels.entries(), is_mark) ||
+  return hami::is_registered(node) || std::ranges::any_of(node.labels.entries(), is_mark) ||
          std::ranges::any_of(node.allocatable,
                              [](const Amount& each) { return is_hami_resource(each.resource.text()); });
 }

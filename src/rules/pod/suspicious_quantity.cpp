@@ -4,6 +4,7 @@
 
 #include "analysis/proposal.hpp"
 #include "base/text.hpp"
+#include "model/hami_cluster.hpp"
 #include "rules/pod/containers.hpp"
 #include "rules/pod/table.hpp"
 
@@ -75,11 +76,31 @@ void check_holder(const Subject& subject, const Value& admitted, const Path& pat
   }
 }
 
+void check_card_memory(const Subject& subject, const WrittenContainer& container, std::vector<Advice>& found) {
+  const hami::Request request{value_at(subject.manifest(), container.path)};
+  const auto slip = hami::unit_slip(request);
+  if (slip.empty()) return;
+  const auto& value = request.written(hami::k_memory);
+  const auto meant = std::to_string(std::max<std::int64_t>(quantity_of(value).value() / k_mebibyte, 1));
+  std::vector<Edit> edits;
+  for (const std::string side : {"requests", "limits"}) {
+    if (request.container["resources"][side][hami::k_memory])
+      edits.push_back(proposals::set(container.path / Path{"resources", side, std::string(hami::k_memory)}, meant));
+  }
+  found.push_back({.message = fmt::format("in {}, {}", named(container), slip),
+                   .labels = {{value.span(), "takes no unit"}},
+                   .key = fmt::format("{}/{}", request.container["name"].text(), hami::k_memory),
+                   .cure = Cure{fmt::format("write {} for {}", meant, value.text()),
+                                "that is a guess at what was meant", std::move(edits)}});
+}
+
 std::vector<Advice> check_suspicious_quantity(const Subject& subject) {
   std::vector<Advice> found;
   check_holder(subject, subject.pod()["spec"], subject.pod_spec_path, "the pod's resources", found);
-  for (const auto& container : subject.containers)
+  for (const auto& container : subject.containers) {
     check_holder(subject, container.admitted, container.path, named(container), found);
+    check_card_memory(subject, container, found);
+  }
   return found;
 }
 
@@ -92,7 +113,8 @@ const Rule k_suspicious_quantity{
     .harm =
         "Kubernetes accepts `memory: 256m` as a quarter of a byte, `memory: 512` as 512 bytes and `cpu: 500` as 500 "
         "cores. Such a request reserves nothing or fits no node, and under such a memory limit the container cannot "
-        "start. A hundred cores or more are believed if a node has them, or if the container has the memory to match.",
+        "start. A hundred cores or more are believed if a node has them, or if the container has the memory to match. "
+        "HAMi's `nvidia.com/gpumem` counts MiB, and takes no unit.",
     .cure = "Write memory and storage in `Mi` or `Gi`, and thousandths of a core with `m`.",
     .example = R"(apiVersion: v1
 kind: Pod
