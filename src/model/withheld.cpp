@@ -1,5 +1,6 @@
 #include "model/withheld.hpp"
 
+#include <fmt/core.h>
 #include <openssl/hmac.h>
 
 #include <algorithm>
@@ -12,6 +13,7 @@
 #include "model/apply.hpp"
 #include "model/operator_settings.hpp"
 #include "model/policy_secrets.hpp"
+#include "model/vllm.hpp"
 
 namespace podfit {
 namespace {
@@ -20,6 +22,21 @@ constexpr std::string_view k_digest_prefix = "withheld:";
 constexpr std::string_view k_hex_digits = "0123456789abcdef";
 constexpr std::size_t k_digest_bytes = 16;
 constexpr std::size_t k_digest_size = k_digest_prefix.size() + (2 * k_digest_bytes);
+
+/// Follows the digest of each word of a container that runs vLLM, and is followed by its share of the card.
+constexpr std::string_view k_vllm_note = " --gpu-memory-utilization=";
+
+constexpr std::string_view k_gpu_annotations[] = {
+    "ALIYUN_COM_GPU_MEM_IDX",         "gpu-fraction",
+    "gpu-fraction-num-devices",       "gpu-memory",
+    "hami.io/device-cordon",          "hami.io/gpu-scheduler-policy",
+    "hami.io/node-nvidia-register",   "hami.io/node-scheduler-policy",
+    "hami.io/vgpu-devices-allocated", "nvidia.com/nouse-gputype",
+    "nvidia.com/nouse-gpuuuid",       "nvidia.com/numa-bind",
+    "nvidia.com/use-gputype",         "nvidia.com/use-gpuuuid",
+    "nvidia.com/vgpu-mode",           "volcano.sh/node-vgpu-register",
+    "volcano.sh/vgpu-ids-new",
+};
 
 constexpr std::string_view k_modelled_annotations[] = {
     "argocd.argoproj.io/hook",
@@ -147,7 +164,8 @@ Value with_each_member(const Value& object, const Change& change) {
 struct Walk {
   std::function<Value(const Value&)> replace;
   std::function<void(const Value&)> on_whole = {};  ///< For a text that is withheld in parts.
-  Value scrubs_for = {};                            ///< The whole object, if its messages are to be scrubbed.
+  bool is_for_old_snapshots = false;  ///< It also visits the GPU settings, which earlier releases withheld.
+  Value scrubs_for = {};              ///< The whole object, if its messages are to be scrubbed.
 
   Value tree(const Value& value, std::string_view its_key = {}) const {
     if (has_credentials(value.text())) return replace(value);
@@ -167,6 +185,7 @@ struct Walk {
     if (key == "data" && holder["kind"].text() == "ConfigMap" && value.is_object()) return config_data(holder, value);
     // What a policy asks of objects is a pattern, and holds nobody's value.
     if (holder_key == "rules" && is_among(key, {"exclude", "match", "preconditions", "validate"})) return value;
+    if (scrubs_for && value.is_array() && is_among(key, {"args", "command"})) return words(holder, value);
     if (is_secret_throughout(holder, holder_key, key)) return leaves(value);
     if (key == "expression" && is_among(holder_key, {"applyConfiguration", "jsonPatch"}))
       return in_parts(value, secret_literals(value.text()));
@@ -203,12 +222,22 @@ struct Walk {
     return value.text().empty() || value.type() == Value::Type::Boolean ? value : replace(value);
   }
 
+  /// The note is on every word, since any of them may be restored and lose it.
+  Value words(const Value& container, const Value& list) const {
+    const auto share = gpu::vllm_share_of(container);
+    return with_each_item(leaves(list), [&](const Value& word) {
+      if (!share || word.text().size() != k_digest_size || !is_withheld(word.text())) return word;
+      return word.with_scalar(Value::Type::String, fmt::format("{}{}{}", word.text(), k_vllm_note, *share));
+    });
+  }
+
   /// A list of names and values. Custom resources also have maps, and lists of `NAME=value`.
   Value named_values(const Value& list) const {
     if (!list.is_array()) return leaves(list);
     return with_each_item(list, [&](const Value& item) {
       if (!item.is_object()) return leaves(item);
       if (item["name"].text() == "ENABLE_NATIVE_SIDECARS") return item;
+      if (item["name"].text() == "CUDA_DISABLE_CONTROL" && !is_for_old_snapshots) return item;
       return with_each_member(item, [&](std::string_view key, const Value& each) {
         return is_among(without_anchor(key), {"name", "valueFrom"}) ? each : leaves(each);
       });
@@ -244,6 +273,7 @@ struct Walk {
   Value annotations(const Value& map) const {
     return with_each_member(map, [&](std::string_view key, const Value& each) {
       if (key == k_last_applied) return last_applied(each);
+      if (is_for_old_snapshots && std::ranges::count(k_gpu_annotations, key) > 0) return leaves(each);
       return is_modelled_annotation(key) && !has_credentials(each.text()) ? each : leaves(each);
     });
   }
@@ -284,6 +314,8 @@ std::vector<Value> secret_values(const Value& object) {
 }
 
 bool is_withheld(std::string_view text) {
+  if (text.size() > k_digest_size && text.substr(k_digest_size).starts_with(k_vllm_note))
+    text = text.substr(0, k_digest_size);
   return text.size() == k_digest_size && text.starts_with(k_digest_prefix) &&
          text.find_first_not_of(k_hex_digits, k_digest_prefix.size()) == std::string_view::npos;
 }
@@ -306,7 +338,7 @@ std::string without_digests(std::string_view text) {
 
 bool is_modelled_annotation(std::string_view key) {
   if (key.ends_with("linkerd.io/proxy-additional-env")) return false;
-  return std::ranges::count(k_modelled_annotations, key) > 0 ||
+  return std::ranges::count(k_modelled_annotations, key) > 0 || std::ranges::count(k_gpu_annotations, key) > 0 ||
          std::ranges::any_of(k_modelled_prefixes, [&](std::string_view prefix) { return key.starts_with(prefix); });
 }
 
@@ -326,8 +358,11 @@ std::string digest_of(const Value& value, std::string_view salt) {
 }
 
 void KnownValues::learn(const Value& object, std::string_view salt) {
-  for (const auto& value : secret_values(object))
+  const auto note = [&](const Value& value) {
     m_by_digest.try_emplace(digest_of(value, salt), Value::scalar(value.type(), value.str()));
+    return value;
+  };
+  Walk{.replace = note, .on_whole = note, .is_for_old_snapshots = true}.tree(object);
 }
 
 std::string KnownValues::restore(std::string json) const {
@@ -337,11 +372,11 @@ std::string KnownValues::restore(std::string json) const {
     at = find_digest(json, at + k_digest_size);
   if (at == std::string::npos) return json;
   const auto known = [&](const Value& value) {
-    const auto found = m_by_digest.find(value.text());
+    const auto found = m_by_digest.find(is_withheld(value.text()) ? value.text().substr(0, k_digest_size) : "");
     return found != m_by_digest.end() ? found->second : value;
   };
   const auto object = parse_json(json);
-  return object ? to_json(Walk{.replace = known}.tree(*object)) : json;
+  return object ? to_json(Walk{.replace = known, .is_for_old_snapshots = true}.tree(*object)) : json;
 }
 
 }  // namespace podfit

@@ -15,7 +15,8 @@ namespace podfit {
 inline constexpr std::string_view k_mask = "<withheld>";
 
 /// The object with each value that may be secret replaced by `stand_in(value)`. Keys, and the length of lists, stay.
-/// Empty strings, booleans and nulls stay too. The messages of its status are `scrubbed`.
+/// Empty strings, booleans and nulls stay too. A digest of a word that starts vLLM is followed by its share of the
+/// card. The messages of its status are `scrubbed`.
 Value withhold(const Value& object, const std::function<std::string(const Value&)>& stand_in);
 
 /// For reports: with `<withheld>` for each of those values.

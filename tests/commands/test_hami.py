@@ -2,8 +2,21 @@
 
 import json
 
-from support import GPU, CommandTest, basics, bound, deployment, job, live_deployment, make, namespace, node, pod, quota
-from support import stateful_set
+from support import (
+    GPU,
+    CommandTest,
+    basics,
+    bound,
+    deployment,
+    job,
+    live_deployment,
+    make,
+    namespace,
+    node,
+    pod,
+    quota,
+    stateful_set,
+)
 
 MEMORY, PERCENTAGE, CORES = "nvidia.com/gpumem", "nvidia.com/gpumem-percentage", "nvidia.com/gpucores"
 REGISTER = "hami.io/node-nvidia-register"

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "analysis/gpu/vllm.hpp"
 #include "model/kinds.hpp"
 #include "model/owners.hpp"
+#include "model/vllm.hpp"
 
 namespace podfit::gpu {
 

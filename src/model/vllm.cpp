@@ -1,4 +1,4 @@
-#include "analysis/gpu/vllm.hpp"
+#include "model/vllm.hpp"
 
 #include <algorithm>
 #include <charconv>
