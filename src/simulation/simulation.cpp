@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "admission/custom_fields.hpp"
+#include "model/kinds.hpp"
 #include "simulation/change.hpp"
 #include "workload/custom/argo_template.hpp"
 #include "workload/custom/operators.hpp"
