@@ -8,6 +8,7 @@
 #include <functional>
 
 #include "base/text.hpp"
+#include "document/json.hpp"
 #include "model/kinds.hpp"
 
 namespace podfit {
@@ -118,9 +119,11 @@ Invalidity check_custom_fields(const Value& object) {
 std::string unusable_count(const Value& object) {
   std::string reason;
   visit_custom_fields(object, [&](const std::string& path, const Value& value, std::string_view type) {
-    const auto count = value.integer_or(-1);
-    if (reason.empty() && type == "integer" && (count < 0 || count > INT32_MAX))
-      reason = fmt::format("its {} is {}, which podfit cannot take for a count", path, value.text());
+    const auto text = value.text();
+    const bool is_share = value.is_string() && text.ends_with('%');
+    const auto count = is_share ? parse_integer(text.substr(0, text.size() - 1)).value_or(-1) : value.integer_or(-1);
+    if (reason.empty() && type.starts_with("integer") && (count < 0 || count > INT32_MAX))
+      reason = fmt::format("its {} is {}, which podfit cannot take for a count", path, to_json(value));
   });
   return reason;
 }

@@ -31,10 +31,12 @@ std::size_t end_of_literal(std::string_view text, std::size_t opening) {
 
 /// The end of the path whose key is at `key`, with the letter that closes it. Nowhere if no path follows the key.
 std::size_t end_of_path(std::string_view patch, std::size_t key) {
+  constexpr std::size_t k_longest_variable = 200;
   auto at = patch.find_first_not_of("\"': ", key + std::string_view("path").size());
   if (at == k_nowhere || !patch.substr(at).starts_with("/spec/")) return k_nowhere;
   while (at < patch.size() && std::string_view(" \"',}\r\n").find(patch[at]) == k_nowhere) {
-    const auto closing = patch.substr(at).starts_with("{{") ? patch.find("}}", at) : k_nowhere;
+    const auto closing =
+        patch.substr(at).starts_with("{{") ? patch.substr(0, at + k_longest_variable).find("}}", at) : k_nowhere;
     at = closing == k_nowhere ? at + 1 : closing + 2;
   }
   return std::min(at + 1, patch.size());

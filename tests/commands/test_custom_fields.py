@@ -45,6 +45,7 @@ class CustomFields(CommandTest):
     def test_a_negative_count_does_not_run(self):
         manifests = [rollout(replicas=-1), leader_worker_set(size=-2), job_set(replicated(replicas=-1))]
         self.assertEqual(self.verdicts(*manifests), ["rejected", "unknown", "unknown"])
+        self.assertEqual(self.verdicts(rollout({"canary": {"maxSurge": "3"}})), ["unknown"])
 
     def test_a_pytorch_job_needs_a_label_for_a_name_and_its_masters_count(self):
         dotted, uncounted = pytorch_job(), pytorch_job()
