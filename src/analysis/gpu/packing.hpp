@@ -30,7 +30,7 @@ struct Packing {
   Assignment worst = {};  ///< Its fullest card is as full as any can be.
 };
 
-/// Steps of search, each about one look at a card. They take some ten milliseconds.
+/// Steps of search, each about one look at a card.
 inline constexpr std::int64_t k_packing_budget = 4'000'000;
 
 /// Exact, or `Unknown` once `budget` is spent. A twentieth as much again goes into making `best` more even.
