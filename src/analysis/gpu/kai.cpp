@@ -1,8 +1,8 @@
 #include "analysis/gpu/kai.hpp"
 
 #include "analysis/gpu/slots.hpp"
-#include "analysis/gpu/vllm.hpp"
 #include "base/text.hpp"
+#include "model/vllm.hpp"
 
 namespace podfit::gpu {
 namespace {

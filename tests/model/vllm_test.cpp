@@ -1,6 +1,7 @@
+#include "model/vllm.hpp"
+
 #include <gtest/gtest.h>
 
-#include "analysis/gpu/vllm.hpp"
 #include "support/yaml_value.hpp"
 
 namespace podfit::gpu {
