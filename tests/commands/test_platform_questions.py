@@ -58,7 +58,15 @@ class Wording(CustomTest):
     def test_a_live_job_set_must_be_made_again(self):
         pod = owned(bound(make("v1", "Pod", "set-work-0-0", "default", spec=pod_spec()), None), "Job", "set-work-0")
         cluster = [node(taints=[taint("ml")]), job_set(replicated(replicas=1, pods=1)), pod]
-        self.assertIn("deleted and created again", self.ask(cluster, "why")["findings"][0]["help"])
+        (finding,) = self.ask(cluster, "why")["findings"]
+        self.assertIn("deleted and created again", finding["help"])
+        self.assertNotIn("kubectl patch", str(finding["fixes"]))
+
+    def test_why_passes_on_an_autoscalers_doubt(self):
+        cluster = [node("gk3-prod-pool-1-1a2b-x"), *live_deployment(deployment(cpu="8"), [None])]
+        answer = self.ask(cluster, "why")
+        self.assertEqual(answer["workloads"][0]["verdict"], "unknown")
+        self.assertIn("GKE Autopilot might add one", answer["findings"][0]["message"])
 
     def test_an_outage_names_the_kind_that_waits_for_its_pod(self):
         prefix = "training.kubeflow.org/"

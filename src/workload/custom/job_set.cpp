@@ -127,6 +127,10 @@ Expansion expand_job_set(const Applied& applied) {
       const auto live = applied.cluster.objects().find("Job", applied.namespace_name().text(), name);
       if (!applied.old && controller_of(live)["kind"].text() == k_job_set) keep_live_job(live, part, objections);
       const bool is_live = live || !applied.cluster.pods_owned_by(applied.namespace_name(), "Job", name).empty();
+      // A Job that the snapshot lacks has the template that its JobSet was started with.
+      if (const auto& before = applied.old["spec"]["replicatedJobs"].at(place);
+          is_started && !live && before["name"] == replicated["name"])
+        part.object = part.object.with({"spec", "template"}, template_of(job_of_set(applied, before, index)));
       const bool has_its_turn = is_started ? !is_earlier && !waits_for_completion(replicated, {}) : !is_earlier;
       if (is_finished || !(is_live || has_its_turn))
         part.controller = job({applied.cluster, part.object.with({"spec", "suspend"}, Value::boolean(true)), {}});
