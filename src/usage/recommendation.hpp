@@ -15,7 +15,7 @@ struct Recommendation {
   std::int64_t peers = 0;  ///< The pods that it rests on, itself included; 1 if it stands alone.
 };
 
-/// What each should declare. It uses ratios only, so that it does not depend on the unit. docs/usage.md has the
+/// What each should declare. It uses ratios only, so that it does not depend on the unit. docs/gpu-sizing.md has the
 /// method and its backtest.
 std::vector<Recommendation> recommend(std::span<const Witness> witnesses);
 
