@@ -24,9 +24,10 @@ LAYERS = [
     "remedy",
     "report",
     "source",
+    "loadtest",
     "cli",
 ]
-MAY_DO_IO = {"source", "cli"}
+MAY_DO_IO = {"source", "loadtest", "cli"}
 IO_HEADERS = {"cstdio", "fcntl.h", "filesystem", "fstream", "iostream", "unistd.h"}
 INCLUDE = re.compile(r'\s*#\s*include\s*(?:"(?P<folder>[^"/]+)/|<(?P<system>[^>]+)>)')
 

@@ -15,6 +15,15 @@ inline constexpr int k_passed = 0;
 inline constexpr int k_findings = 1;
 inline constexpr int k_failed = 2;
 
+struct GuardrailOptions {
+  std::string out;
+  bool overwrite = false;
+  std::vector<std::string> only;
+  bool enforce = false;
+  bool as_rule_file = false;            ///< The alerts are a plain rule file, and no PrometheusRule.
+  std::vector<std::string> rule_files;  ///< Existing alert rules to audit.
+};
+
 /// The flags of every command.
 struct Options {
   std::vector<std::string> paths;
@@ -39,6 +48,7 @@ struct Options {
   std::optional<double> max_utilization;
 
   UsageOptions usage;
+  GuardrailOptions guardrails;
   std::string top;  ///< Saved `kubectl top nodes` output.
   std::vector<std::string> nodes;
   std::vector<std::string> zones;
