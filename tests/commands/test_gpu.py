@@ -131,6 +131,18 @@ class Ledger(GpuTest):
         self.assertEqual((list(report.nodes), radius), (["g1"], [("a", 2, 2, True), ("b", 1, 2, False)]))
         self.assertIn("every replica is here: Deployment default/a\n", report.text)
 
+    def test_hami_has_a_recorded_assignment_and_quota_keys_of_its_own(self):
+        host = node("g1", offers={GPU: "20"})
+        cards = "".join(f"GPU-{name},10,16384,100,NVIDIA-T4,0,true:" for name in "ab")
+        host["metadata"]["annotations"] = {"hami.io/node-nvidia-register": cards}
+        pods = [bound(pod(name, gpus=1), "g1") for name in ("one", "two")]
+        for each in pods:
+            container_of(each)["resources"]["limits"]["nvidia.com/gpumem"] = "7168"
+            each["metadata"]["annotations"] = {"hami.io/vgpu-devices-allocated": "GPU-b,NVIDIA,7168,0:;"}
+        report = self.gpu([host, *pods, quota({"limits.nvidia.com/gpumem": "20000"})])
+        self.assertEqual((report.nodes["g1"]["assignment"], report.rules), ("recorded", ["gpu-headroom"]))
+        self.assertIn("card GPU-b of g1 has 88%", report.text)
+
     def test_a_scheme_that_is_not_modelled_is_said(self):
         cluster = [node("g1", offers={"amd.com/gpu": "1"}), bound(pod(), "g1")]
         report = self.gpu(cluster, "--fail-on-unknown")
