@@ -27,7 +27,7 @@ struct TextFormat {
 
 /// The first that recognises a file reads it, and tables come last.
 constexpr TextFormat k_text_formats[] = {{is_saved_answers, read_saved_answers}};
-constexpr TableFormat k_table_formats[] = {{is_nvidia_smi_csv, read_nvidia_smi_csv}, {is_plain_csv, read_plain_csv}};
+constexpr TableFormat k_table_formats[] = {{is_plain_csv, read_plain_csv}, {is_nvidia_smi_csv, read_nvidia_smi_csv}};
 
 Result<std::string> read_all(InputFile& file) {
   std::string text;

@@ -53,7 +53,7 @@ class SmiReader {
     auto text = cell(column);
     if (text.empty()) return std::nullopt;
     const auto& title = m_table->header()[*column];
-    if (title.ends_with(']') && !title.ends_with(fmt::format("[{}]", unit)))
+    if (title.ends_with(']') && !lowercase(title).ends_with(fmt::format("[{}]", lowercase(unit))))
       return m_table->fault(*column, fmt::format("is not in {}, as nvidia-smi writes it", unit));
     if (text.ends_with(unit)) text.resize(text.size() - unit.size());
     const auto number = cells::to_number(trim(text), m_table->separator());
