@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <iterator>
 #include <map>
 #include <set>
@@ -114,7 +115,7 @@ struct ContainerQuery {
 };
 
 void keep_oom_kills(usage::ContainerUse& use, double count) {
-  use.oom_kills = std::max(use.oom_kills.value_or(0), static_cast<std::int64_t>(std::min(count, 1e9) + 0.5));
+  use.oom_kills = std::max(use.oom_kills.value_or(0), std::int64_t{std::llround(std::min(count, 1e9))});
 }
 
 constexpr ContainerQuery k_container_queries[] = {
