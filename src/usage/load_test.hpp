@@ -30,6 +30,8 @@ struct LoadStep {
   std::optional<std::int64_t> peak_memory = {};
   std::optional<double> utilization = {};  ///< The mean, from 0 to 1.
   std::optional<double> share_throttled = {};
+  bool is_memory_stale = false;  ///< It was too short for its source, so the peak may have been missed.
+  bool is_fatal = false;         ///< The server did not answer again after it.
 };
 
 struct LoadTarget {
@@ -38,15 +40,20 @@ struct LoadTarget {
   std::string namespace_name = {};
   std::string workload = {};
   std::optional<std::int64_t> declared = {};
+  bool is_command = false;  ///< Each step is then one request, with no latency.
 };
 
 /// What a load test measured. It is a stored format.
 struct LoadTest {
+  static constexpr std::string_view k_kind = "PodfitLoadTest";
+  /// `Errors`: a step broke, and heavier ones were left out. `Limit`: the time or the requests ran out.
   enum class End : std::uint8_t { Finished, Errors, Limit, Interrupted };
 
   std::vector<LoadTarget> targets;
   std::vector<LoadStep> steps;  ///< In the order that they ran.
   End end = End::Finished;
+  std::optional<double> max_p99;
+  double max_error_share = 0.01;  ///< A step with more errors broke.
 
   std::string memory_source;  ///< Empty if memory was not measured.
   std::string card;
