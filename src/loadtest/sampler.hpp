@@ -17,7 +17,7 @@ struct CardReading {
   std::optional<std::int64_t> total = {};  ///< The bytes that processes can have.
   std::optional<std::int64_t> used = {};
   std::optional<double> utilization = {};  ///< From 0 to 1.
-  std::optional<bool> is_throttled = {};   ///< By heat or power, and not by being idle.
+  std::optional<bool> is_throttled = {};   ///< By heat or a power fault, and not by being idle or at its power cap.
 };
 
 /// The flags that say where readings come from.

@@ -26,6 +26,10 @@ Result<UsageReading> read_plain_csv(CsvTable& table);
 bool is_nvidia_smi_csv(const CsvTable& table);
 Result<UsageReading> read_nvidia_smi_csv(CsvTable& table);
 
+/// The row's cell in `unit`, which it may end with. Nothing if there is no such column, or no value.
+Result<std::optional<double>> nvidia_smi_amount(const CsvTable& table, std::optional<std::size_t> column,
+                                                std::string_view unit);
+
 /// Each of these takes the whole text.
 bool is_saved_answers(std::string_view text);
 Result<UsageReading> read_saved_answers(const std::string& name, std::string_view text);

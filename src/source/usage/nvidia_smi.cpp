@@ -47,21 +47,6 @@ class SmiReader {
     return column && !cells::is_missing(m_table->cells()[*column]) ? std::string(m_table->cells()[*column]) : "";
   }
 
-  /// In `unit`, which the cell may end with.
-  Result<std::optional<double>> amount(SmiColumn column, std::string_view unit) const {
-    constexpr double k_most_amount = 1e9;
-    auto text = cell(column);
-    if (text.empty()) return std::nullopt;
-    const auto& title = m_table->header()[*column];
-    if (title.ends_with(']') && !lowercase(title).ends_with(fmt::format("[{}]", lowercase(unit))))
-      return m_table->fault(*column, fmt::format("is not in {}, as nvidia-smi writes it", unit));
-    if (text.ends_with(unit)) text.resize(text.size() - unit.size());
-    const auto number = cells::to_number(trim(text), m_table->separator());
-    if (!number) return m_table->fault(*column, number.error().message);
-    if (*number < 0 || *number > k_most_amount) return m_table->fault(*column, "is out of range");
-    return *number;
-  }
-
   /// Moves to a new round if this row starts one.
   Result<> place_row(const std::string& subject) {
     const bool is_new = m_in_round.empty() || m_in_round.contains(subject);
@@ -94,7 +79,7 @@ class SmiReader {
     auto& card = m_cards.try_emplace(id, usage::CardUse{.id = id}).first->second;
     card.index = parse_integer(cell(m_index));
     card.product = cell(m_product);
-    const auto used = amount(m_used, "MiB");
+    const auto used = nvidia_smi_amount(*m_table, m_used, "MiB");
     if (!used) return fail(used.error());
     if (!*used) ++m_unmeasured;
     if (m_is_of_processes) {
@@ -102,12 +87,12 @@ class SmiReader {
       return {};
     }
     if (*used) card.memory.push_back({m_time, **used * k_mebibyte});
-    const auto total = amount(m_total, "MiB");
+    const auto total = nvidia_smi_amount(*m_table, m_total, "MiB");
     if (!total) return fail(total.error());
     if (*total > 0) card.total = **total * k_mebibyte;
     for (const auto& [column, series] :
          {std::pair(m_compute, &card.compute), std::pair(m_bandwidth, &card.bandwidth)}) {
-      const auto percent = amount(column, "%");
+      const auto percent = nvidia_smi_amount(*m_table, column, "%");
       if (!percent) return fail(percent.error());
       if (*percent) series->push_back({m_time, **percent / 100});
     }
@@ -172,6 +157,21 @@ class SmiReader {
 };
 
 }  // namespace
+
+Result<std::optional<double>> nvidia_smi_amount(const CsvTable& table, std::optional<std::size_t> column,
+                                                std::string_view unit) {
+  constexpr double k_most_amount = 1e9;
+  if (!column || cells::is_missing(table.cells()[*column])) return std::nullopt;
+  auto text = table.cells()[*column];
+  const auto& title = table.header()[*column];
+  if (title.ends_with(']') && !lowercase(title).ends_with(fmt::format("[{}]", lowercase(unit))))
+    return table.fault(*column, fmt::format("is not in {}, as nvidia-smi writes it", unit));
+  if (text.ends_with(unit)) text.remove_suffix(unit.size());
+  const auto number = cells::to_number(trim(text), table.separator());
+  if (!number) return table.fault(*column, number.error().message);
+  if (*number < 0 || *number > k_most_amount) return table.fault(*column, "is out of range");
+  return *number;
+}
 
 bool is_nvidia_smi_csv(const CsvTable& table) { return smi_memory_column(table).has_value(); }
 
