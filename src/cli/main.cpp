@@ -264,6 +264,39 @@ CLI::App& add_gpu(CLI::App& app, Options& options) {
   return command;
 }
 
+CLI::App& add_guardrails(CLI::App& app, Options& options) {
+  auto& command = *app.add_subcommand("guardrails", "What would prevent the next incident? Prints it as manifests");
+  auto& own = options.guardrails;
+  auto* out = command.add_option("--out", own.out, "Write the files there, with a kustomization")
+                  ->type_name("DIR")
+                  ->check([](const std::string& name) { return name.empty() ? "needs a folder's name" : ""; });
+  command.add_flag("--overwrite", own.overwrite, "Change files that are there")->needs(out);
+  command
+      .add_option("--only", own.only,
+                  "alerts, audit, quotas, limit-ranges, budgets, pod-security, policies, tolerations or taints")
+      ->type_name("GROUP,...")
+      ->delimiter(',')
+      ->allow_extra_args(false);
+  command.add_option("-n,--namespace", options.namespace_name, "Make only the guardrails of this namespace")
+      ->type_name("NAME");
+  command.add_flag("--enforce", own.enforce, "Have the admission policies refuse, and not only warn");
+  command.add_flag("--rule-file", own.as_rule_file, "Give the alerts as a plain rule file, and no PrometheusRule");
+  command.add_option("--rules", own.rule_files, "Existing alert rules to audit; may be repeated")
+      ->type_name("FILE")
+      ->allow_extra_args(false);
+  add_usage_flags(command, options);
+  for (const auto* name : {"--usage", "--since"}) command.remove_option(command.get_option(name));
+  for (const auto* name : {"--prometheus", "--token-file", "--header", "--ca-file"})
+    command.get_option(name)->group("Prometheus");
+  command.get_option("--prometheus")->description("Fit the alerts to its metrics, and audit its rules");
+  add_cluster_flags(command, options);
+  add_simulation_flags(command, options);
+  add_report_flags(command, options);
+  for (const auto* name : {"--explain", "--fail-on-unknown"}) command.remove_option(command.get_option(name));
+  command.get_option("--verbose")->description("List all that is left out");
+  return command;
+}
+
 CLI::App& add_snapshot(CLI::App& app, Options& options) {
   auto& command = *app.add_subcommand("snapshot", "Save the cluster to a file for --cluster, with no secret in it");
   command.add_option("file", options.subject, "Where to: a name that ends in .gz is packed, and - is standard output")
@@ -290,8 +323,9 @@ struct Command {
 
 /// In the order that `--help` lists them.
 constexpr Command k_commands[] = {
-    {add_check, check},   {add_fix, fix}, {add_why, why},           {add_drift, drift}, {add_capacity, capacity},
-    {add_outage, outage}, {add_gpu, gpu}, {add_snapshot, snapshot}, {add_rules, rules},
+    {add_check, check},       {add_fix, fix},       {add_why, why}, {add_drift, drift},
+    {add_capacity, capacity}, {add_outage, outage}, {add_gpu, gpu}, {add_guardrails, guardrails},
+    {add_snapshot, snapshot}, {add_rules, rules},
 };
 
 int complain(std::string_view message) {

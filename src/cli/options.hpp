@@ -81,6 +81,7 @@ Result<int> check(const Options& options);
 Result<int> drift(const Options& options);
 Result<int> fix(const Options& options);
 Result<int> gpu(const Options& options);
+Result<int> guardrails(const Options& options);
 Result<int> outage(const Options& options);
 Result<int> snapshot(const Options& options);
 Result<int> why(const Options& options);

@@ -123,6 +123,19 @@ Result<> write_reports(const CheckResult& result, const Options& options) {
                                          : result.repair->diff);
 }
 
+Result<> write_reports_beside(const CheckResult& result, const Options& options,
+                              const std::function<std::string(const ReportOptions&)>& text) {
+  for (const auto& [format, file] : parse_outputs(options).value_or(std::vector<Output>())) {
+    const bool is_text = format->name == "text";
+    const ReportOptions style{.verbose = options.verbose, .colour = file.empty() && wants_colour(STDERR_FILENO)};
+    const auto report = is_text ? text(style) : format->render(result, style);
+    auto written =
+        file.empty() ? write_stream(is_text ? STDERR_FILENO : STDOUT_FILENO, report) : write_file(file, report);
+    if (!written) return written;
+  }
+  return {};
+}
+
 int exit_status(const CheckResult& result, const Options& options) {
   const auto is_unknown = [](const ObjectOutcome& each) {
     return each.workload && each.workload->verdict == Verdict::Unknown;

@@ -1,10 +1,12 @@
 #pragma once
 
 #include <deque>
+#include <functional>
 
 #include "analysis/check.hpp"
 #include "cli/inputs.hpp"
 #include "cli/options.hpp"
+#include "report/report.hpp"
 
 namespace podfit::cli {
 
@@ -14,6 +16,9 @@ Result<> check_outputs(const Options& options, const Inputs& inputs);
 /// value's origin, and takes out what a snapshot withholds. Its labels may then point into the files that are returned.
 [[nodiscard]] std::deque<SourceFile> seal(CheckResult& result, const Inputs& inputs);
 Result<> write_reports(const CheckResult& result, const Options& options);
+/// For a command whose result takes standard output: the text report is `text`, and goes to standard error.
+Result<> write_reports_beside(const CheckResult& result, const Options& options,
+                              const std::function<std::string(const ReportOptions&)>& text);
 int exit_status(const CheckResult& result, const Options& options);
 
 }  // namespace podfit::cli

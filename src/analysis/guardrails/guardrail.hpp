@@ -15,7 +15,8 @@ struct Guardrail {
   std::string file;   ///< Its name under `--out`. Several may share one.
   std::string why;    ///< Sentences, for the comment above it.
   Value document;
-  bool is_object = true;  ///< False for what kubectl cannot apply, such as a plain rule file.
+  bool is_object = true;                   ///< False for what kubectl cannot apply, such as a plain rule file.
+  std::vector<std::string> commands = {};  ///< To run by hand. With these, the document may be missing.
 };
 
 /// One that is not made, because the cluster has it already or because it would break a running workload.
