@@ -6,12 +6,16 @@ if(NOT GTest_FOUND OR NOT rapidcheck_FOUND)
 endif()
 
 file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER test_sources EXCLUDE REGEX "tests/nvml/[^/]+$")
 podfit_units(test_sources)
 add_executable(podfit_tests ${test_sources})
 target_include_directories(podfit_tests PRIVATE .)
 target_compile_options(podfit_tests PRIVATE -O0)
 target_link_libraries(podfit_tests PRIVATE podfit_core GTest::gmock GTest::gtest_main rapidcheck)
 add_test(NAME unit COMMAND podfit_tests)
+
+add_subdirectory(nvml)
+add_dependencies(podfit_tests nvml_current nvml_old)
 
 set(PODFIT_PYTHON /usr/bin/python3 CACHE FILEPATH "A Python 3.11 with PyYAML")
 add_test(NAME recorded-cases

@@ -73,6 +73,7 @@ void report_measured_use(const Inputs& inputs, const Options& options, CheckResu
   const auto measured =
       std::ranges::count_if(measurements->pods, [](const gpu::MeasuredPod& pod) { return pod.use.has_value(); });
   if (inputs.measured) result.conclusion += "; " + counted(measured, "pod") + " measured";
+  if (!measurements->tests.empty()) result.conclusion += ", " + counted(std::ssize(measurements->tests), "load test");
   result.gpu_use = measurements;
 }
 

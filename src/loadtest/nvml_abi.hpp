@@ -15,6 +15,7 @@ enum class Status : std::uint32_t {
   GpuIsLost = 15,
 };
 
+/// Newer headers wrap the pointer in a struct, which is passed in the same way.
 struct OpaqueDevice;
 using Device = OpaqueDevice*;
 

@@ -46,7 +46,7 @@ std::string usage_section(const std::string& title, UsageRows rows, const Report
 UsageRows workload_rows(std::vector<MeasuredWorkload> workloads) {
   // Those furthest over their declaration first, and then the largest.
   std::ranges::stable_sort(workloads, std::greater(), [](const MeasuredWorkload& each) {
-    const auto peak = each.use ? each.use->peak : 0;
+    const auto peak = each.peak().value_or(0);
     return std::pair(each.declared() > 0 ? peak / static_cast<double>(*each.declared()) : 0, peak);
   });
   UsageRows rows = {{"WORKLOAD", "PODS", "DECLARED", "MEDIAN", "P99", "PEAK", "RECOMMENDED", "OVER TIME"}};
@@ -54,8 +54,27 @@ UsageRows workload_rows(std::vector<MeasuredWorkload> workloads) {
     if (!each.use) continue;
     const auto& use = *each.use;
     rows.push_back({each.name(), std::to_string(each.pods), size_or_dash(each.declared()), bytes_text(use.median),
-                    bytes_text(use.p99), bytes_text(use.peak), size_or_dash(each.recommended), sparkline(each.trend, use.peak)});
+                    bytes_text(use.p99), size_or_dash(each.peak()), size_or_dash(each.recommended),
+                    sparkline(each.trend, use.peak)});
   }
+  return rows;
+}
+
+UsageRows load_test_rows(const gpu::Measurements& measurements) {
+  UsageRows rows = {{"WORKLOAD", "FILE", "DECLARED", "PEAK", "AT", "RECOMMENDED", "BROKE AT"}};
+  std::map<std::string, std::int64_t> together;
+  for (const auto& test : measurements.tests) {
+    const auto name = test.workload ? test.workload->str() : test.named.name.empty() ? test.target : test.named.str();
+    const auto* const step = test.fullest();
+    auto peak =
+        step != nullptr ? (test.is_among_others ? "at least " : "") + size_or_dash(std::optional(step->peak)) : "-";
+    if (test.steps.empty()) peak = "not measured";
+    rows.push_back({name, test.file, size_or_dash(test.declared), peak, step != nullptr ? step->load : "-",
+                    size_or_dash(test.recommended), test.first_break() != nullptr ? test.first_break()->load : "-"});
+    if (test.peak_together) together[test.file] = std::max(together[test.file], *test.peak_together);
+  }
+  for (const auto& [file, peak] : together)
+    rows.push_back({"the card", file, "-", size_or_dash(std::optional(peak)), "load on all targets", "-", "-"});
   return rows;
 }
 
@@ -73,11 +92,13 @@ UsageRows server_rows(std::span<const MeasuredWorkload> workloads) {
 
 UsageRows measured_card_rows(std::vector<MeasuredCard> cards, double headroom_percent) {
   std::ranges::stable_sort(cards, std::greater(), &MeasuredCard::share_over_headroom);
-  UsageRows rows = {{"CARD", "MOST TENANTS", "MEMORY", "PEAK", fmt::format("OVER {:g}%", headroom_percent), "COMPUTE BUSY", "BANDWIDTH BUSY"}};
+  UsageRows rows = {{"CARD", "MOST TENANTS", "MEMORY", "PEAK", fmt::format("OVER {:g}%", headroom_percent),
+                     "COMPUTE BUSY", "BANDWIDTH BUSY"}};
   for (const auto& each : cards) {
-    rows.push_back({each.name(), each.most_tenants > 0 ? std::to_string(each.most_tenants) : "-", size_or_dash(each.total),
-                    each.memory ? bytes_text(each.memory->peak) : "-", share_or_dash(each.share_over_headroom),
-                    share_or_dash(each.share_compute_saturated), share_or_dash(each.share_bandwidth_saturated)});
+    rows.push_back({each.name(), each.most_tenants > 0 ? std::to_string(each.most_tenants) : "-",
+                    size_or_dash(each.total), each.memory ? bytes_text(each.memory->peak) : "-",
+                    share_or_dash(each.share_over_headroom), share_or_dash(each.share_compute_saturated),
+                    share_or_dash(each.share_bandwidth_saturated)});
   }
   return rows;
 }
@@ -97,7 +118,8 @@ std::string density_text(std::span<const gpu::Density> densities, const ReportOp
 }
 
 Value real_or_null(std::optional<double> number) {
-  return number && std::isfinite(*number) ? Value::scalar(Value::Type::Real, fmt::format("{}", *number)) : Value::null();
+  return number && std::isfinite(*number) ? Value::scalar(Value::Type::Real, fmt::format("{}", *number))
+                                          : Value::null();
 }
 
 Value bytes_or_null(std::optional<double> bytes) {
@@ -128,18 +150,36 @@ Value measured_pod_json(const gpu::MeasuredPod& pod) {
 }
 
 Value measured_workload_json(const MeasuredWorkload& each) {
-  return with_use(Value::object({{"namespace", Value::string(each.family.namespace_name)},
-                                 {"name", Value::string(each.family.name)},
-                                 {"workload", owner_json(each.tenant ? std::optional(each.tenant->workload) : std::nullopt)},
-                                 {"pods", Value::integer(each.pods)},
-                                 {"declaredBytes", integer_or_null(each.declared())}}),
-                  each.use)
+  return with_use(
+             Value::object({{"namespace", Value::string(each.family.namespace_name)},
+                            {"name", Value::string(each.family.name)},
+                            {"workload", owner_json(each.tenant ? std::optional(each.tenant->workload) : std::nullopt)},
+                            {"pods", Value::integer(each.pods)},
+                            {"declaredBytes", integer_or_null(each.declared())}}),
+             each.use)
       .with("recommendedBytes", integer_or_null(each.recommended))
+      .with("peakBytes", bytes_or_null(each.peak()))
       .with("peers", Value::integer(each.peers))
       .with("trendBytes", array_of(each.trend, bytes_or_null))
       .with("preallocates", Value::boolean(each.preallocates))
       .with("cachePeak", real_or_null(each.cache_peak))
       .with("queuePeak", real_or_null(each.queue_peak));
+}
+
+Value load_test_json(const gpu::TestedUse& test) {
+  const auto* const step = test.fullest();
+  const auto peak = step != nullptr ? Value::integer(step->peak) : Value::null();
+  return Value::object(
+      {{"file", Value::string(test.file)},
+       {"target", Value::string(test.target)},
+       {"namespace", text_or_null(test.workload ? test.workload->namespace_name : test.named.namespace_name)},
+       {"name", text_or_null(test.named.name)},
+       {"workload", owner_json(test.workload)},
+       {"declaredBytes", integer_or_null(test.declared)},
+       {"peakBytes", test.is_among_others ? Value::null() : peak},
+       {"addedBytes", test.is_among_others ? peak : Value::null()},
+       {"cardPeakTogetherBytes", integer_or_null(test.peak_together)},
+       {"recommendedBytes", integer_or_null(test.recommended)}});
 }
 
 Value measured_card_json(const MeasuredCard& card) {
@@ -161,6 +201,7 @@ std::string gpu_usage_text(const gpu::Measurements& measurements, const ReportOp
   const auto& window = measurements.window;
   return usage_section(window ? "GPU memory, measured over " + gpu::span_text(window->second - window->first) : "",
                        workload_rows(measurements.workloads), options) +
+         usage_section("GPU memory in load tests", load_test_rows(measurements), options) +
          usage_section("Servers that take their memory at their start", server_rows(measurements.workloads), options) +
          usage_section("Cards, with the share of the time that each was full or busy",
                        measured_card_rows(measurements.cards, measurements.headroom_percent), options) +
@@ -184,6 +225,7 @@ Value gpu_usage_json(const gpu::Measurements& measurements) {
                                            {"end", window ? real_or_null(window->second) : Value::null()},
                                            {"workloads", array_of(measurements.workloads, measured_workload_json)},
                                            {"cards", array_of(measurements.cards, measured_card_json)},
+                                           {"loadTests", array_of(measurements.tests, load_test_json)},
                                            {"densities", array_of(measurements.densities, density_json)},
                                            {"gaps", array_of(measurements.gaps, gap_json)},
                                            {"warnings", array_of(measurements.warnings, Value::string)}}));

@@ -90,6 +90,7 @@ void merge_observations(Observations& into, Observations other) {
   }
   std::ranges::sort(into.cards, {}, [](const CardUse& card) { return std::tie(card.node, card.index, card.id); });
 
+  for (auto& test : other.load_tests) into.load_tests.push_back(std::move(test));
   for (auto& gap : other.gaps)
     if (std::ranges::count(into.gaps, gap.what, &Gap::what) == 0) into.gaps.push_back(std::move(gap));
   for (auto& warning : other.warnings)

@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <map>
+#include <memory>
 #include <optional>
 #include <set>
 #include <string>
@@ -62,11 +63,19 @@ struct Gap {
   std::string cure;  ///< The exporter's setting that would close it.
 };
 
+struct LoadTest;
+
+struct LoadTestFile {
+  std::string name;
+  std::shared_ptr<const LoadTest> test;
+};
+
 struct Observations {
   std::map<PodName, PodUse> pods;
   std::vector<CardUse> cards;  ///< By node, index and id.
   std::vector<Gap> gaps;
   std::vector<std::string> warnings;  ///< As the source gave them.
+  std::vector<LoadTestFile> load_tests = {};
 };
 
 /// What a snapshot knows that a card's series does not say.

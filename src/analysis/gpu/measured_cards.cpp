@@ -43,7 +43,7 @@ class Places {
          const Measurements& measurements)
       : m_cluster(cluster), m_observations(observations) {
     for (const auto& workload : measurements.workloads) {
-      if (workload.use) m_workload_peaks[workload.family] = workload.use->peak;
+      if (const auto peak = workload.peak()) m_workload_peaks[workload.family] = *peak;
     }
     for (const auto& ledger : ledgers) {
       m_ledgers[ledger.name] = &ledger;
@@ -63,7 +63,8 @@ class Places {
       const auto& dated = stay.use->gpu_memory.empty() ? stay.use->restarts : stay.use->gpu_memory;
       if (!dated.empty()) stay.first = dated.front().time;
       if (!dated.empty() && stay.tenant == nullptr) stay.last = dated.back().time;
-      if (!stay.use->gpu_memory.empty()) stay.who.peak = std::ranges::max(stay.use->gpu_memory, {}, &usage::Sample::value).value;
+      if (!stay.use->gpu_memory.empty())
+        stay.who.peak = std::ranges::max(stay.use->gpu_memory, {}, &usage::Sample::value).value;
     }
     if (stay.tenant == nullptr) return stay;
     stay.who.workload = stay.tenant->workload;
@@ -71,7 +72,8 @@ class Places {
     if (stay.who.is_new) {
       // It comes after all that was measured.
       stay.first = std::numeric_limits<double>::max();
-      if (const auto* peak = find_in(m_workload_peaks, usage::family_of(m_cluster.shape_of(stay.tenant->pod), name.name)))
+      if (const auto* peak =
+              find_in(m_workload_peaks, usage::family_of(m_cluster.shape_of(stay.tenant->pod), name.name)))
         stay.who.peak = *peak;
     }
     if (stay.who.peak && stay.tenant->is_held && stay.tenant->declared)
@@ -84,7 +86,8 @@ class Places {
       MeasuredCard card{use.node, use.index ? std::to_string(*use.index) : use.id, 1, use.total};
       // MIG instances share their card's index.
       if (m_by_id.contains(use.node + '/' + card.id)) card.id = use.id;
-      if (const auto* ledger = find_in(m_ledgers, use.node); !card.total && ledger != nullptr && !(*ledger)->cards.empty())
+      if (const auto* ledger = find_in(m_ledgers, use.node);
+          !card.total && ledger != nullptr && !(*ledger)->cards.empty())
         card.total = (*ledger)->cards.front().memory;
       m_by_id[use.id] = m_by_id[use.node + '/' + card.id] = all.size();
       all.push_back({std::move(card), &use});
@@ -192,7 +195,8 @@ std::vector<Density> densities_of(const Cluster& cluster, std::span<const Place>
       for (std::size_t index = 1; index < counter.size(); ++index) {
         auto& row = row_at(counter[index].time);
         row.pod_days += (counter[index].time - counter[index - 1].time) / k_day;
-        row.restarts += static_cast<std::int64_t>(std::clamp(counter[index].value - counter[index - 1].value, 0.0, 1e9));
+        row.restarts +=
+            static_cast<std::int64_t>(std::clamp(counter[index].value - counter[index - 1].value, 0.0, 1e9));
       }
     }
   }

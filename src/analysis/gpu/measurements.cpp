@@ -1,8 +1,13 @@
 #include "analysis/gpu/measurements.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cmath>
+#include <deque>
 
+#include "analysis/gpu/tenants.hpp"
+#include "base/text.hpp"
 #include "usage/recommendation.hpp"
 
 namespace podfit::gpu {
@@ -45,7 +50,7 @@ double share_starved(const usage::PodUse& use) {
 class Measurer {
  public:
   Measurer(const Cluster& cluster, std::span<const NodeLedger> ledgers, Measurements& out)
-      : m_cluster(cluster), m_out(out) {
+      : m_cluster(cluster), m_ledgers(ledgers), m_out(out) {
     for (const auto& ledger : ledgers) {
       for (const auto& tenant : ledger.tenants) add_tenant(tenant, ledger);
     }
@@ -58,6 +63,10 @@ class Measurer {
     const auto recommendations = usage::recommend(m_witnesses);
     for (std::size_t index = 0; index < recommendations.size(); ++index)
       recommend(*m_witness_pods[index], m_out.workloads[m_witnesses[index].workload], recommendations[index]);
+    if (observations.load_tests.empty()) return;
+    add_unplaced();
+    for (const auto& file : observations.load_tests)
+      for (auto& test : tested_uses(file)) add_test(std::move(test));
   }
 
   void finish() {
@@ -68,9 +77,16 @@ class Measurer {
   void add_tenant(const Tenant& tenant, const NodeLedger& ledger) {
     const usage::PodName name{tenant.namespace_name, tenant.name};
     m_pods[name] = {name, tenant.workload, true, tenant.declared};
+    note_if_newest(tenant, ledger);
+  }
+
+  bool is_newer(const Tenant& one, const Tenant& other) const {
+    return m_cluster.pod(one.pod).created > m_cluster.pod(other.pod).created;
+  }
+
+  void note_if_newest(const Tenant& tenant, const NodeLedger& ledger) {
     auto& newest = m_newest[usage::family_of(m_cluster.shape_of(tenant.pod), tenant.name)];
-    if (newest.first == nullptr || m_cluster.pod(tenant.pod).created > m_cluster.pod(newest.first->pod).created)
-      newest = {&tenant, &ledger};
+    if (newest.first == nullptr || is_newer(tenant, *newest.first)) newest = {&tenant, &ledger};
   }
 
   void find_window(const usage::Observations& observations) {
@@ -83,13 +99,96 @@ class Measurer {
     for (const auto& card : observations.cards) widen(card.memory);
   }
 
-  void add_family(const usage::Family& family, std::span<const usage::Families::Member> members) {
+  MeasuredWorkload unmeasured(const usage::Family& family) const {
     MeasuredWorkload workload{family};
     if (const auto* newest = find_in(m_newest, family)) {
       workload.tenant = with_place_to_declare(*newest->first, *newest->second);
       workload.card_memory = largest_card(*newest->second);
       workload.preallocates = workload.tenant->vllm_share.has_value();
     }
+    return workload;
+  }
+
+  /// A workload none of whose pods has a node declares memory too, in the resource that some node offers.
+  void add_unplaced() {
+    Tenants tenants(m_cluster);
+    for (ShapeId shape = 0; shape < m_cluster.shape_count(); ++shape) {
+      const auto& text = m_cluster.shape(shape).gpu_pod;
+      if (!text || m_cluster.pods_of(shape).empty()) continue;
+      const auto pod = m_cluster.pods_of(shape).back();
+      const auto ledger = std::ranges::find_if(m_ledgers, [&](const NodeLedger& each) {
+        return each.memory_unit > 0 && !containers_asking(text, each.memory_resource).empty();
+      });
+      if (m_cluster.pod(pod).node != k_no_node || ledger == m_ledgers.end()) continue;
+      auto& tenant = m_unplaced.emplace_back(tenants.of(pod));
+      for (const auto& container : containers_asking(text, ledger->memory_resource)) {
+        const auto bytes = static_cast<double>(amount_asked(container, ledger->memory_resource)) *
+                           static_cast<double>(ledger->memory_unit);
+        note_declaration(tenant, whole_bytes(bytes), container, ledger->memory_resource, ledger->memory_unit);
+      }
+      tenant.is_held = ledger->enforcement != Enforcement::Advisory;
+      note_if_newest(tenant, *ledger);
+    }
+  }
+
+  /// The newest family of each template that goes by the name: its own, or its workload's.
+  std::vector<usage::Family> families_named(const usage::PodName& named) const {
+    std::map<std::pair<std::string, std::string>, std::pair<usage::Family, const Tenant*>> found;
+    for (const auto& [family, newest] : m_newest) {
+      const auto& tenant = *newest.first;
+      if (!named.namespace_name.empty() && named.namespace_name != family.namespace_name) continue;
+      if (named.name != family.name && named.name != tenant.workload.name &&
+          lowercase(named.name) != lowercase(tenant.workload.kind + '/' + tenant.workload.name))
+        continue;
+      auto& known = found[{tenant.workload.str(), with_place_to_declare(tenant, *newest.second).container}];
+      if (known.second == nullptr || is_newer(tenant, *known.second)) known = {family, &tenant};
+    }
+    std::vector<usage::Family> families;
+    families.reserve(found.size());
+    for (const auto& [key, each] : found) families.push_back(each.first);
+    return families;
+  }
+
+  void add_test(TestedUse test) {
+    const auto families = families_named(test.named);
+    if (families.size() == 1) {
+      charge(test, families.front());
+    } else if (test.named.name.empty()) {
+      test.gaps.push_back({fmt::format("{}: the load test of {} names no workload", test.file, test.target),
+                           "give podfit loadtest --workload NAMESPACE/NAME"});
+    } else {
+      std::vector<std::string> names;
+      names.reserve(families.size());
+      for (const auto& family : families)
+        names.push_back(fmt::format("{} of {}", family.str(), m_newest.at(family).first->workload.str()));
+      test.gaps.push_back({fmt::format("{}: it is a load test of {}, which {}", test.file, test.named.str(),
+                                       names.empty() ? "has no pod with a GPU here" : "may be " + abridged(names)),
+                           "correct the namespace and the workload in the file"});
+    }
+    m_out.tests.push_back(std::move(test));
+  }
+
+  void charge(TestedUse& test, const usage::Family& family) {
+    auto place = std::ranges::find(m_out.workloads, family, &MeasuredWorkload::family);
+    if (place == m_out.workloads.end()) place = m_out.workloads.insert(place, unmeasured(family));
+    auto& workload = *place;
+    const auto newest = unmeasured(family);
+    workload.tenant = newest.tenant;
+    workload.card_memory = newest.card_memory;
+    test.workload = workload.tenant->workload;
+    test.declared = workload.declared();
+    if (test.recommended) {
+      const auto peak = test.fullest()->peak;
+      if (workload.preallocates) test.recommended = peak;
+      if (peak <= workload.card_memory) test.recommended = std::min(test.recommended, workload.card_memory);
+      workload.is_sized_by_test = workload.is_sized_by_test || test.recommended > workload.recommended;
+      workload.recommended = std::max(workload.recommended, test.recommended);
+    }
+    workload.tests.push_back(test);
+  }
+
+  void add_family(const usage::Family& family, std::span<const usage::Families::Member> members) {
+    auto workload = unmeasured(family);
     std::vector<const usage::Series*> series;
     double fullest = -1;
     for (const auto& [name, use, live] : members) {
@@ -141,7 +240,9 @@ class Measurer {
   }
 
   const Cluster& m_cluster;
+  std::span<const NodeLedger> m_ledgers;
   Measurements& m_out;
+  std::deque<Tenant> m_unplaced;
   std::map<usage::PodName, MeasuredPod> m_pods;
   std::map<usage::Family, std::pair<const Tenant*, const NodeLedger*>> m_newest;
   std::vector<usage::Witness> m_witnesses;
@@ -149,6 +250,15 @@ class Measurer {
 };
 
 }  // namespace
+
+std::optional<double> MeasuredWorkload::peak() const {
+  auto largest = use ? std::optional(use->peak) : std::nullopt;
+  for (const auto& test : tests) {
+    if (const auto* step = test.fullest(); step != nullptr && !test.is_among_others)
+      largest = std::max(largest.value_or(0), static_cast<double>(step->peak));
+  }
+  return largest;
+}
 
 Measurements measure(const Cluster& cluster, std::span<const NodeLedger> ledgers,
                      const usage::Observations* observations, double headroom_percent) {
@@ -178,6 +288,10 @@ void Measurements::narrow(std::span<const NodeLedger> nodes, bool by_node, std::
   std::erase_if(pods,
                 [&](const MeasuredPod& pod) { return is_other(pod.name, pod.workload ? pod.workload->str() : ""); });
   std::erase_if(workloads, [&](const MeasuredWorkload& each) { return is_other(each.family, each.name()); });
+  std::erase_if(tests, [&](const TestedUse& test) {
+    return test.workload ? is_other({test.workload->namespace_name, {}}, test.workload->str())
+                         : is_other(test.named, {});
+  });
   std::erase_if(cards, [&](const MeasuredCard& card) { return !names.contains(card.node); });
 }
 

@@ -2,6 +2,7 @@
 
 #include "analysis/check.hpp"
 #include "analysis/gpu/ledger.hpp"
+#include "analysis/gpu/tested_use.hpp"
 #include "usage/families.hpp"
 #include "usage/statistics.hpp"
 
@@ -18,7 +19,7 @@ struct MeasuredPod {
   std::optional<std::int64_t> recommended = {};
 };
 
-/// The measured pods of one template, of every revision.
+/// The measured pods of one template, of every revision, and its load tests.
 struct MeasuredWorkload {
   usage::Family family;
   std::optional<Tenant> tenant = {};  ///< Its newest pod that holds a GPU.
@@ -30,6 +31,8 @@ struct MeasuredWorkload {
   double share_over_declared = 0;  ///< Of that pod's samples.
   std::optional<std::int64_t> recommended = {};
   std::int64_t peers = 0;
+  std::vector<TestedUse> tests = {};
+  bool is_sized_by_test = false;  ///< A load test asks for more than its pods' use does.
 
   /// It takes its memory at its start, so that its use shows no load. These do.
   bool preallocates = false;
@@ -37,6 +40,8 @@ struct MeasuredWorkload {
   std::optional<double> queue_peak = {};
   double share_starved = 0;  ///< Of the time, its cache is full and requests wait.
 
+  /// The larger of its pods' and of the load tests that had it alone on the card.
+  std::optional<double> peak() const;
   std::string name() const { return tenant ? tenant->workload.str() : family.str(); }
   bool can_redeclare() const { return recommended && tenant && !tenant->resource.empty() && tenant->unit > 0; }
   std::optional<std::int64_t> declared() const { return tenant ? tenant->declared : std::nullopt; }
@@ -80,6 +85,7 @@ struct Measurements {
   std::vector<MeasuredWorkload> workloads;
   std::vector<MeasuredCard> cards;
   std::vector<Density> densities;
+  std::vector<TestedUse> tests;  ///< Those of no known workload too.
   std::vector<usage::Gap> gaps;
   std::vector<std::string> warnings;
   double headroom_percent = 0;

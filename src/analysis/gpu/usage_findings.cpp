@@ -25,47 +25,105 @@ Finding about_workload(const MeasuredWorkload& workload, std::string rule, Sever
   return finding;
 }
 
+std::string recommendation_text(const MeasuredWorkload& workload) {
+  auto basis = workload.peers > 1 && !workload.is_sized_by_test
+                   ? fmt::format("by the bursts of {} pods like it", workload.peers)
+                   : "its peak and a margin";
+  if (workload.preallocates) basis = "what it takes at its start";
+  if (workload.recommended == workload.card_memory) basis = "a whole card";
+  return fmt::format("{}, {}", size_text(*workload.recommended), basis);
+}
+
 Detail evidence_for(const MeasuredWorkload& workload) {
   const auto& use = *workload.use;
   Detail detail{fmt::format("Measured on {} over {}:", counted(workload.pods, "pod"), span_text(use.last - use.first)),
                 {{"median", bytes_text(use.median)},
                  {"99th percentile", bytes_text(use.p99)},
                  {"peak", fmt::format("{}, in {}", bytes_text(use.peak), workload.fullest_pod)}}};
-  if (!workload.recommended) return detail;
-  auto basis =
-      workload.peers > 1 ? fmt::format("by the bursts of {} pods like it", workload.peers) : "its peak and a margin";
-  if (workload.preallocates) basis = "what it takes at its start";
-  if (workload.recommended == workload.card_memory) basis = "a whole card";
-  detail.rows.push_back({"recommended", fmt::format("{}, {}", size_text(*workload.recommended), basis)});
+  if (!workload.recommended || workload.is_sized_by_test) return detail;
+  detail.rows.push_back({"recommended", recommendation_text(workload)});
   return detail;
 }
 
-void judge_declaration(const MeasuredWorkload& workload, const UsageLimits& limits, std::vector<UsageFinding>& found) {
-  if (!workload.use || !workload.declared() || !workload.recommended) return;
-  const auto declared = *workload.declared();
-  const auto peak = workload.use->peak;
-  const auto add = [&](Finding finding, std::string help) {
-    finding.details.push_back(evidence_for(workload));
-    if (!workload.can_redeclare()) finding.help = std::move(help);
-    found.push_back({std::move(finding), workload.can_redeclare() ? &workload : nullptr});
+Detail evidence_for(const MeasuredWorkload& workload, const TestedUse& test) {
+  Detail detail{fmt::format("Measured by the load test {}:", test.file)};
+  const auto add = [&](std::string title, const TestedUse::Step& step) {
+    detail.rows.push_back({std::move(title), fmt::format("{}{} at {}", test.is_among_others ? "at least " : "",
+                                                         size_text(step.peak), step.load)});
   };
-  if (peak > static_cast<double>(declared)) {
-    auto finding =
-        about_workload(workload, "gpu-usage-exceeds-declared", Severity::Warning,
-                       fmt::format("it declares {} of GPU memory and has used {}; it was over for {} of the time",
-                                   size_text(declared), bytes_text(peak), share_text(workload.share_over_declared)));
+  if (test.idle) detail.rows.push_back({"idle", size_text(*test.idle) + ", of all that was on the card"});
+  const auto* const crossing = test.first_above(*workload.declared());
+  if (crossing != nullptr && crossing != test.fullest()) add("first over", *crossing);
+  if (const auto* step = test.fullest()) add("peak", *step);
+  if (const auto* step = test.first_break()) add("broke with", *step);
+  if (workload.is_sized_by_test && test.recommended == workload.recommended)
+    detail.rows.push_back({"recommended", recommendation_text(workload)});
+  return detail;
+}
+
+/// The words after "it declares ... and", if it has gone over that. Of several sources, the one that saw most speaks.
+std::string excess_text(const MeasuredWorkload& workload) {
+  std::string text;
+  auto largest = static_cast<double>(*workload.declared());
+  if (workload.use && workload.use->peak > largest) {
+    largest = workload.use->peak;
+    text = fmt::format("has used {}; it was over for {} of the time", bytes_text(largest),
+                       share_text(workload.share_over_declared));
+  }
+  for (const auto& test : workload.tests) {
+    const auto* const crossing = test.first_above(*workload.declared());
+    if (crossing == nullptr) continue;
+    const auto peak = std::max(crossing->peak, test.fullest() != nullptr ? test.fullest()->peak : 0);
+    if (static_cast<double>(peak) <= largest) continue;
+    largest = static_cast<double>(peak);
+    text = fmt::format("used {}{} in a load test; it goes over at {}", test.is_among_others ? "at least " : "",
+                       size_text(peak), crossing->load);
+  }
+  return text;
+}
+
+/// Whether anything shows all that it needs, and not only the least.
+bool has_seen_peak(const MeasuredWorkload& workload) {
+  const auto is_whole = [](const TestedUse& test) { return test.recommended && !test.may_miss_peak; };
+  const auto is_more = [&](const TestedUse& test) {
+    return test.fullest() != nullptr && test.fullest()->peak > workload.recommended;
+  };
+  return (workload.use || std::ranges::any_of(workload.tests, is_whole)) &&
+         std::ranges::none_of(workload.tests, is_more);
+}
+
+void judge_declaration(const MeasuredWorkload& workload, const UsageLimits& limits, std::vector<UsageFinding>& found) {
+  if (!workload.declared()) return;
+  const auto declared = *workload.declared();
+  const auto add = [&](Finding finding, bool is_curable) {
+    if (workload.use) finding.details.push_back(evidence_for(workload));
+    for (const auto& test : workload.tests)
+      if (!test.steps.empty()) finding.details.push_back(evidence_for(workload, test));
+    found.push_back({std::move(finding), is_curable ? &workload : nullptr});
+  };
+  if (const auto excess = excess_text(workload); !excess.empty()) {
+    auto finding = about_workload(workload, "gpu-usage-exceeds-declared", Severity::Warning,
+                                  fmt::format("it declares {} of GPU memory and {}", size_text(declared), excess));
     finding.details.push_back(
         {workload.tenant->is_held
              ? "It is held to its declaration, so at that load its allocations fail."
              : "Nothing holds it to its declaration, so the rest comes out of its neighbours' room."});
-    add(std::move(finding), "give it a larger share of a card");
-  } else if (workload.can_redeclare() &&
+    // Otherwise it went over only in a step that did not hold, or beside other targets, and neither gives a size.
+    const bool needs_more = workload.peak() > static_cast<double>(declared);
+    if (!needs_more)
+      finding.help =
+          "keep its concurrency and batch size below that step, or test it alone at the load that it must bear";
+    else if (!workload.can_redeclare())
+      finding.help = "give it a larger share of a card";
+    add(std::move(finding), needs_more && workload.can_redeclare());
+  } else if (workload.can_redeclare() && has_seen_peak(workload) &&
              static_cast<double>(declared) > static_cast<double>(*workload.recommended) * limits.overdeclared_ratio &&
              declared - *workload.recommended >= workload.tenant->unit) {
     add(about_workload(workload, "gpu-overdeclared", Severity::Note,
-                       fmt::format("it declares {} of GPU memory and has never used more than {}", size_text(declared),
-                                   bytes_text(peak))),
-        {});
+                       fmt::format("it declares {} of GPU memory and {} {}", size_text(declared),
+                                   workload.use ? "has never used more than" : "bore its load test with",
+                                   bytes_text(*workload.peak()))),
+        true);
   }
 }
 
@@ -131,12 +189,19 @@ void note_doubts(const Measurements& measurements, std::vector<UsageFinding>& fo
     found.push_back({std::move(finding)});
   };
   for (const auto& [what, cure] : measurements.gaps) note("not-evaluated", what, cure);
+  std::set<std::string> said;
+  std::set<std::string> tested;
+  for (const auto& test : measurements.tests) {
+    if (test.workload && !test.steps.empty()) tested.insert(test.workload->str());
+    for (const auto& [what, cure] : test.gaps)
+      if (said.insert(what).second) note("not-evaluated", what, cure);
+  }
   for (const auto& warning : measurements.warnings)
     note("not-evaluated", "the source of measurements warns: " + warning, {});
 
   std::vector<std::string> unmeasured;
   for (const auto& pod : measurements.pods) {
-    if (!pod.use) unmeasured.push_back(pod.name.str());
+    if (!pod.use && !(pod.workload && tested.contains(pod.workload->str()))) unmeasured.push_back(pod.name.str());
   }
   if (!unmeasured.empty()) note("not-evaluated", "no GPU memory was measured for " + abridged(unmeasured), {});
 
@@ -193,7 +258,8 @@ Candidate redeclaration(const Cluster& cluster, const MeasuredWorkload& workload
   const auto units = bytes == workload.card_memory ? bytes / tenant.unit : (bytes + tenant.unit - 1) / tenant.unit;
   auto risk = bytes > tenant.declared ? std::string("fewer pods fit a card, so some may stay Pending")
                                       : "a load that was not measured may need more";
-  if (workload.use->last - workload.use->first < usage::k_whole_day) risk += "; less than a day was measured";
+  if (workload.use && workload.tests.empty() && workload.use->last - workload.use->first < usage::k_whole_day)
+    risk += "; less than a day was measured";
   Candidate candidate{fmt::format("declare {} ({}: {})", size_text(units * tenant.unit), tenant.resource, units),
                       std::move(risk), Invasiveness::Value};
 
@@ -230,6 +296,9 @@ void check_against_use(const Cluster& cluster, const Measurements& measurements,
     return !each.workload || !slots.contains(each.workload->str()) || std::ranges::any_of(own.workloads, is_its);
   });
   if (own.pods.empty() && own.workloads.empty()) own.gaps.clear();
+  // One that could be given to no workload may be meant for the change.
+  std::erase_if(own.tests,
+                [&](const TestedUse& test) { return test.workload && !slots.contains(test.workload->str()); });
 
   for (auto& [finding, workload, is_of_new_pods] : usage_findings(own, limits)) {
     if (finding.rule == "gpu-contention" && !is_of_new_pods) continue;

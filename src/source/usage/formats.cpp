@@ -26,7 +26,8 @@ struct TextFormat {
 };
 
 /// The first that recognises a file reads it, and tables come last.
-constexpr TextFormat k_text_formats[] = {{is_saved_answers, read_saved_answers}};
+constexpr TextFormat k_text_formats[] = {{is_load_test_file, read_load_test_file},
+                                         {is_saved_answers, read_saved_answers}};
 constexpr TableFormat k_table_formats[] = {{is_plain_csv, read_plain_csv}, {is_nvidia_smi_csv, read_nvidia_smi_csv}};
 
 Result<std::string> read_all(InputFile& file) {
@@ -53,7 +54,7 @@ Result<UsageReading> read_any_format(const std::string& name, std::string_view t
   return fail(name +
               ":1: there is no header that podfit knows. It reads CSV with the header "
               "timestamp,namespace,pod,gpu_memory_bytes, the output of nvidia-smi --format=csv (without noheader) "
-              "with memory.used or used_gpu_memory, and the JSON of a Prometheus query");
+              "with memory.used or used_gpu_memory, the JSON of a Prometheus query, and the result of podfit loadtest");
 }
 
 }  // namespace
@@ -72,7 +73,7 @@ Result<UsageReading> read_usage_file(const std::string& path) {
 
   auto reading = read_any_format(file->name(), *text);
   if (!reading) return reading;
-  bool has_samples = !reading->dataset.empty();
+  bool has_samples = !reading->dataset.empty() || !reading->observations.load_tests.empty();
   usage::for_each_series(reading->observations, [&](usage::Series& series) {
     usage::put_in_order(series);
     has_samples = has_samples || !series.empty();

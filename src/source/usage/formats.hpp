@@ -31,6 +31,8 @@ Result<std::optional<double>> nvidia_smi_amount(const CsvTable& table, std::opti
                                                 std::string_view unit);
 
 /// Each of these takes the whole text.
+bool is_load_test_file(std::string_view text);
+Result<UsageReading> read_load_test_file(const std::string& name, std::string_view text);
 bool is_saved_answers(std::string_view text);
 Result<UsageReading> read_saved_answers(const std::string& name, std::string_view text);
 
