@@ -6,8 +6,8 @@ namespace podfit::usage {
 
 /// How much is added to a measured peak, for the inputs that the test did not send.
 inline constexpr double k_load_margin = 0.15;
-/// How much of a card its tenants may declare.
-inline constexpr double k_load_card_share = 0.9;
+/// How much of a card its tenants may declare: the default of the rule `gpu-headroom`.
+inline constexpr double k_load_card_share = 0.8;
 
 /// Whether more of its requests failed than the test allows.
 bool broke(const LoadTest& test, const LoadStep& step);
