@@ -34,8 +34,8 @@ Finding break_finding(const LoadTest& test, const LoadStep& step) {
   auto finding = step_finding(test, step, "load-test-broke", fmt::format("{} ({})", what, step.commonest_error));
   if (step.is_fatal) finding.details.push_back({"The server did not answer again, so the test ended there."});
   if (step.peak_memory && test.card_memory) {
-    finding.details.push_back({fmt::format("The card was seen to reach {} of its {}.", gpu::memory_text(*step.peak_memory),
-                                           gpu::memory_text(*test.card_memory))});
+    finding.details.push_back({fmt::format("The card was seen to reach {} of its {}.",
+                                           gpu::memory_text(*step.peak_memory), gpu::memory_text(*test.card_memory))});
   }
   // Finding the break is what an ungated test is for. Under a gate, the requests that failed would flatter the rest.
   const bool has_held = std::ranges::any_of(
@@ -48,12 +48,11 @@ Finding break_finding(const LoadTest& test, const LoadStep& step) {
 Finding memory_finding(const LoadTest& test, const LoadStep& step) {
   const auto peak = step.peak_memory.value_or(0);
   const auto all = usage::declared_in_all(test).value_or(peak);
-  const auto what =
-      peak > all ? fmt::format("the card reached {}, over the {} declared{}", gpu::memory_text(peak),
-                               gpu::memory_text(all), test.targets.size() > 1 ? " by all targets" : "")
-                 : fmt::format("it added {} to the card, over the {} declared",
-                               gpu::memory_text(peak - test.idle_memory.value_or(0)),
-                               gpu::memory_text(test.targets[step.target].declared.value_or(0)));
+  const auto what = peak > all ? fmt::format("the card reached {}, over the {} declared{}", gpu::memory_text(peak),
+                                             gpu::memory_text(all), test.targets.size() > 1 ? " by all targets" : "")
+                               : fmt::format("it added {} to the card, over the {} declared",
+                                             gpu::memory_text(peak - test.idle_memory.value_or(0)),
+                                             gpu::memory_text(test.targets[step.target].declared.value_or(0)));
   auto finding = step_finding(test, step, "load-test-over-declaration", what);
   finding.help = "declare more, or limit the load to a step that stayed within it";
   return finding;
@@ -78,7 +77,8 @@ std::string doubt_of_memory(const LoadTest& test) {
 
 void add_doubts(const LoadTest& test, std::vector<Finding>& findings) {
   const auto add = [&](std::string message, bool is_gated) {
-    findings.push_back({std::string(k_load_test_incomplete), is_gated ? Severity::Error : Severity::Warning, std::move(message)});
+    findings.push_back(
+        {std::string(k_load_test_incomplete), is_gated ? Severity::Error : Severity::Warning, std::move(message)});
   };
   const bool is_gated = gates_memory(test) || test.max_p99;
   if (test.end == LoadTest::End::Interrupted) add("the test was interrupted; these are its results so far", true);
@@ -123,12 +123,14 @@ std::string load_target_text(const LoadTest& test, std::size_t target) {
 }
 
 std::string load_level_text(const LoadStep& step) {
-  return (step.rate ? fmt::format("{:g} requests a second", *step.rate) : fmt::format("concurrency {}", step.concurrency)) +
+  return (step.rate ? fmt::format("{:g} requests a second", *step.rate)
+                    : fmt::format("concurrency {}", step.concurrency)) +
          (step.batch > 1 ? fmt::format(" and batch {}", step.batch) : "");
 }
 
 std::string latency_text(double seconds) {
-  return seconds < 0.9995 ? fmt::format("{:.{}f}ms", seconds * 1000, seconds < 0.1 ? 1 : 0) : fmt::format("{:.2f}s", seconds);
+  return seconds < 0.9995 ? fmt::format("{:.{}f}ms", seconds * 1000, seconds < 0.1 ? 1 : 0)
+                          : fmt::format("{:.2f}s", seconds);
 }
 
 }  // namespace podfit

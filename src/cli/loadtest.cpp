@@ -35,7 +35,9 @@ Result<> check_load_outputs(const Options& options) {
     if (file.empty() || file == "-") continue;
     for (const auto& other : {flags.save, flags.body_file, flags.authority_file}) {
       std::error_code error;
-      const auto place = [&](const std::string& path) { return weakly_canonical(std::filesystem::absolute(path, error), error); };
+      const auto place = [&](const std::string& path) {
+        return weakly_canonical(std::filesystem::absolute(path, error), error);
+      };
       if (!other.empty() && place(other) == place(file))
         return fail(fmt::format("-o: {} is named by another flag too, and will not be overwritten", file));
     }

@@ -21,15 +21,21 @@ inline CLI::App& add_load_test(CLI::App& app, Options& options) {
   group = "Requests";
   auto* url = add("--url", flags.urls, "URL", "Where to send; several run alone and then together");
   add("--header", flags.headers, "HEADER", "As 'Name: value'; may be repeated")->needs(url);
-  auto* body = add("--body", flags.body, "TEMPLATE", "What to POST, with {{batch}} or {{#batch}}ITEM{{/batch}}")->needs(url);
+  auto* body =
+      add("--body", flags.body, "TEMPLATE", "What to POST, with {{batch}} or {{#batch}}ITEM{{/batch}}")->needs(url);
   add("--body-file", flags.body_file, "FILE", "The same, from a file")->needs(url)->excludes(body);
   auto* preset = add("--preset", flags.preset, "NAME", "kserve-v2, openai, openai-chat or openai-embeddings")
                      ->check(CLI::IsMember({"kserve-v2", "openai", "openai-chat", "openai-embeddings"}).description(""))
                      ->needs(url);
   add("--model", flags.models, "NAME", "The preset's model; once, or once for each URL")->needs(preset);
-  add("--input", flags.inputs, "NAME:TYPE:SHAPE", "A tensor, such as x:FP32:-1x4; by default from the model's metadata")->needs(preset);
-  add("--prompt-words", flags.prompt_words, "N", "The length of each prompt (default 200)")->check(counts)->needs(preset);
-  add("--max-tokens", flags.max_tokens, "N", "The most tokens of each completion (default 64)")->check(counts)->needs(preset);
+  add("--input", flags.inputs, "NAME:TYPE:SHAPE", "A tensor, such as x:FP32:-1x4; by default from the model's metadata")
+      ->needs(preset);
+  add("--prompt-words", flags.prompt_words, "N", "The length of each prompt (default 200)")
+      ->check(counts)
+      ->needs(preset);
+  add("--max-tokens", flags.max_tokens, "N", "The most tokens of each completion (default 64)")
+      ->check(counts)
+      ->needs(preset);
   add("--ca-file", flags.authority_file, "FILE", "The authority that signed the server's certificate")->needs(url);
 
   group = "Steps";

@@ -2,6 +2,7 @@
 
 #include <cstdio>
 
+#include "cli/loadtest_flags.hpp"
 #include "cli/options.hpp"
 #include "report/terminal.hpp"
 
@@ -323,9 +324,9 @@ struct Command {
 
 /// In the order that `--help` lists them.
 constexpr Command k_commands[] = {
-    {add_check, check},       {add_fix, fix},       {add_why, why}, {add_drift, drift},
-    {add_capacity, capacity}, {add_outage, outage}, {add_gpu, gpu}, {add_guardrails, guardrails},
-    {add_snapshot, snapshot}, {add_rules, rules},
+    {add_check, check},         {add_fix, fix},           {add_why, why},     {add_drift, drift},
+    {add_capacity, capacity},   {add_outage, outage},     {add_gpu, gpu},     {add_guardrails, guardrails},
+    {add_load_test, load_test}, {add_snapshot, snapshot}, {add_rules, rules},
 };
 
 int complain(std::string_view message) {

@@ -6,6 +6,7 @@
 
 #include "base/finding.hpp"
 #include "base/result.hpp"
+#include "loadtest/flags.hpp"
 #include "source/api/client.hpp"
 #include "source/usage/read.hpp"
 
@@ -49,6 +50,7 @@ struct Options {
 
   UsageOptions usage;
   GuardrailOptions guardrails;
+  loadtest::Flags load;
   std::string top;  ///< Saved `kubectl top nodes` output.
   std::vector<std::string> nodes;
   std::vector<std::string> zones;
@@ -82,6 +84,7 @@ Result<int> drift(const Options& options);
 Result<int> fix(const Options& options);
 Result<int> gpu(const Options& options);
 Result<int> guardrails(const Options& options);
+Result<int> load_test(const Options& options);
 Result<int> outage(const Options& options);
 Result<int> snapshot(const Options& options);
 Result<int> why(const Options& options);

@@ -136,6 +136,16 @@ Result<> write_reports_beside(const CheckResult& result, const Options& options,
   return {};
 }
 
+Result<> write_rendered(const Options& options,
+                        const std::function<std::string(std::string_view, const ReportOptions&)>& render) {
+  for (const auto& [format, file] : parse_outputs(options).value_or(std::vector<Output>())) {
+    const auto report = render(format->name, {.colour = file.empty() && wants_colour(STDOUT_FILENO)});
+    if (auto written = file.empty() ? write_stream(STDOUT_FILENO, report) : write_file(file, report); !written)
+      return written;
+  }
+  return {};
+}
+
 int exit_status(const CheckResult& result, const Options& options) {
   const auto is_unknown = [](const ObjectOutcome& each) {
     return each.workload && each.workload->verdict == Verdict::Unknown;

@@ -19,6 +19,9 @@ Result<> write_reports(const CheckResult& result, const Options& options);
 /// For a command whose result takes standard output: the text report is `text`, and goes to standard error.
 Result<> write_reports_beside(const CheckResult& result, const Options& options,
                               const std::function<std::string(const ReportOptions&)>& text);
+/// For a command with a result of its own type. `render` is given a format's name.
+Result<> write_rendered(const Options& options,
+                        const std::function<std::string(std::string_view, const ReportOptions&)>& render);
 int exit_status(const CheckResult& result, const Options& options);
 
 }  // namespace podfit::cli

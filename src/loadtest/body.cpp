@@ -10,11 +10,11 @@ namespace {
 
 /// Common enough that most tokenizers make one token of each.
 constexpr std::string_view k_prompt_words[] = {
-    "time",  "year",  "people", "way",   "day",   "thing", "world", "life",  "hand",   "part",  "child",
-    "eye",   "place", "work",   "week",  "case",  "point", "group", "fact",  "water",  "room",  "money",
-    "story", "month", "book",   "job",   "word",  "side",  "kind",  "head",  "house",  "power", "hour",
-    "game",  "line",  "end",    "law",   "car",   "city",  "name",  "team",  "idea",   "body",  "face",
-    "level", "door",  "art",    "party", "result", "change", "reason", "air", "force", "music", "river"};
+    "time",  "year",  "people", "way",   "day",    "thing",  "world",  "life", "hand",  "part",  "child",
+    "eye",   "place", "work",   "week",  "case",   "point",  "group",  "fact", "water", "room",  "money",
+    "story", "month", "book",   "job",   "word",   "side",   "kind",   "head", "house", "power", "hour",
+    "game",  "line",  "end",    "law",   "car",    "city",   "name",   "team", "idea",  "body",  "face",
+    "level", "door",  "art",    "party", "result", "change", "reason", "air",  "force", "music", "river"};
 constexpr std::size_t k_deepest_repeat = 8;
 
 /// The number in `name N`, if it is positive.
@@ -67,8 +67,9 @@ Result<BodyTemplate> BodyTemplate::parse(const std::string& name, const std::str
       open.pop_back();
       open.back().first.parts.push_back(std::move(closed));
     } else {
-      return refuse(start, "unknown placeholder; use {{batch}}, {{#batch}}, {{#repeat N}}, {{words N}}, {{random}}, "
-                           "or {{braces}} for two braces");
+      return refuse(start,
+                    "unknown placeholder; use {{batch}}, {{#batch}}, {{#repeat N}}, {{words N}}, {{random}}, "
+                    "or {{braces}} for two braces");
     }
   }
   if (open.size() > 1) return refuse(open.back().second, "this is never closed");
@@ -85,7 +86,8 @@ void BodyTemplate::append(const std::vector<Part>& parts, std::int64_t batch, st
       out += std::to_string(part.kind == Part::Kind::Batch ? batch : static_cast<std::int64_t>(random() >> 33));
     } else {
       const bool is_words = part.kind == Part::Kind::Words;
-      for (std::int64_t index = 0; index < (part.count > 0 ? part.count : batch) && out.size() <= k_most_bytes; ++index) {
+      for (std::int64_t index = 0; index < (part.count > 0 ? part.count : batch) && out.size() <= k_most_bytes;
+           ++index) {
         if (index > 0) out += is_words ? ' ' : ',';
         if (is_words)
           out += k_prompt_words[random() % std::size(k_prompt_words)];

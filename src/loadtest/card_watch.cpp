@@ -20,7 +20,8 @@ CardWatch::CardWatch(Sampler& sampler, std::vector<CardReading> idle)
 
 void CardWatch::Use::add(const CardReading& reading) {
   peak = std::max(peak, reading.used);
-  if (reading.utilization) utilization = {utilization.sum + std::clamp(*reading.utilization, 0.0, 1.0), utilization.count + 1};
+  if (reading.utilization)
+    utilization = {utilization.sum + std::clamp(*reading.utilization, 0.0, 1.0), utilization.count + 1};
   if (reading.is_throttled) throttled = {throttled.sum + (*reading.is_throttled ? 1 : 0), throttled.count + 1};
 }
 
@@ -80,7 +81,8 @@ std::vector<std::string> CardWatch::fill(usage::LoadTest& test) {
     return remarks;
   }
   const auto moved = std::ranges::count_if(m_idle, [&](const CardReading& each) { return movement(each).first > 0; });
-  if (moved > 1) remarks.push_back(fmt::format("memory rose on {} cards, and most on this one; --card names another", moved));
+  if (moved > 1)
+    remarks.push_back(fmt::format("memory rose on {} cards, and most on this one; --card names another", moved));
   test.memory_source = m_name;
   test.card = card.id;
   test.product = card.product;

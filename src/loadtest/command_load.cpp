@@ -67,7 +67,8 @@ Result<pid_t> start_load_command(const Plan& plan, const Level& level) {
 bool awaits_end(pid_t id, double deadline, bool is_interruptible) {
   while (true) {
     siginfo_t info{};
-    if (::waitid(P_PID, static_cast<id_t>(id), &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid == id) return true;
+    if (::waitid(P_PID, static_cast<id_t>(id), &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid == id)
+      return true;
     if (steady_seconds() >= deadline || (is_interruptible && Interruption::has_come())) return false;
     std::this_thread::sleep_for(std::chrono::milliseconds(5));
   }
@@ -89,7 +90,8 @@ Result<Tally> run_load_command(const Plan& plan, const Level& level, Budget& bud
   }
   ::kill(-*id, SIGKILL);
   int status = 0;
-  if (::waitpid(*id, &status, 0) != *id) return fail(fmt::format("cannot wait for the command: {}", std::strerror(errno)));
+  if (::waitpid(*id, &status, 0) != *id)
+    return fail(fmt::format("cannot wait for the command: {}", std::strerror(errno)));
   if (tally.is_cut_short) return tally;
   if (!has_ended)
     tally.add_error("timed out");

@@ -79,12 +79,14 @@ void name_targets(const Flags& flags, std::vector<usage::LoadTarget>& targets, F
   if (!flags.workloads.empty() && flags.workloads.size() != count) reader.refuse("give one --workload for each --url");
   if (flags.declared.size() > 1 && flags.declared.size() != count)
     reader.refuse("give --declared once, or once for each --url");
-  if (flags.models.size() > 1 && flags.models.size() != count) reader.refuse("give --model once, or once for each --url");
+  if (flags.models.size() > 1 && flags.models.size() != count)
+    reader.refuse("give --model once, or once for each --url");
   for (std::size_t index = 0; index < count && !reader.fault; ++index) {
     auto& target = targets[index];
     if (!flags.workloads.empty()) {
       const auto parts = split(flags.workloads[index], '/');
-      if (parts.size() != 2 || parts[0].empty() || parts[1].empty()) return reader.refuse("--workload: write NAMESPACE/NAME");
+      if (parts.size() != 2 || parts[0].empty() || parts[1].empty())
+        return reader.refuse("--workload: write NAMESPACE/NAME");
       target.namespace_name = parts[0];
       target.workload = parts[1];
     }
@@ -112,8 +114,9 @@ Result<> Plan::check_body(const Endpoint& endpoint) const {
   const auto& heaviest = levels.back();
   if (endpoint.awaits_metadata) return {};
   if (heaviest.batch > 1 && !(endpoint.body && endpoint.body->uses_batch())) {
-    return fail("--batch would change nothing: the body has no {{batch}} or {{#batch}}, and no input's shape starts "
-                "with -1");
+    return fail(
+        "--batch would change nothing: the body has no {{batch}} or {{#batch}}, and no input's shape starts "
+        "with -1");
   }
   if (!endpoint.body) return {};
   std::mt19937_64 random(std::random_device{}());
@@ -137,15 +140,15 @@ std::vector<std::string> Plan::describe() const {
                               levels.front().rate ? rate + " requests a second" : "concurrency " + width,
                               distinct_text(levels, [](const Level& each) { return each.batch; }),
                               endpoints.size() > 1 ? ", alone and then together" : ""));
-  lines.push_back(endpoints.empty()
-                      ? fmt::format("at most {:g}s each, and {:g}s in all", timeout, max_duration)
-                      : fmt::format("{:g}s each, after a warm-up of {:g}s; at most {:g}s and {} in all", duration,
-                                    warm_up, max_duration, counted(max_requests, "request")));
+  lines.push_back(endpoints.empty() ? fmt::format("at most {:g}s each, and {:g}s in all", timeout, max_duration)
+                                    : fmt::format("{:g}s each, after a warm-up of {:g}s; at most {:g}s and {} in all",
+                                                  duration, warm_up, max_duration, counted(max_requests, "request")));
   return lines;
 }
 
 Result<Plan> plan_of(const Flags& flags, double staleness) {
-  if (flags.urls.empty() == flags.command.empty()) return fail("name what to test: either --url, or a command after --");
+  if (flags.urls.empty() == flags.command.empty())
+    return fail("name what to test: either --url, or a command after --");
   if (!flags.command.empty() && flags.command.front().find("://") != k_nowhere) return fail("a URL goes after --url");
   auto endpoints = endpoints_of(flags);
   if (!endpoints) return fail(endpoints.error());

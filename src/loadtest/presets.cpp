@@ -47,8 +47,8 @@ Result<> set_tensors(Endpoint& endpoint, const std::vector<Tensor>& tensors) {
     std::vector<std::string> sizes;
     for (const auto size : shape) {
       if (size == 0 || size < -1 || (size == -1 && !sizes.empty())) {
-        return fail(fmt::format("input {} has a size that is not fixed; give it as in --input {}:{}:-1x128", quote(name),
-                                name, datatype));
+        return fail(fmt::format("input {} has a size that is not fixed; give it as in --input {}:{}:-1x128",
+                                quote(name), name, datatype));
       }
       sizes.push_back(size < 0 ? "{{batch}}" : std::to_string(size));
       data = size < 0 ? fmt::format("{{{{#batch}}}}{}{{{{/batch}}}}", data)

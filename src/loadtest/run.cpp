@@ -116,7 +116,8 @@ class Runner {
   }
 
   Result<std::vector<Tally>> apply(const std::vector<std::size_t>& targets, const Level& level) {
-    if (!m_http) return run_load_command(m_plan, level, m_budget).map([](const Tally& each) { return std::vector{each}; });
+    if (!m_http)
+      return run_load_command(m_plan, level, m_budget).map([](const Tally& each) { return std::vector{each}; });
     std::vector<const Endpoint*> endpoints;
     endpoints.reserve(targets.size());
     for (const auto target : targets) endpoints.push_back(&m_plan.endpoints[target]);
@@ -133,7 +134,8 @@ class Runner {
 
   void record(const std::vector<std::size_t>& targets, const Level& level, std::vector<Tally>& tallies) {
     const auto first = m_test.steps.size();
-    if (m_http && std::ranges::all_of(tallies, [](const Tally& each) { return each.successes + each.errors == 0; })) return;
+    if (m_http && std::ranges::all_of(tallies, [](const Tally& each) { return each.successes + each.errors == 0; }))
+      return;
     if (m_watch) m_watch->end_period(first, first + targets.size());
     for (std::size_t index = 0; index < targets.size(); ++index) {
       auto& step = m_test.steps.emplace_back(step_of(level, tallies[index]));

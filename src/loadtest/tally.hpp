@@ -21,7 +21,9 @@ struct Tally {
     ++errors;
     ++causes[cause];
   }
-  double error_share() const { return errors > 0 ? static_cast<double>(errors) / static_cast<double>(errors + successes) : 0; }
+  double error_share() const {
+    return errors > 0 ? static_cast<double>(errors) / static_cast<double>(errors + successes) : 0;
+  }
 };
 
 /// What is left of the limits of the whole test.

@@ -23,12 +23,13 @@ Value with_conclusion(const Value& object, const usage::LoadTest& test, const us
 
 Value safe_load_json(const usage::LoadTest& test, const usage::SafeLoad& safe) {
   const auto* const step = safe.step;
-  return Value::object({{"batch", Value::integer(safe.batch)},
-                        {"together", Value::boolean(safe.is_together)},
-                        {"concurrency", step != nullptr && !step->rate ? Value::integer(step->concurrency) : Value::null()},
-                        {"rate", step != nullptr && step->rate ? load_real(*step->rate) : Value::null()},
-                        {"step", step_index(test, step)},
-                        {"limitingStep", step_index(test, safe.next)}});
+  return Value::object(
+      {{"batch", Value::integer(safe.batch)},
+       {"together", Value::boolean(safe.is_together)},
+       {"concurrency", step != nullptr && !step->rate ? Value::integer(step->concurrency) : Value::null()},
+       {"rate", step != nullptr && step->rate ? load_real(*step->rate) : Value::null()},
+       {"step", step_index(test, step)},
+       {"limitingStep", step_index(test, safe.next)}});
 }
 
 }  // namespace
@@ -47,15 +48,17 @@ std::string load_test_json(const LoadReport& report) {
   std::vector<Value> targets;
   for (const auto& target : stored["targets"].items()) {
     const auto conclusion = usage::conclude(test, targets.size());
-    const auto safe = array_of(conclusion.safe, [&](const usage::SafeLoad& each) { return safe_load_json(test, each); });
+    const auto safe =
+        array_of(conclusion.safe, [&](const usage::SafeLoad& each) { return safe_load_json(test, each); });
     targets.push_back(with_conclusion(target, test, conclusion).with("safe", safe));
   }
   CheckResult result;
   result.findings = report.findings;
-  result.extra = Value::object({{"loadTest", with_conclusion(stored.without("kind").without("version"), test, usage::conclude(test))
-                                                 .with("targets", Value::array(std::move(targets)))
-                                                 .with("steps", Value::array(std::move(steps)))
-                                                 .with("remarks", array_of(report.remarks, Value::string))}});
+  result.extra = Value::object(
+      {{"loadTest", with_conclusion(stored.without("kind").without("version"), test, usage::conclude(test))
+                        .with("targets", Value::array(std::move(targets)))
+                        .with("steps", Value::array(std::move(steps)))
+                        .with("remarks", array_of(report.remarks, Value::string))}});
   return json_report(result, {});
 }
 

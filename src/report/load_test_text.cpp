@@ -66,9 +66,12 @@ std::string load_table(const LoadTest& test, const LoadSteps& steps) {
     column("P99", [](const LoadStep& step) { return load_latency(step.p99); });
     column("ERRORS", [](const LoadStep& step) { return std::to_string(step.errors); });
   }
-  column("MEMORY", [](const LoadStep& step) { return load_memory(step.peak_memory) + (step.is_memory_stale ? "?" : ""); });
+  column("MEMORY",
+         [](const LoadStep& step) { return load_memory(step.peak_memory) + (step.is_memory_stale ? "?" : ""); });
   column("BUSY", [](const LoadStep& step) { return load_share(step.utilization); });
-  column("THROTTLED", [](const LoadStep& step) { return load_share(step.share_throttled > 0 ? step.share_throttled : std::nullopt); });
+  column("THROTTLED", [](const LoadStep& step) {
+    return load_share(step.share_throttled > 0 ? step.share_throttled : std::nullopt);
+  });
   if (first.is_together) column("AGAINST ALONE", [&](const LoadStep& step) { return against_alone(test, step); });
   for (std::size_t index = 0; index < steps.size(); ++index) {
     if (auto faults = load_faults(test, *steps[index]); !faults.empty()) rows[index + 1].push_back(std::move(faults));
@@ -91,7 +94,9 @@ std::string load_bar(std::optional<double> value, double top, std::optional<doub
 }
 
 std::string load_plot(const LoadTest& test, const LoadSteps& steps) {
-  const auto real = [](std::optional<std::int64_t> bytes) { return bytes ? std::optional(static_cast<double>(*bytes)) : std::nullopt; };
+  const auto real = [](std::optional<std::int64_t> bytes) {
+    return bytes ? std::optional(static_cast<double>(*bytes)) : std::nullopt;
+  };
   const auto declared = usage::declared_in_all(test);
   std::optional<std::int64_t> peak;
   std::optional<double> slowest;
@@ -125,7 +130,8 @@ std::string load_sections(const LoadTest& test, const ReportOptions& options) {
       }
       if (steps.empty()) continue;
       const auto* const company = test.targets.size() == 1 ? "" : (is_together ? ", together" : ", alone");
-      out += fmt::format("{}\n{}\n{}", styled(printable(load_target_text(test, target)) + company, Style::Bold, options.colour),
+      out += fmt::format("{}\n{}\n{}",
+                         styled(printable(load_target_text(test, target)) + company, Style::Bold, options.colour),
                          load_table(test, steps), load_plot(test, steps));
     }
   }
@@ -133,8 +139,9 @@ std::string load_sections(const LoadTest& test, const ReportOptions& options) {
 }
 
 std::string safe_load_text(const LoadTest& test, const usage::SafeLoad& safe) {
-  const auto limit = safe.next != nullptr ? fmt::format("at {}: {}", load_amount(*safe.next), load_faults(test, *safe.next))
-                                          : "the most that was tried";
+  const auto limit = safe.next != nullptr
+                         ? fmt::format("at {}: {}", load_amount(*safe.next), load_faults(test, *safe.next))
+                         : "the most that was tried";
   return fmt::format("{} at batch {}{} ({})", safe.step != nullptr ? load_amount(*safe.step) : "none", safe.batch,
                      safe.is_together ? ", together" : "", limit);
 }
@@ -160,7 +167,8 @@ std::string load_advice(const LoadTest& test, const ReportOptions& options) {
     for (const auto& safe : own.safe)
       rows.push_back({test.steps.front().rate ? "safe rate" : "safe concurrency", name + safe_load_text(test, safe)});
   }
-  return rows.empty() ? "" : fmt::format("{}\n{}\n", styled("Recommended", Style::Bold, options.colour), table(rows, 2));
+  return rows.empty() ? ""
+                      : fmt::format("{}\n{}\n", styled("Recommended", Style::Bold, options.colour), table(rows, 2));
 }
 
 std::string load_memory_note(const LoadReport& report) {
@@ -185,12 +193,14 @@ std::string load_test_text(const LoadReport& report, const ReportOptions& option
 }
 
 std::string load_step_text(const LoadTest& test, const LoadStep& step) {
-  const auto who = test.targets.size() > 1 ? load_target_text(test, step.target) + (step.is_together ? ", together, " : ", ") : "";
+  const auto who =
+      test.targets.size() > 1 ? load_target_text(test, step.target) + (step.is_together ? ", together, " : ", ") : "";
   const auto figures = test.targets[step.target].is_command
                            ? "ran for " + latency_text(step.duration)
                            : fmt::format("{:.1f} req/s, p99 {}, {}", usage::throughput(step), load_latency(step.p99),
                                          counted(step.errors, "error"));
-  return fmt::format("{}{}: {}{}", who, load_level_text(step), figures, step.errors > 0 ? " (" + step.commonest_error + ')' : "");
+  return fmt::format("{}{}: {}{}", who, load_level_text(step), figures,
+                     step.errors > 0 ? " (" + step.commonest_error + ')' : "");
 }
 
 }  // namespace podfit

@@ -16,5 +16,7 @@ extern const Rule k_node_provision_timeout;
 std::span<const Rule* const> live_rules();
 /// Those of `podfit outage`.
 std::span<const Rule* const> outage_rules();
+/// Those of `podfit loadtest`.
+std::span<const Rule* const> load_test_rules();
 
 }  // namespace podfit::rules
