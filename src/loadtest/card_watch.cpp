@@ -12,6 +12,8 @@ namespace {
 
 /// Less than this is a driver's own bookkeeping.
 constexpr std::int64_t k_least_movement = 8 * k_mebibyte;
+/// A single one may be from before the load took hold.
+constexpr int k_least_readings = 2;
 
 }  // namespace
 
@@ -20,6 +22,8 @@ CardWatch::CardWatch(Sampler& sampler, std::vector<CardReading> idle)
 
 void CardWatch::Use::add(const CardReading& reading) {
   peak = std::max(peak, reading.used);
+  ++readings;
+  has_gap = has_gap || !reading.used;
   if (reading.utilization)
     utilization = {utilization.sum + std::clamp(*reading.utilization, 0.0, 1.0), utilization.count + 1};
   if (reading.is_throttled) throttled = {throttled.sum + (*reading.is_throttled ? 1 : 0), throttled.count + 1};
@@ -32,13 +36,19 @@ void CardWatch::watch(const std::stop_token& stop) {
     const auto readings = m_sampler.read();
     std::unique_lock lock(m_mutex);
     if (!readings && !Interruption::has_come()) m_failure = readings.error().message;
-    if (m_period && asked >= m_period->start) {
-      m_period->has_gap = !readings;
+    if (!readings) {
+      note_gap(asked);
+    } else if (m_period && asked >= m_period->start) {
       auto& cards = asked < m_period->blind_until ? m_period->early : m_period->cards;
-      for (const auto& card : readings.value_or(std::vector<CardReading>())) cards[card.id].add(card);
+      for (const auto& card : *readings) cards[card.id].add(card);
     }
     m_wake.wait_for(lock, stop, interval, [] { return false; });
   }
+}
+
+void CardWatch::note_gap(double since) {
+  if (m_period) m_period->is_stale = true;
+  for (auto& period : m_periods) period.is_stale = period.is_stale || period.end > since;
 }
 
 void CardWatch::begin_period(double blind_seconds) {
@@ -53,7 +63,8 @@ void CardWatch::end_period(std::size_t first_step, std::size_t end_step) {
   m_period.reset();
   period.first_step = first_step;
   period.end_step = end_step;
-  period.is_stale = period.has_gap || period.cards.empty() || steady_seconds() - period.start < m_staleness;
+  period.end = steady_seconds();
+  period.is_stale = period.is_stale || period.cards.empty() || period.end - period.start < m_staleness;
   if (period.cards.empty()) std::swap(period.cards, period.early);
 }
 
@@ -70,7 +81,8 @@ std::pair<std::int64_t, double> CardWatch::movement_of(const CardReading& idle) 
 }
 
 std::vector<std::string> CardWatch::fill(usage::LoadTest& test) {
-  const std::lock_guard lock(m_mutex);
+  m_thread.request_stop();
+  m_thread.join();
   std::vector<std::string> remarks;
   if (!m_failure.empty()) remarks.push_back("a reading of the GPU failed: " + m_failure);
   const auto movement = [&](const CardReading& card) { return movement_of(card); };
@@ -95,7 +107,7 @@ std::vector<std::string> CardWatch::fill(usage::LoadTest& test) {
       step.peak_memory = use.peak;
       step.utilization = use.utilization.value();
       step.share_throttled = use.throttled.value();
-      step.is_memory_stale = use.peak && period.is_stale;
+      step.is_memory_stale = use.peak && (period.is_stale || use.has_gap || use.readings < k_least_readings);
     }
   }
   return remarks;

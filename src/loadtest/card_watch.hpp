@@ -21,6 +21,7 @@ class CardWatch {
   /// It belongs to the steps from `first_step` up to `end_step`.
   void end_period(std::size_t first_step, std::size_t end_step);
   /// Puts in the figures of the card that the load is on, and returns what the user should be told of that choice.
+  /// The watch ends here.
   std::vector<std::string> fill(usage::LoadTest& test);
 
  private:
@@ -34,6 +35,8 @@ class CardWatch {
     std::optional<std::int64_t> peak;
     Mean utilization;
     Mean throttled;
+    int readings = 0;
+    bool has_gap = false;
 
     void add(const CardReading& reading);
   };
@@ -44,11 +47,13 @@ class CardWatch {
     std::map<std::string, Use> cards = {};
     std::size_t first_step = 0;
     std::size_t end_step = 0;
+    double end = 0;
     bool is_stale = false;
-    bool has_gap = false;
   };
 
   void watch(const std::stop_token& stop);
+  /// A source that stalls is known to have failed only later, when some of the periods that it missed have ended.
+  void note_gap(double since);
   /// How far its memory rose, and how busy it got.
   std::pair<std::int64_t, double> movement_of(const CardReading& idle) const;
 

@@ -19,9 +19,10 @@ constexpr double k_smi_interval = 0.25;
 constexpr int k_smi_bad_argument = 2;
 
 /// From the newest drivers' fields to the oldest's. One that a driver does not know fails the whole query.
-constexpr std::array<std::string_view, 3> k_smi_driver_fields = {"memory.reserved,clocks_event_reasons.active",
-                                                                 "memory.reserved,clocks_throttle_reasons.active",
-                                                                 "clocks_throttle_reasons.active"};
+constexpr std::array<std::string_view, 4> k_smi_driver_fields = {
+    "mig.mode.current,memory.reserved,clocks_event_reasons.active",
+    "mig.mode.current,memory.reserved,clocks_throttle_reasons.active",
+    "mig.mode.current,clocks_throttle_reasons.active", "clocks_throttle_reasons.active"};
 
 CommandOutcome query_nvidia_smi(std::string_view fields, std::chrono::seconds limit) {
   return run_command(
@@ -93,7 +94,10 @@ class SmiCardRows {
     const std::string index(m_table.cells().front());
     const std::string uuid(cell(m_table.column({"uuid"})));
     ListedCard card{{uuid.empty() ? index : uuid, std::string(cell(m_table.column({"name"})))}, index};
-    if (const auto usable = total->value_or(0) - reserved->value_or(0); usable > 0)
+    // The query knows no instances, and no process can have the whole of a card that is split into them.
+    if (cell(m_table.column({"mig.mode.current"})) == "Enabled")
+      card.reading.product += ", all MIG instances";
+    else if (const auto usable = total->value_or(0) - reserved->value_or(0); usable > 0)
       card.reading.total = static_cast<std::int64_t>(usable * k_mebibyte);
     if (*used) card.reading.used = static_cast<std::int64_t>(**used * k_mebibyte);
     if (*busy && **busy <= 100) card.reading.utilization = **busy / 100;

@@ -79,7 +79,7 @@ Result<WorkingSource> open_named_source(const SamplerOptions& options) {
   if (!options.dcgm_url.empty()) return try_card_source(open_dcgm(options.dcgm_url), "dcgm-exporter");
   if (options.source == "nvml") return try_card_source(open_nvml(), "NVML");
   if (options.source == "nvidia-smi") return try_card_source(open_nvidia_smi(), "nvidia-smi");
-  if (options.source == "dcgm") return fail("the source dcgm needs the exporter's URL");
+  if (options.source == "dcgm") return fail("--gpu-source dcgm needs --dcgm-url");
   return fail(quote(options.source) + " is no source; there are auto, nvml, nvidia-smi, dcgm and none");
 }
 
@@ -87,7 +87,8 @@ Result<WorkingSource> open_named_source(const SamplerOptions& options) {
 
 Result<OpenedSampler> open_sampler(const SamplerOptions& options) {
   if (!options.dcgm_url.empty() && options.source != "auto" && options.source != "dcgm")
-    return fail(fmt::format("the source {} takes no dcgm-exporter URL", options.source));
+    return fail(fmt::format("--gpu-source {} takes no --dcgm-url", options.source));
+  if (options.source == "none" && !options.card.empty()) return fail("--gpu-source none takes no --card");
   if (options.source == "none") return OpenedSampler{nullptr, "sampling is turned off"};
   if (options.source != "auto" || !options.dcgm_url.empty()) {
     auto named = open_named_source(options);

@@ -7,6 +7,8 @@
 // Memory is in MiB. With `parent=0 slot=1` it is a MIG instance of the first card; instances come after all cards.
 // `init=`, `handle=`, `memory=`, `memory2=`, `rates=` and `reasons=` give a status for those calls to return, and
 // `hang=1` makes the memory calls block. With OLD_DRIVER it has only what drivers had before MIG.
+//
+// Each count of the cards, with which a reading starts, adds a byte to the file that NVML_STAND_IN_READINGS names.
 
 #include <unistd.h>
 
@@ -111,6 +113,7 @@ const char* nvmlErrorString(Status status) {
 
 Status nvmlDeviceGetCount_v2(unsigned* count) {
   if (!is_started) return Uninitialized;
+  if (const char* const path = std::getenv("NVML_STAND_IN_READINGS")) std::ofstream(path, std::ios::app) << '.';
   *count = static_cast<unsigned>(std::ranges::count_if(lines(), [](const Line& line) { return !line.has("parent"); }));
   return Success;
 }
