@@ -174,9 +174,14 @@ std::string load_advice(const LoadTest& test, const ReportOptions& options) {
 std::string load_memory_note(const LoadReport& report) {
   const auto& test = report.test;
   std::string out = "GPU memory was not measured.\n";
-  if (!test.memory_source.empty()) {
-    out = printable(fmt::format("Memory is the peak of card {}{}, from {}.", test.card,
-                                test.product.empty() ? "" : " (" + test.product + ')', test.memory_source)) +
+  const bool has_peak = std::ranges::any_of(test.steps, [](const LoadStep& step) { return step.peak_memory >= 0; });
+  const auto card = test.card + (test.product.empty() ? "" : " (" + test.product + ')');
+  if (!test.memory_source.empty() && !has_peak) {
+    out = printable(fmt::format("GPU memory was not measured: {} gave no figure for card {} during the load.",
+                                test.memory_source, card)) +
+          '\n';
+  } else if (!test.memory_source.empty()) {
+    out = printable(fmt::format("Memory is the peak of card {}, from {}.", card, test.memory_source)) +
           fmt::format("\nIt includes whatever else is on the card. Before the load, {} was in use.\n",
                       test.idle_memory ? load_memory(test.idle_memory) : "an unknown amount");
   }

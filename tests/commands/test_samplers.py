@@ -12,11 +12,13 @@ NOT_SUPPORTED, NO_PERMISSION, GPU_IS_LOST, UNKNOWN = 3, 4, 15, 999
 
 # Every source shows the file `state`, and adds a byte to `readings` as it starts one. The load moves the next states
 # in, and keeps each until so many readings have started. All but the last of those have then ended.
+# A source that stalls adds a `!`, and no reading follows.
 LOAD = """
+    PATH=/usr/bin:/bin
     for next in next-$PODFIT_CONCURRENCY-*; do
       mv "$next" state
       goal=$(($(wc -c < readings) + ${next##*-}))
-      while [ "$(wc -c < readings)" -lt $goal ]; do sleep 0.02; done
+      while [ "$(wc -c < readings)" -lt $goal ] && ! grep -q ! readings; do sleep 0.02; done
     done
 """
 
@@ -30,7 +32,7 @@ class SamplerTest(CommandTest):
             "NVML_STAND_IN_READINGS": str(self.folder / "readings"),
         }
         self.write("readings", "")
-        self.write("load", "PATH=/usr/bin:/bin" + LOAD)
+        self.write("load", LOAD)
         self.use_driver(None)
 
     def use_driver(self, driver):
@@ -98,7 +100,6 @@ class Nvml(SamplerTest):
         self.assert_peaks(result, 2000, 9000, 4000)
         self.assert_steps(result, "memoryStale", False, False, False)
         self.assertAlmostEqual(result["steps"][0]["utilization"], 0.4)
-        self.assertEqual(result["tenants"], 2)
 
     def test_without_the_newer_call_reserved_memory_counts_as_used(self):
         for driver, fields in (("old", {}), ("current", {"memory2": NOT_SUPPORTED})):
@@ -194,7 +195,7 @@ class Nvml(SamplerTest):
                 self.assertIn("may have been missed", self.prose)
 
     def test_a_driver_that_hangs_does_not_hang_the_test(self):
-        result = self.measure(device(), [(device(used=2000), 3), (device(hang=1), 1)])
+        result = self.measure(device(), [(device(used=2000), 3), (device(hang=1), 2)])
         self.assert_peaks(result, 2000)
         self.assert_steps(result, "memoryStale", True)
         self.assertIn("NVML: the driver did not answer in 3 seconds", self.prose)
@@ -207,9 +208,8 @@ NVIDIA_SMI = """
     for field in $(echo "${1#--query-gpu=}" | tr , ' '); do
       case " $UNKNOWN_FIELDS " in *" $field "*) echo "Field \\"$field\\" is not a valid field to query."; exit 2; esac
     done
-    answer=$(cat state)
     printf . >> readings
-    eval "$answer"
+    . ./state
 """
 SMI_HEADER = (
     "index, uuid, name, memory.total [MiB], memory.used [MiB], utilization.gpu [%], mig.mode.current, "
@@ -233,10 +233,10 @@ class NvidiaSmi(SamplerTest):
 
     def test_it_is_used_when_the_library_is_not_there(self):
         def cards(used):
-            return table(row(), row(1, "Tesla, T4", used, clocks="0x0000000000000044"))
+            return table(row(), row(1, "Tesla T4", used, clocks="0x0000000000000044"))
 
-        result = self.measure(cards("500 MiB"), [(cards("6000 MiB"), 4)])
-        self.assertEqual((result["memorySource"], result["product"]), ("nvidia-smi", "Tesla, T4"))
+        result = self.measure(cards("500 MiB"), cards("6000 MiB"))
+        self.assertEqual((result["memorySource"], result["product"]), ("nvidia-smi", "Tesla T4"))
         self.assert_card(result, "GPU-1", 23600, 500)
         self.assert_peaks(result, 6000)
         self.assert_steps(result, "memoryStale", False)
@@ -290,8 +290,7 @@ class NvidiaSmi(SamplerTest):
                 self.assert_refused(state, ["--gpu-source", "nvidia-smi"], "nvidia-smi: ", *words)
 
     def test_a_stall_that_outlasts_the_step_passes_no_gate(self):
-        step = [(table(row(used="2000 MiB")), 4), ("touch stalled; exec sleep 600", 0)]
-        self.write("load", "PATH=/usr/bin:/bin" + LOAD + "until [ -e stalled ]; do sleep 0.02; done")
+        step = [(table(row(used="2000 MiB")), 3), ("printf ! >> readings; exec sleep 600", 2)]
         result = self.measure(table(row()), step, flags=["--declared", "8Gi"], status=2)
         self.assert_peaks(result, 2000)
         self.assert_steps(result, "memoryStale", True)

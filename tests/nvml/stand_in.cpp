@@ -8,7 +8,8 @@
 // `init=`, `handle=`, `memory=`, `memory2=`, `rates=` and `reasons=` give a status for those calls to return, and
 // `hang=1` makes the memory calls block. With OLD_DRIVER it has only what drivers had before MIG.
 //
-// Each count of the cards, with which a reading starts, adds a byte to the file that NVML_STAND_IN_READINGS names.
+// Each count of the cards, with which a reading starts, adds `.` to the file that NVML_STAND_IN_READINGS names. A call
+// that blocks adds `!`.
 
 #include <unistd.h>
 
@@ -64,6 +65,10 @@ std::vector<Line> lines() {
   return all;
 }
 
+void note(char mark) {
+  if (const char* const path = std::getenv("NVML_STAND_IN_READINGS")) std::ofstream(path, std::ios::app) << mark;
+}
+
 /// Fills in the answer only if the call succeeds.
 template <class Fill>
 Status answer(const char* device, const std::string& call, Fill fill) {
@@ -71,7 +76,10 @@ Status answer(const char* device, const std::string& call, Fill fill) {
   const auto all = lines();
   if (device == nullptr || device - handles >= std::ssize(all)) return InvalidArgument;
   const auto& line = all[static_cast<std::size_t>(device - handles)];
-  while (line.has("hang") && call.starts_with("memory")) pause();
+  while (line.has("hang") && call.starts_with("memory")) {
+    note('!');
+    pause();
+  }
   return line.status(call) != Success ? line.status(call) : fill(line);
 }
 
@@ -113,7 +121,7 @@ const char* nvmlErrorString(Status status) {
 
 Status nvmlDeviceGetCount_v2(unsigned* count) {
   if (!is_started) return Uninitialized;
-  if (const char* const path = std::getenv("NVML_STAND_IN_READINGS")) std::ofstream(path, std::ios::app) << '.';
+  note('.');
   *count = static_cast<unsigned>(std::ranges::count_if(lines(), [](const Line& line) { return !line.has("parent"); }));
   return Success;
 }
