@@ -29,6 +29,18 @@ void CardWatch::Use::add(const CardReading& reading) {
   if (reading.is_throttled) throttled = {throttled.sum + (*reading.is_throttled ? 1 : 0), throttled.count + 1};
 }
 
+void CardWatch::Period::add(double asked, const Result<std::vector<CardReading>>& readings) {
+  is_closed = end && asked >= *end;
+  if (!is_closed && !readings) has_gap = true;
+  if (!readings) return;
+  for (const auto& card : *readings) {
+    if (is_closed)
+      left[card.id] = card.used;
+    else
+      (asked < blind_until ? early : cards)[card.id].add(card);
+  }
+}
+
 void CardWatch::watch(const std::stop_token& stop) {
   const std::chrono::duration<double> interval(std::max(m_sampler.interval(), 0.01));
   while (!stop.stop_requested()) {
@@ -36,19 +48,10 @@ void CardWatch::watch(const std::stop_token& stop) {
     const auto readings = m_sampler.read();
     std::unique_lock lock(m_mutex);
     if (!readings && !Interruption::has_come()) m_failure = readings.error().message;
-    if (!readings) {
-      note_gap(asked);
-    } else if (m_period && asked >= m_period->start) {
-      auto& cards = asked < m_period->blind_until ? m_period->early : m_period->cards;
-      for (const auto& card : *readings) cards[card.id].add(card);
-    }
-    m_wake.wait_for(lock, stop, interval, [] { return false; });
+    if (m_period && asked >= m_period->start) m_period->add(asked, readings);
+    m_wake.notify_all();
+    m_wake.wait_for(lock, stop, interval, [&] { return m_period && m_period->end && !m_period->is_closed; });
   }
-}
-
-void CardWatch::note_gap(double since) {
-  if (m_period) m_period->is_stale = true;
-  for (auto& period : m_periods) period.is_stale = period.is_stale || period.end > since;
 }
 
 void CardWatch::begin_period(double blind_seconds) {
@@ -57,15 +60,18 @@ void CardWatch::begin_period(double blind_seconds) {
 }
 
 void CardWatch::end_period(std::size_t first_step, std::size_t end_step) {
-  const std::lock_guard lock(m_mutex);
+  std::unique_lock lock(m_mutex);
   if (!m_period) return;
+  const auto end = m_period->end.emplace(steady_seconds());
+  m_wake.notify_all();
+  m_wake.wait(lock, [&] { return m_period->is_closed; });
   auto& period = m_periods.emplace_back(std::move(*m_period));
   m_period.reset();
   period.first_step = first_step;
   period.end_step = end_step;
-  period.end = steady_seconds();
-  period.is_stale = period.is_stale || period.cards.empty() || period.end - period.start < m_staleness;
+  period.is_stale = period.has_gap || period.cards.empty() || end - period.start < m_staleness;
   if (period.cards.empty()) std::swap(period.cards, period.early);
+  for (const auto& [id, used] : period.left) period.cards[id].peak = std::max(period.cards[id].peak, used);
 }
 
 std::pair<std::int64_t, double> CardWatch::movement_of(const CardReading& idle) const {
@@ -81,8 +87,7 @@ std::pair<std::int64_t, double> CardWatch::movement_of(const CardReading& idle) 
 }
 
 std::vector<std::string> CardWatch::fill(usage::LoadTest& test) {
-  m_thread.request_stop();
-  m_thread.join();
+  const std::lock_guard lock(m_mutex);
   std::vector<std::string> remarks;
   if (!m_failure.empty()) remarks.push_back("a reading of the GPU failed: " + m_failure);
   const auto movement = [&](const CardReading& card) { return movement_of(card); };

@@ -18,10 +18,10 @@ class CardWatch {
 
   /// Readings in its first `blind_seconds` count only if there is no later one.
   void begin_period(double blind_seconds);
-  /// It belongs to the steps from `first_step` up to `end_step`.
+  /// It belongs to the steps from `first_step` up to `end_step`. It waits for one more reading, which shows what the
+  /// load took at its very end, if the server keeps that.
   void end_period(std::size_t first_step, std::size_t end_step);
   /// Puts in the figures of the card that the load is on, and returns what the user should be told of that choice.
-  /// The watch ends here.
   std::vector<std::string> fill(usage::LoadTest& test);
 
  private:
@@ -43,17 +43,20 @@ class CardWatch {
   struct Period {
     double start = 0;
     double blind_until = 0;
+    std::optional<double> end = {};
     std::map<std::string, Use> early = {};
     std::map<std::string, Use> cards = {};
+    std::map<std::string, std::optional<std::int64_t>> left = {};  ///< In use just after its end.
     std::size_t first_step = 0;
     std::size_t end_step = 0;
-    double end = 0;
     bool is_stale = false;
+    bool has_gap = false;
+    bool is_closed = false;
+
+    void add(double asked, const Result<std::vector<CardReading>>& readings);
   };
 
   void watch(const std::stop_token& stop);
-  /// A source that stalls is known to have failed only later, when some of the periods that it missed have ended.
-  void note_gap(double since);
   /// How far its memory rose, and how busy it got.
   std::pair<std::int64_t, double> movement_of(const CardReading& idle) const;
 

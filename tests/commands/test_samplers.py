@@ -12,7 +12,7 @@ NOT_SUPPORTED, NO_PERMISSION, GPU_IS_LOST, UNKNOWN = 3, 4, 15, 999
 
 # Every source shows the file `state`, and adds a byte to `readings` as it starts one. The load moves the next states
 # in, and keeps each until so many readings have started. All but the last of those have then ended.
-# A source that stalls adds a `!`, and no reading follows.
+# A source that stalls adds a `!`, which ends the wait.
 LOAD = """
     PATH=/usr/bin:/bin
     for next in next-$PODFIT_CONCURRENCY-*; do
@@ -290,7 +290,8 @@ class NvidiaSmi(SamplerTest):
                 self.assert_refused(state, ["--gpu-source", "nvidia-smi"], "nvidia-smi: ", *words)
 
     def test_a_stall_that_outlasts_the_step_passes_no_gate(self):
-        step = [(table(row(used="2000 MiB")), 3), ("printf ! >> readings; exec sleep 600", 2)]
+        loaded = table(row(used="2000 MiB"))
+        step = [(loaded, 3), (f"grep -q ! readings || {{ printf ! >> readings; exec sleep 600; }}\n{loaded}", 2)]
         result = self.measure(table(row()), step, flags=["--declared", "8Gi"], status=2)
         self.assert_peaks(result, 2000)
         self.assert_steps(result, "memoryStale", True)
