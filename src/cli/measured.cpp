@@ -55,13 +55,14 @@ void report_measured_use(const Inputs& inputs, const Options& options, CheckResu
   const auto measurements = std::make_shared<gpu::Measurements>(
       is_whole ? measurements_of(inputs, shown) : measurements_of(inputs, gpu::ledgers(inputs.cluster)));
   if (!is_whole) measurements->narrow(shown, picks_nodes, options.namespace_name);
+  std::map<std::string, const gpu::MeasuredWorkload*> curable;
+  for (const auto& workload : measurements->workloads) {
+    if (workload.can_redeclare()) curable[workload.name()] = &workload;
+  }
   for (auto& finding : result.findings) {
-    for (const auto& workload : finding.rule == "gpu-memory-undeclared"
-                                    ? std::span<const gpu::MeasuredWorkload>(measurements->workloads)
-                                    : std::span<const gpu::MeasuredWorkload>()) {
-      if (workload.can_redeclare() && workload.tenant->workload == finding.object)
-        finding.fixes.push_back(live_redeclaration(inputs.cluster, workload));
-    }
+    if (finding.rule != "gpu-memory-undeclared" || !finding.object) continue;
+    if (const auto* workload = find_in(curable, finding.object->str()))
+      finding.fixes.push_back(live_redeclaration(inputs.cluster, **workload));
   }
   for (auto& each : gpu::usage_findings(*measurements, usage_limits(inputs))) {
     if (each.workload != nullptr) each.finding.fixes.push_back(live_redeclaration(inputs.cluster, *each.workload));

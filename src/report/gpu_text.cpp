@@ -47,7 +47,11 @@ std::string gpu_pools_text(const gpu::Survey& survey, bool verbose) {
 std::string assignment_text(const gpu::NodeLedger& node) {
   if (node.is_recorded) return node.cards.size() == 1 ? "its only card" : "the assignment is known";
   constexpr const char* k_fits[] = {"; none fits", "; some do not fit", "; what is declared fits in all", ""};
-  return fmt::format("one possible assignment, since none is recorded{}", k_fits[static_cast<int>(node.fits)]);
+  const bool is_blank =
+      std::ranges::none_of(node.tenants, [](const gpu::Tenant& each) { return each.declared.has_value(); });
+  return fmt::format("one possible assignment, since {} recorded{}",
+                     node.scheme == gpu::Scheme::Hami ? "not every pod's is" : "none is",
+                     is_blank ? "" : k_fits[static_cast<int>(node.fits)]);
 }
 
 /// Empty for a card that has one tenant and takes no service down.

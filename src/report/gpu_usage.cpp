@@ -95,7 +95,10 @@ UsageRows measured_card_rows(std::vector<MeasuredCard> cards, double headroom_pe
   UsageRows rows = {{"CARD", "MOST TENANTS", "MEMORY", "PEAK", fmt::format("OVER {:g}%", headroom_percent),
                      "COMPUTE BUSY", "BANDWIDTH BUSY"}};
   for (const auto& each : cards) {
-    rows.push_back({each.name(), each.most_tenants > 0 ? std::to_string(each.most_tenants) : "-",
+    rows.push_back({each.name(),
+                    each.most_tenants > 0 ? std::to_string(each.most_tenants) +
+                                                (each.id.empty() || each.perhaps.empty() ? "" : " or more")
+                                          : "-",
                     size_or_dash(each.total), each.memory ? bytes_text(each.memory->peak) : "-",
                     share_or_dash(each.share_over_headroom), share_or_dash(each.share_compute_saturated),
                     share_or_dash(each.share_bandwidth_saturated)});

@@ -114,7 +114,7 @@ class Attribution {
     if (auto* const card = metric.meaning == Meaning::ContainerUsed ? find_card(series) : nullptr) {
       card->has_hami_pods = true;
       place = card->use.id;
-      m_result.pods[pod].cards.insert(place);
+      note_stay(m_result.pods[pod], place, {series.samples.front().time, series.samples.back().time});
     }
     merge_larger(m_parts[{pod, metric.meaning, place}][part_of(series)], std::move(series.samples));
   }
@@ -181,6 +181,8 @@ class Attribution {
   void settle_card(CardRecord& card) {
     auto& [use, tenants, labelled, unlabelled, is_mig, has_hami_pods] = card;
     const auto tenancy = judge_tenancy(tenants);
+    for (const auto& [name, series] : tenants.by_pod)
+      note_stay(m_result.pods[name], use.id, {series.front().time, series.back().time});
     use.memory = tenants.unlabelled;
     if (tenancy == Tenancy::PerPod) {
       drop_blind_zeros(tenants);
@@ -194,9 +196,10 @@ class Attribution {
 
     for (auto& [name, series] : tenants.by_pod) {
       auto& pod = m_result.pods[name];
-      pod.cards.insert(use.id);
       if (pod.node.empty()) pod.node = use.node;
-      if (is_its_own(name, card, tenancy)) merge_larger(pod.gpu_memory, std::move(series));
+      if (!is_its_own(name, card, tenancy)) continue;
+      merge_larger(pod.gpu_memory, std::move(series));
+      use.is_exclusive = tenancy != Tenancy::PerPod;
     }
     if (tenants.by_pod.empty() && !has_hami_pods) {
       // The driver takes some memory of an idle card.

@@ -12,6 +12,10 @@ std::string_view last_part(std::string_view name) {
   return name.substr(std::min(name.size(), without_last_part(name).size() + 1));
 }
 
+bool is_all_digits(std::string_view part) {
+  return !part.empty() && part.find_first_not_of("0123456789") == std::string_view::npos;
+}
+
 /// Kubernetes leaves vowels out of the names that it makes, so that they spell no word.
 bool seems_generated(std::string_view part) {
   return part.size() >= k_suffix_size && part.size() <= 2 * k_suffix_size &&
@@ -22,12 +26,14 @@ Family family_by_name(const PodName& pod, const std::set<Family>& known) {
   if (known.contains(pod)) return pod;
   const auto owner = without_last_part(pod.name);
   const auto suffix = last_part(pod.name);
-  const bool is_ordinal = !suffix.empty() && suffix.find_first_not_of("0123456789") == std::string_view::npos;
+  const bool is_ordinal = is_all_digits(suffix);
   if (Family direct{pod.namespace_name, std::string(owner)};
       (is_ordinal || seems_generated(suffix)) && known.contains(direct))
     return direct;
-  if (suffix.size() == k_suffix_size && seems_generated(last_part(owner)))
-    return {pod.namespace_name, std::string(without_last_part(owner))};
+  if (Family above{pod.namespace_name, std::string(without_last_part(owner))};
+      suffix.size() == k_suffix_size && seems_generated(last_part(owner)) &&
+      (seems_generated(suffix) || known.contains(above)))
+    return above;
   return pod;
 }
 
@@ -39,6 +45,11 @@ Family family_of(const PodShape& shape, std::string_view pod_name) {
     const auto* hash = shape.labels.find(Symbol(label));
     if (shape.owner_kind == "ReplicaSet" && hash != nullptr && *hash == last_part(stem)) stem = without_last_part(stem);
   }
+  // A CronJob names each Job after its time, in minutes since 1970. A date, as in 20250301, is less than that.
+  constexpr std::size_t k_minute_digits = 8;
+  if (const auto time = last_part(stem);
+      shape.owner_kind == "Job" && time.size() == k_minute_digits && is_all_digits(time) && time >= "21")
+    stem = without_last_part(stem);
   return {shape.namespace_name.str(), std::string(stem)};
 }
 

@@ -32,6 +32,7 @@ void interleave(Series& into, const Series& other) {
 void merge_pod(PodUse& into, PodUse other) {
   for (const auto series : {&PodUse::gpu_memory, &PodUse::restarts, &PodUse::cache, &PodUse::queue})
     merge_larger(into.*series, std::move(other.*series));
+  for (const auto& [card, period] : other.times) note_stay(into, card, period);
   into.cards.merge(other.cards);
   if (into.node.empty()) into.node = other.node;
   for (const auto& [name, use] : other.containers) {
@@ -51,6 +52,12 @@ void merge_card(CardUse& into, CardUse other) {
 }
 
 }  // namespace
+
+void note_stay(PodUse& pod, const std::string& card, Period period) {
+  pod.cards.insert(card);
+  auto& known = pod.times.try_emplace(card, period).first->second;
+  known = {std::min(known.first, period.first), std::max(known.last, period.last)};
+}
 
 void put_in_order(Series& samples) {
   if (!std::is_sorted(samples.begin(), samples.end(), is_earlier_sample))

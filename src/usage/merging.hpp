@@ -20,4 +20,7 @@ void merge_observations(Observations& into, Observations other);
 /// Visits each series of each pod and card.
 void for_each_series(Observations& observations, const std::function<void(Series&)>& visit);
 
+/// Records that the pod was on the card then.
+void note_stay(PodUse& pod, const std::string& card, Period period);
+
 }  // namespace podfit::usage

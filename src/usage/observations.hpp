@@ -35,6 +35,11 @@ struct ContainerUse {
   std::optional<std::int64_t> oom_kills = {};
 };
 
+struct Period {
+  double first = 0;
+  double last = 0;
+};
+
 struct PodUse {
   Series gpu_memory = {};            ///< Its own bytes, on the fullest of its cards.
   std::set<std::string> cards = {};  ///< The ids of those that it was seen on.
@@ -43,6 +48,7 @@ struct PodUse {
   Series cache = {};     ///< vLLM's KV cache, from 0 to 1.
   Series queue = {};     ///< vLLM's waiting requests.
   std::map<std::string, ContainerUse, std::less<>> containers = {};
+  std::map<std::string, Period> times = {};  ///< When it was on each of `cards`, where a series shows that.
 };
 
 /// A card, or a MIG instance.
@@ -55,12 +61,14 @@ struct CardUse {
   Series memory = {};                ///< Bytes in use.
   Series compute = {};               ///< From 0 to 1, as is the next.
   Series bandwidth = {};
+  bool is_exclusive = false;  ///< Its pods were charged with all of it, one after another.
 };
 
 /// Something that could not be measured or given to a pod.
 struct Gap {
   std::string what;
   std::string cure;  ///< The exporter's setting that would close it.
+  bool is_of_gpus = true;
 };
 
 struct LoadTest;

@@ -54,20 +54,25 @@ std::optional<double> share_above(const Series& series, double level) {
   return static_cast<double>(above) / static_cast<double>(series.size());
 }
 
-Series sum_of(std::span<const Series* const> all) {
+std::span<const Sample> samples_between(const Series& series, double first, double last) {
+  return {std::ranges::lower_bound(series, first, {}, &Sample::time),
+          std::ranges::upper_bound(series, last, {}, &Sample::time)};
+}
+
+Series sum_of(std::span<const std::span<const Sample>> all) {
   struct Step {
     double time;
     double rise;
     double fall_after;
   };
   std::vector<Step> steps;
-  for (const auto* series : all) {
+  for (const auto series : all) {
     double held = 0;
-    for (const auto& [time, value] : *series) {
+    for (const auto& [time, value] : series) {
       steps.push_back({time, value - held, 0});
       held = value;
     }
-    if (!series->empty()) steps.back().fall_after = held;
+    if (!series.empty()) steps.back().fall_after = held;
   }
   std::ranges::stable_sort(steps, {}, &Step::time);
   Series sum;

@@ -33,6 +33,9 @@ std::vector<std::optional<double>> peaks_over_time(std::span<const Series* const
 std::optional<double> share_above(const Series& series, double level);
 
 /// At each time that any has a sample. Each holds its value until its next sample, and counts up to its last.
-Series sum_of(std::span<const Series* const> all);
+Series sum_of(std::span<const std::span<const Sample>> all);
+
+/// Both ends count, and `first` is not after `last`.
+std::span<const Sample> samples_between(const Series& series, double first, double last);
 
 }  // namespace podfit::usage

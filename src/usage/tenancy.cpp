@@ -7,17 +7,13 @@
 #include <vector>
 
 #include "usage/merging.hpp"
+#include "usage/statistics.hpp"
 
 namespace podfit::usage {
 namespace {
 
 /// For so long, Prometheus repeats the last sample of a series that has ended.
 constexpr double k_lookback_seconds = 300;
-
-std::span<const Sample> samples_between(const Series& series, double first, double last) {
-  return {std::ranges::lower_bound(series, first, {}, &Sample::time),
-          std::ranges::upper_bound(series, last, {}, &Sample::time)};
-}
 
 /// `later` starts no sooner than `earlier`. At a handover both may be in one window, or within the lookback.
 Tenancy judge_pair(const Series& earlier, const Series& later) {

@@ -4,6 +4,7 @@ import hmac
 import json
 import re
 
+import test_gpu as gpu
 import test_hami as hami
 import test_withholding as withholding
 from support import GPU, bound, deployment, live_deployment, node, pod
@@ -17,6 +18,21 @@ class GpuSnapshotTest(withholding.SnapshotTest):
         self.take(hami.hami_node(cards=[hami.card("g1-a")]), hami.webhook(), hami.tenant("old", "g1-a", 10000))
         report = self.against_saved(hami.asking(deployment(replicas=2), {hami.MEMORY: 6000}))
         self.assert_counts(report.workload, "pending", 2, 1, 1)
+
+    def test_the_cluster_and_its_snapshot_give_one_answer(self):
+        done = {**bound(gpu.declaring(pod("done"), 5), "t4"), "status": {"phase": "Succeeded"}}
+        pooled = [gpu.pooled("t4"), *gpu.running("web", 10, ["t4", "t4", "t4", None]), done]
+        sliced = [gpu.sliced("a10", pool="a10"), gpu.vllm("x", "a10", 0.6), gpu.vllm("y", "a10")]
+        objects = [*pooled, *sliced, hami.hami_node(), hami.tenant("old", "g1-b", 10000)]
+        self.take(*objects)
+        usage = self.write("usage.csv", "timestamp,namespace,pod,gpu_memory_bytes\n1700000000,default,done,1\n")
+        answers = []
+        for source in ([], ["--cluster", "saved.json"], ["--cluster", self.write("plain.json", [node(), *objects])]):
+            data = json.loads(self.podfit("gpu", *source, "--usage", usage, "-o", "json").stdout)
+            answers.append([data["nodes"], data["pods"], [each["rule"] for each in data["findings"]]])
+        self.assertEqual(answers[0], answers[2])
+        self.assertEqual(answers[1], answers[2])
+        self.assertLessEqual({gpu.EXCEEDS, "gpu-vllm-overcommitted"}, set(answers[0][2]))
 
     def test_keeps_of_a_command_only_the_share_of_vllm(self):
         commands = {

@@ -3,8 +3,8 @@
 import json
 import random
 
-from support import basics, bound, deployment, live_deployment, pod
-from test_gpu import GIB, MEMORY, GpuTest, declaring, pooled, running, sliced, vllm
+from support import basics, bound, deployment, live_deployment, owned, pod
+from test_gpu import GIB, MEMORY, GpuTest, container_of, declaring, pooled, running, sliced, vllm
 
 START = 1_700_000_000
 HOUR = 3600
@@ -51,6 +51,34 @@ class Statistics(UsageTest):
         self.assertEqual((web["pods"], web["peakBytes"]), (2, 200 * 2**20))
         self.assertIsNone(report.pods["web-old-1"]["peakBytes"])
         self.assertIn("no GPU memory was measured for default/web-old-1", report.prose)
+
+    def test_pods_that_hold_no_card_keep_their_declarations(self):
+        def finished(name):
+            return {**bound(declaring(pod(name), 5), "g1"), "status": {"phase": "Succeeded"}}
+
+        waiting, lost = bound(declaring(pod("waiting"), 6), None), bound(declaring(pod("lost"), 3), "gone")
+        cluster = [pooled(), waiting, lost, bound(pod("whole", gpus=1), None), finished("done"), finished("old")]
+        report = self.measure(cluster, {"done": [7]})
+        self.assertEqual(
+            {name: (each["declaredBytes"], each["peakBytes"]) for name, each in report.pods.items()},
+            {"waiting": (6 * GIB, None), "lost": (3 * GIB, None), "whole": (None, None), "done": (5 * GIB, 7 * GIB)},
+        )
+        self.assertEqual(report.finding("gpu-usage-exceeds-declared")["object"]["name"], "done")
+        self.assertNotIn("not-evaluated", report.rules)
+
+    def test_a_pod_declares_what_its_containers_do_together(self):
+        both = declaring(pod("both"), 4)
+        both["spec"]["containers"].append({**container_of(both), "name": "second"})
+        report = self.measure([pooled(cards=1), bound(both, "g1")], {"both": [7]})
+        self.assertEqual(report.pods["both"]["declaredBytes"], 8 * GIB)
+        self.assertNotIn("gpu-usage-exceeds-declared", report.rules)
+
+    def test_the_runs_of_a_cron_job_are_one_workload_and_lookalikes_are_not(self):
+        run = owned(bound(declaring(pod("nightly-29001440-b4b4b"), 4), "g1"), "Job", "nightly-29001440")
+        series = {"nightly-29000000-x2x4z": [9], "llm-40960-small": [1], "llm-40960-large": [9]}
+        report = self.measure([pooled(), run], series)
+        self.assertIn("has used 9Gi", report.finding("gpu-usage-exceeds-declared")["message"])
+        self.assertEqual(len(report.usage["workloads"]), 3)
 
     def test_the_sparkline_leaves_a_blank_where_nothing_was_measured(self):
         report = self.measure([pooled()], {"a": [1] * 8 + [None] * 8 + [8] * 8})
@@ -134,6 +162,18 @@ class Findings(UsageTest):
         report = self.measure(cluster, {"a-old-0": spike(4, 9), "b-old-0": spike(4, 9, at=20)})
         self.assertIn("add up to 18Gi, and it holds 16Gi", report.finding("gpu-contention")["message"])
         self.assertNotIn("gpu-contention", self.measure(cluster, {"a-old-0": [7], "b-old-0": [7]}).rules)
+
+    def test_peaks_that_fit_the_node_are_packed_onto_its_cards(self):
+        def contention(*peaks):
+            series = {f"web-old-{index}": [peak] for index, peak in enumerate(peaks)}
+            report = self.measure([pooled(), *running("web", 4, ["g1"] * len(peaks))], series)
+            return [(each["severity"], each["message"]) for each in report.findings if each["rule"] == "gpu-contention"]
+
+        never = "the 2 cards of g1: no assignment fits their tenants' peaks: the best leaves 20Gi on a card of 16Gi"
+        sometimes = "the 2 cards of g1: some assignments put peaks of 20Gi on a card of 16Gi"
+        self.assertEqual(contention(10, 10, 10), [("warning", never)])
+        self.assertEqual(contention(10, 10), [("note", sometimes)])
+        self.assertEqual(contention(5, 5, 5), [])
 
     def test_a_namespace_narrows_the_report(self):
         report = self.measure([pooled(), *running("web", 4, ["g1"])], {"web-old-0": [9]}, "-n", "other")

@@ -12,7 +12,8 @@ import urllib.request
 from measuring import GIB, MIB, MeasuringTest, dcgm
 from mock_api import certificate
 from prometheus import Prometheus, series
-from support import deployment, live_deployment, node
+from support import cron_job, deployment, live_deployment, node
+from test_gpu import sliced
 
 NOW = int(time.time())
 DAY = 86400
@@ -31,7 +32,14 @@ def history():
     steady = [(NOW - 600 * at, 1000) for at in range(20 * 144, 0, -1)]
     spike = [(NOW - 3 * DAY + at, 9000 if at == 7 else 1000) for at in (6, 7, 8)]
     web = {"namespace": "default", "pod": "web-old-0", "container": "app"}
+    calm = {**web, "pod": "calm-old-0"}
+    nightly = {**web, "pod": "nightly-29000000-x2x4z"}
     return [
+        series("container_memory_working_set_bytes", lately(lambda _: 50 * MIB), **calm),
+        series("container_cpu_cfs_periods_total", lately(lambda at: 300 * at), **calm),
+        series("container_cpu_cfs_throttled_periods_total", lately(lambda at: at), **calm),
+        series("container_memory_working_set_bytes", lately(lambda _: GIB), **nightly),
+        series("kube_pod_container_status_restarts_total", lately(lambda at: at // 30), namespace="ml", pod="b0"),
         dcgm("a", sorted([*steady, *spike, (NOW - 19 * DAY + 7, 12000)]), "spiky"),
         dcgm("b", lately(lambda at: 8000 + at), "b0", vgpu="0"),
         dcgm("b", lately(lambda at: 8000 + at), "b1", vgpu="1"),
@@ -113,12 +121,71 @@ class Reading(MeasuringTest):
             use = self.use("--usage", "-", stdin=saved.read().decode())
         self.assertEqual(use.cards["c"]["peakBytes"], 700 * MIB)
 
-    def test_limits_are_judged_by_real_use(self):
+    def test_a_busy_card_and_its_restarts(self):
+        done = self.gpu("--prometheus", SERVER.url, "--since", "3h", cluster=[sliced("node-b")])
+        data = json.loads(done.stdout)
+        (message,) = [each["message"] for each in data["findings"] if each["rule"] == "gpu-contention"]
+        self.assertEqual(message, "card 0 of node-b: its compute is saturated for 100% of the time")
+        self.assertEqual([(row["tenants"], row["restarts"]) for row in data["usage"]["densities"]], [(2, 3)])
+
+
+def limited(name="web", sidecar=None, **limits):
+    manifest = deployment(name, cpu="900m")
+    containers = manifest["spec"]["template"]["spec"]["containers"]
+    containers[0]["resources"]["limits"] = limits
+    if sidecar:
+        containers.append({"name": "proxy", "image": "proxy:1", "resources": {"limits": sidecar}})
+    return manifest
+
+
+class Limits(MeasuringTest):
+    """The pod of `web` has used 250Mi and a core, was OOM-killed twice, and is throttled in 60% of its periods."""
+
+    def advice(self, change, live=None):
+        """The messages of the limit rules, by rule."""
         self.write(".podfit.yaml", "version: 1\n")
-        web = deployment()
-        web["spec"]["template"]["spec"]["containers"][0]["resources"]["limits"] = {"cpu": "1", "memory": "256Mi"}
-        report = self.check(web, [node(), *live_deployment(web, ["n1"])], "--prometheus", SERVER.url, "--since", "3h")
-        self.assert_says(report.prose, "has used 250Mi", "OOM-killed 2 times", "60%")
+        cluster = [node(), *(live_deployment(live, ["n1"]) if live else [])]
+        self.last = self.check(change, cluster, "--prometheus", SERVER.url, "--since", "3h")
+        return {each["rule"]: each["message"] for each in self.last.findings if "limit" in each["rule"]}
+
+    def test_peaks_kills_and_throttling_decide(self):
+        web = limited(cpu="1", memory="256Mi")
+        found = self.advice(web, web)
+        self.assertIn("has used 250Mi and was OOM-killed 2 times", found["memory-limit-too-tight"])
+        self.assertIn("throttled in 60% of its periods", found["cpu-limit-too-tight"])
+        self.assertEqual({self.last.finding(rule)["severity"] for rule in found}, {"warning"})
+
+    def test_calm_use_silences_the_rule_of_thumb(self):
+        calm = limited("calm", cpu="1", memory="256Mi")
+        calm["spec"]["template"]["spec"]["containers"][0]["resources"]["requests"]["memory"] = "250Mi"
+        self.assertEqual(self.advice(calm, calm), {})
+        self.assertIn("memory-limit-too-tight", self.check(calm).rules)
+
+    def test_a_change_that_raises_the_limits_is_judged_by_the_peaks_alone(self):
+        live = limited(cpu="1", memory="256Mi")
+        self.assertEqual(self.advice(limited(cpu="2", memory="512Mi"), live), {})
+        message = self.advice(limited(cpu="2", memory="260Mi"), live)["memory-limit-too-tight"]
+        self.assertTrue(message.endswith("has used 250Mi"), message)
+
+    def test_another_containers_higher_limit_cures_nothing(self):
+        live = limited(sidecar={"cpu": "1", "memory": "64Mi"}, cpu="1", memory="512Mi")
+        found = self.advice(limited(sidecar={"cpu": "2", "memory": "1Gi"}, cpu="1", memory="512Mi"), live)
+        self.assertIn("OOM-killed 2 times", found["memory-limit-too-tight"])
+        self.assertIn("throttled in 60%", found["cpu-limit-too-tight"])
+
+    def test_a_missing_limit_gets_the_peak(self):
+        web = limited()
+        del web["metadata"]["namespace"]
+        self.assertIn("has used 250Mi", self.advice(web, limited())["missing-memory-limit"])
+
+    def test_a_cron_job_is_judged_by_its_earlier_runs(self):
+        self.assertIn("has used 1Gi", self.advice(cron_job())["missing-memory-limit"])
+
+    def test_a_namespace_that_is_not_scraped_is_said(self):
+        web = limited()
+        web["metadata"]["namespace"] = "ml"
+        self.advice(web)
+        self.assertIn("has no container_memory_working_set_bytes for ml", self.last.prose)
 
 
 class Access(MeasuringTest):

@@ -42,8 +42,8 @@ void find_untainted(const Cluster& cluster, std::span<const NodeLedger> nodes, s
     Finding finding{
         .rule = "gpu-node-untainted",
         .severity = open.strangers.empty() ? Severity::Note : Severity::Warning,
-        .message = fmt::format("{}no taint keeps pods that need no GPU off {}", pool.empty() ? "" : "pool " + pool + ": ",
-                               abridged(open.nodes, 2)),
+        .message = fmt::format("{}no taint keeps pods that need no GPU off {}",
+                               pool.empty() ? "" : "pool " + pool + ": ", abridged(open.nodes, 2)),
         .details = {{"Such pods take the CPU and memory that a GPU pod needs beside its card, which then stands idle. "
                      "They also keep an autoscaler from removing the node."}},
         .help = "taint the nodes with nvidia.com/gpu=present:NoSchedule, once the GPU pods tolerate that",
@@ -63,12 +63,14 @@ void find_unbounded_namespaces(const Cluster& cluster, std::span<const NodeLedge
       auto& use = uses[tenant.namespace_name];
       ++use.pods;
       for (const auto& [name, amount] : cluster.spec_of(tenant.pod).requests) {
-        const bool is_gpu = name == tenant.resource || name.starts_with("nvidia.com/") || name.find("gpu") != k_nowhere;
+        const bool is_gpu =
+            name == node.memory_resource || name.starts_with("nvidia.com/") || name.find("gpu") != k_nowhere;
         if (!is_gpu || !is_extended_resource(name) || amount.is_zero()) continue;
         use.resources.insert(name);
         use.counting_keys.insert("requests." + name);
       }
-      if (node.scheme == Scheme::Hami) use.counting_keys.insert({"limits.nvidia.com/gpumem", "limits.nvidia.com/gpucores"});
+      if (node.scheme == Scheme::Hami)
+        use.counting_keys.insert({"limits.nvidia.com/gpumem", "limits.nvidia.com/gpucores"});
     }
   }
   for (const auto& [name, use] : uses) {
@@ -88,15 +90,14 @@ void find_unbounded_namespaces(const Cluster& cluster, std::span<const NodeLedge
       findings.push_back({"not-evaluated", Severity::Note, object.str() + ": its quotas could not be listed", object});
       continue;
     }
-    Finding finding{
-        .rule = "gpu-quota-missing",
-        .severity = idle.rows.empty() ? Severity::Note : Severity::Warning,
-        .message = fmt::format("{}: it has {} on GPUs, and {}", object.str(), counted(use.pods, "pod"),
-                               cluster.may_hide("ResourceQuota") ? "the snapshot shows no quota on them"
-                                                                 : "no quota on them"),
-        .object = object,
-        .details = {{"One job or one autoscaler there can take every free card of the cluster."}},
-        .help = fmt::format("add a ResourceQuota with the key requests.{}", *use.resources.begin())};
+    Finding finding{.rule = "gpu-quota-missing",
+                    .severity = idle.rows.empty() ? Severity::Note : Severity::Warning,
+                    .message = fmt::format(
+                        "{}: it has {} on GPUs, and {}", object.str(), counted(use.pods, "pod"),
+                        cluster.may_hide("ResourceQuota") ? "the snapshot shows no quota on them" : "no quota on them"),
+                    .object = object,
+                    .details = {{"One job or one autoscaler there can take every free card of the cluster."}},
+                    .help = fmt::format("add a ResourceQuota with the key requests.{}", *use.resources.begin())};
     if (!idle.rows.empty()) finding.details.push_back(std::move(idle));
     findings.push_back(std::move(finding));
   }

@@ -1,154 +1,104 @@
-// Who was on which card and when, and what that did to the card and to them.
+// What its tenants did to a card, and what became of them.
 
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <limits>
+#include <cmath>
 
-#include "analysis/gpu/measurements.hpp"
+#include "analysis/gpu/packing.hpp"
+#include "analysis/gpu/places.hpp"
+#include "analysis/gpu/tenants.hpp"
 #include "base/text.hpp"
 
 namespace podfit::gpu {
 namespace {
 
 constexpr double k_busy = 0.9;
-constexpr double k_ever = std::numeric_limits<double>::infinity();
 
-/// A pod's time on a card.
-struct Stay {
-  MeasuredCard::Neighbour who;
-  const usage::PodUse* use = nullptr;
-  const Tenant* tenant = nullptr;  ///< If it is there now.
-  double first = -k_ever;
-  double last = k_ever;
+/// A sample is the peak of a step, so a pod and its successor are both in the step of the handover. They did not meet.
+bool is_there(const Stay& stay, double time) { return stay.first == time || (stay.first < time && time < stay.last); }
 
-  bool covers(double time) const { return first <= time && time <= last; }
-};
-
-struct Place {
-  MeasuredCard card;
-  const usage::CardUse* use = nullptr;
-  std::vector<Stay> stays = {};
-
-  /// For several cards, as if the tenants were spread evenly.
-  std::int64_t tenants_at(double time) const {
-    const auto there = std::ranges::count_if(stays, [&](const Stay& each) { return each.covers(time); });
-    return (there + card.cards - 1) / card.cards;
-  }
-};
-
-class Places {
+/// How many were there at a time. On several cards, as if they were spread evenly.
+class Census {
  public:
-  Places(const Cluster& cluster, std::span<const NodeLedger> ledgers, const usage::Observations& observations,
-         const Measurements& measurements)
-      : m_cluster(cluster), m_observations(observations) {
-    for (const auto& workload : measurements.workloads) {
-      if (const auto peak = workload.peak()) m_workload_peaks[workload.family] = *peak;
+  explicit Census(const Place& place) : m_cards(place.card.cards), m_is_exclusive(is_exclusive(place)) {
+    for (const auto& stay : place.stays) {
+      m_arrivals.push_back(stay.first);
+      if (stay.tenant == nullptr) m_departures.push_back(stay.last);
     }
-    for (const auto& ledger : ledgers) {
-      m_ledgers[ledger.name] = &ledger;
-      for (const auto& tenant : ledger.tenants) m_tenants[{tenant.namespace_name, tenant.name}] = &tenant;
-    }
-    add_observed();
-    for (const auto& ledger : ledgers) add_unobserved(ledger);
+    std::ranges::sort(m_arrivals);
+    std::ranges::sort(m_departures);
   }
 
-  std::vector<Place> all;
+  static bool is_exclusive(const Place& place) {
+    return (place.use != nullptr && place.use->is_exclusive) || (place.ledger != nullptr && !place.ledger->is_shared());
+  }
+
+  /// The stay itself counts, also at its end.
+  std::int64_t around(const Stay& stay, double time) const {
+    if (m_is_exclusive) return 1;
+    time = std::clamp(time, stay.first, stay.last);
+    const auto until = [&](const std::vector<double>& times) {
+      return std::ranges::upper_bound(times, time) - times.begin();
+    };
+    const auto there = until(m_arrivals) - until(m_departures) + (stay.tenant == nullptr && time == stay.last ? 1 : 0);
+    return (there + m_cards - 1) / m_cards;
+  }
 
  private:
-  Stay stay_of(const usage::PodName& name) const {
-    const auto* tenant = find_in(m_tenants, name);
-    Stay stay{{name, {}}, find_in(m_observations.pods, name), tenant != nullptr ? *tenant : nullptr};
-    if (stay.use != nullptr) {
-      const auto& dated = stay.use->gpu_memory.empty() ? stay.use->restarts : stay.use->gpu_memory;
-      if (!dated.empty()) stay.first = dated.front().time;
-      if (!dated.empty() && stay.tenant == nullptr) stay.last = dated.back().time;
-      if (!stay.use->gpu_memory.empty())
-        stay.who.peak = std::ranges::max(stay.use->gpu_memory, {}, &usage::Sample::value).value;
-    }
-    if (stay.tenant == nullptr) return stay;
-    stay.who.workload = stay.tenant->workload;
-    stay.who.is_new = m_cluster.pod(stay.tenant->pod).created >= k_simulated_epoch;
-    if (stay.who.is_new) {
-      // It comes after all that was measured.
-      stay.first = std::numeric_limits<double>::max();
-      if (const auto* peak =
-              find_in(m_workload_peaks, usage::family_of(m_cluster.shape_of(stay.tenant->pod), name.name)))
-        stay.who.peak = *peak;
-    }
-    if (stay.who.peak && stay.tenant->is_held && stay.tenant->declared)
-      stay.who.peak = std::min(*stay.who.peak, static_cast<double>(*stay.tenant->declared));
-    return stay;
-  }
-
-  void add_observed() {
-    for (const auto& use : m_observations.cards) {
-      MeasuredCard card{use.node, use.index ? std::to_string(*use.index) : use.id, 1, use.total};
-      // MIG instances share their card's index.
-      if (m_by_id.contains(use.node + '/' + card.id)) card.id = use.id;
-      if (const auto* ledger = find_in(m_ledgers, use.node);
-          !card.total && ledger != nullptr && !(*ledger)->cards.empty())
-        card.total = (*ledger)->cards.front().memory;
-      m_by_id[use.id] = m_by_id[use.node + '/' + card.id] = all.size();
-      all.push_back({std::move(card), &use});
-    }
-    for (const auto& [name, use] : m_observations.pods) {
-      for (const auto& id : use.cards) {
-        const auto [entry, is_new] = m_by_id.try_emplace(id, all.size());
-        if (is_new) all.push_back({{use.node, id}});
-        all[entry->second].stays.push_back(stay_of(name));
-      }
-    }
-  }
-
-  bool is_observed(const Tenant& tenant) const {
-    const auto* use = find_in(m_observations.pods, {tenant.namespace_name, tenant.name});
-    return use != nullptr && !use->cards.empty();
-  }
-
-  /// Tenants that no series puts on a card go where the ledger has them.
-  void add_unobserved(const NodeLedger& ledger) {
-    const auto unseen = [&](const Tenant& tenant) { return !is_observed(tenant); };
-    if (!ledger.is_shared() || ledger.cards.empty() || std::ranges::none_of(ledger.tenants, unseen)) return;
-    if (!ledger.is_recorded) return add_whole_node(ledger);
-    for (const auto& card : ledger.cards) {
-      const auto* known = find_in(m_by_id, ledger.name + '/' + card.id);
-      if (known == nullptr && card.id.starts_with("GPU-")) known = find_in(m_by_id, card.id);
-      auto& place = known != nullptr ? all[*known] : all.emplace_back(Place{{ledger.name, card.id}});
-      if (!place.card.total) place.card.total = card.memory;
-      for (const auto index : card.tenants) {
-        const auto& tenant = ledger.tenants[index];
-        if (unseen(tenant)) place.stays.push_back(stay_of({tenant.namespace_name, tenant.name}));
-      }
-    }
-  }
-
-  void add_whole_node(const NodeLedger& ledger) {
-    auto& place = all.emplace_back(Place{{ledger.name, {}, std::ssize(ledger.cards)}});
-    if (const auto each = ledger.cards.front().memory) place.card.total = *each * place.card.cards;
-    for (const auto& tenant : ledger.tenants) place.stays.push_back(stay_of({tenant.namespace_name, tenant.name}));
-  }
-
-  const Cluster& m_cluster;
-  const usage::Observations& m_observations;
-  std::map<std::string, const NodeLedger*> m_ledgers;
-  std::map<usage::PodName, const Tenant*> m_tenants;
-  std::map<usage::Family, double> m_workload_peaks;
-  std::map<std::string, std::size_t> m_by_id;  ///< Places, by a card's own id and by `node/index`.
+  std::int64_t m_cards;
+  bool m_is_exclusive;
+  std::vector<double> m_arrivals;
+  std::vector<double> m_departures;
 };
 
+/// The latest of the fullest, so that the change's own pods are among them if they make it no better.
 void find_company(Place& place) {
-  double most = -1;
-  for (const auto& arrival : place.stays) {
-    MeasuredCard then;
-    for (const auto& stay : place.stays) {
-      if (stay.covers(arrival.first)) then.company.push_back(stay.who);
-    }
-    place.card.most_tenants = std::max(place.card.most_tenants, std::ssize(then.company));
-    if (then.peaks_together() <= most) continue;
-    most = then.peaks_together();
-    place.card.company = std::move(then.company);
+  auto& card = place.card;
+  if (Census::is_exclusive(place)) {
+    card.most_tenants = place.stays.empty() ? 0 : 1;
+    return;
   }
+  std::ranges::stable_sort(place.stays, {}, &Stay::first);
+  double most = -1;
+  std::vector<const Stay*> there;
+  std::vector<const Stay*> fullest;
+  for (const auto& arrival : place.stays) {
+    std::erase_if(there, [&](const Stay* stay) { return !is_there(*stay, arrival.first); });
+    there.push_back(&arrival);
+    card.most_tenants = std::max(card.most_tenants, std::ssize(there));
+    double sum = 0;
+    for (const auto* stay : there) sum += stay->who.peak.value_or(0);
+    if (sum < most) continue;
+    most = sum;
+    fullest = there;
+  }
+  for (const auto* stay : fullest) card.company.push_back(stay->who);
+}
+
+/// Each peak must be on one card. Where the cards differ, all are taken to be the largest, which can prove only
+/// `Never`.
+void pack_peaks(Place& place) {
+  const auto& ledger = *place.ledger;
+  const auto [least, most] = std::ranges::minmax(ledger.cards, {}, &Card::memory);
+  if (!least.memory) return;
+  const bool is_hand_made = ledger.scheme == Scheme::HandMade;
+  PackingProblem problem{*most.memory, is_hand_made ? 1 : std::ranges::max(ledger.cards, {}, &Card::slots).slots};
+  problem.loads.resize(ledger.cards.size());
+  for (const auto& stay : place.stays) {
+    const bool takes_slot = !is_hand_made || !containers_asking(stay.tenant->text, "nvidia.com/gpu").empty();
+    if (stay.who.peak) problem.pieces.push_back({std::llround(std::min(*stay.who.peak, 0x1p50)), takes_slot});
+  }
+  if (std::ranges::count_if(problem.pieces, &Piece::takes_slot) > problem.slots * place.card.cards) problem.slots = 0;
+  const auto packing = pack(problem, k_packing_budget / 10);
+  // What is said of declarations is not said again, and a series that shows a card rules assignments out.
+  const bool is_news = ledger.fits == Holds::Always && !place.card.perhaps.empty();
+  if (packing.fits == Holds::Sometimes && !is_news) return;
+  place.card.peaks_fit = packing.fits;
+  const auto& assignment = packing.fits == Holds::Sometimes ? packing.worst : packing.best;
+  for (std::size_t i = 0; i < assignment.size(); ++i) problem.loads[assignment[i]] += problem.pieces[i].size;
+  place.card.fullest = std::ranges::max(problem.loads);
+  place.card.largest = *most.memory;
 }
 
 void weigh_card(Place& place, double headroom_percent) {
@@ -161,10 +111,11 @@ void weigh_card(Place& place, double headroom_percent) {
   const bool has_own_series = place.use != nullptr && !place.use->memory.empty();
   // A sum that lacks a tenant would read as room.
   const auto is_measured = [](const Stay& stay) { return stay.use != nullptr && !stay.use->gpu_memory.empty(); };
-  if (!has_own_series && std::ranges::all_of(place.stays, is_measured)) {
-    std::vector<const usage::Series*> parts;
+  if (!has_own_series && (card.id.empty() || card.perhaps.empty()) && std::ranges::all_of(place.stays, is_measured)) {
+    std::vector<std::span<const usage::Sample>> parts;
     parts.reserve(place.stays.size());
-    for (const auto& stay : place.stays) parts.push_back(&stay.use->gpu_memory);
+    for (const auto& stay : place.stays)
+      parts.push_back(usage::samples_between(stay.use->gpu_memory, stay.first, stay.last));
     added = usage::sum_of(parts);
   }
   const auto& memory = has_own_series ? place.use->memory : added;
@@ -176,23 +127,35 @@ std::vector<Density> densities_of(const Cluster& cluster, std::span<const Place>
   constexpr double k_day = 86400;
   std::map<std::int64_t, Density> by_tenants;
   std::set<usage::PodName> counted;
+  std::map<usage::PodName, std::vector<bool>> taken;
   for (const auto& place : places) {
+    // Its node's place counts its tenants, since not all of them are known.
+    if (!place.card.id.empty() && !place.card.perhaps.empty()) continue;
+    const Census census(place);
     for (const auto& stay : place.stays) {
       const bool has_own = has_counters ? stay.use != nullptr : stay.tenant != nullptr;
-      if (!has_own || stay.who.is_new || !counted.insert(stay.who.name).second) continue;
+      if (!has_own || stay.who.is_new || (!has_counters && !counted.insert(stay.who.name).second)) continue;
+      // A name that moves has several stays, and each step of its counter goes to the first that holds it.
+      auto& is_taken = taken[stay.who.name];
+      const bool has_moved = stay.use != nullptr && stay.use->times.size() > 1 && !place.card.id.empty();
       std::set<std::int64_t> seen;
       const auto row_at = [&](double time) -> Density& {
-        const auto tenants = std::max<std::int64_t>(place.tenants_at(std::clamp(time, stay.first, stay.last)), 1);
+        const auto tenants = std::max<std::int64_t>(census.around(stay, time), 1);
         auto& row = by_tenants.try_emplace(tenants, Density{tenants}).first->second;
         if (seen.insert(tenants).second) ++row.pods;
         return row;
       };
       if (!has_counters) {
-        row_at(k_ever).restarts += cluster.pod(stay.tenant->pod).restarts;
+        row_at(std::nextafter(std::numeric_limits<double>::max(), 0.0)).restarts +=
+            cluster.pod(stay.tenant->pod).restarts;
         continue;
       }
       const auto& counter = stay.use->restarts;
+      is_taken.resize(counter.size());
       for (std::size_t index = 1; index < counter.size(); ++index) {
+        if (is_taken[index] || (has_moved && (counter[index].time < stay.first || counter[index].time > stay.last)))
+          continue;
+        is_taken[index] = true;
         auto& row = row_at(counter[index].time);
         row.pod_days += (counter[index].time - counter[index - 1].time) / k_day;
         row.restarts +=
@@ -221,14 +184,16 @@ std::string MeasuredCard::name() const {
 
 void measure_cards(const Cluster& cluster, std::span<const NodeLedger> ledgers, const usage::Observations& observations,
                    Measurements& measurements) {
-  auto places = Places(cluster, ledgers, observations, measurements).all;
+  auto places = places_of(cluster, ledgers, observations, measurements.workloads);
   const bool has_counters =
       std::ranges::any_of(observations.pods, [](const auto& each) { return !each.second.restarts.empty(); });
   measurements.densities = densities_of(cluster, places, has_counters);
   for (auto& place : places) {
     find_company(place);
+    if (place.card.id.empty()) pack_peaks(place);
     weigh_card(place, measurements.headroom_percent);
-    if (place.use != nullptr || place.card.peaks_together() > 0) measurements.cards.push_back(std::move(place.card));
+    if (place.use != nullptr || place.card.memory || place.card.peaks_together() > 0)
+      measurements.cards.push_back(std::move(place.card));
   }
   std::ranges::stable_sort(measurements.cards, {}, &MeasuredCard::node);
 }

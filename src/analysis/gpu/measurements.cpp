@@ -4,9 +4,8 @@
 
 #include <algorithm>
 #include <cmath>
-#include <deque>
 
-#include "analysis/gpu/tenants.hpp"
+#include "analysis/gpu/declarations.hpp"
 #include "base/text.hpp"
 #include "usage/recommendation.hpp"
 
@@ -18,22 +17,16 @@ constexpr double k_full_cache = 0.95;
 
 std::int64_t whole_bytes(double bytes) { return static_cast<std::int64_t>(std::ceil(std::clamp(bytes, 0.0, 0x1p62))); }
 
-std::optional<std::int64_t> largest_card(const NodeLedger& ledger) {
-  std::optional<std::int64_t> largest;
-  for (const auto& card : ledger.cards) largest = std::max(largest, card.memory);
-  return largest;
-}
-
 /// One that declares nothing could, in its node's resource and its first container that has a device.
-Tenant with_place_to_declare(Tenant tenant, const NodeLedger& ledger) {
-  if (tenant.declared || !tenant.resource.empty()) return tenant;
+Tenant with_place_to_declare(Tenant tenant, const NodeLedger* ledger) {
+  if (ledger == nullptr || tenant.declared || !tenant.resource.empty()) return tenant;
   const auto is_device = [](const Member& limit) { return is_extended_resource(limit.key); };
   for (const auto& container : tenant.text["spec"]["containers"].items()) {
     if (tenant.container.empty() && std::ranges::any_of(container["resources"]["limits"].members(), is_device))
       tenant.container = container["name"].str();
   }
-  tenant.resource = ledger.memory_resource;
-  tenant.unit = ledger.memory_unit;
+  tenant.resource = ledger->memory_resource;
+  tenant.unit = ledger->memory_unit;
   return tenant;
 }
 
@@ -50,10 +43,11 @@ double share_starved(const usage::PodUse& use) {
 class Measurer {
  public:
   Measurer(const Cluster& cluster, std::span<const NodeLedger> ledgers, Measurements& out)
-      : m_cluster(cluster), m_ledgers(ledgers), m_out(out) {
+      : m_cluster(cluster), m_out(out), m_cardless(cardless_pods(cluster, ledgers)) {
     for (const auto& ledger : ledgers) {
-      for (const auto& tenant : ledger.tenants) add_tenant(tenant, ledger);
+      for (const auto& tenant : ledger.tenants) add_tenant(tenant, &ledger, true);
     }
+    for (const auto& [tenant, ledger] : m_cardless) add_tenant(tenant, ledger, false);
   }
 
   void add(const usage::Observations& observations) {
@@ -63,30 +57,27 @@ class Measurer {
     const auto recommendations = usage::recommend(m_witnesses);
     for (std::size_t index = 0; index < recommendations.size(); ++index)
       recommend(*m_witness_pods[index], m_out.workloads[m_witnesses[index].workload], recommendations[index]);
-    if (observations.load_tests.empty()) return;
-    add_unplaced();
     for (const auto& file : observations.load_tests)
       for (auto& test : tested_uses(file)) add_test(std::move(test));
   }
 
   void finish() {
-    for (auto& [name, pod] : m_pods) m_out.pods.push_back(std::move(pod));
+    for (auto& [name, pod] : m_pods) {
+      if (pod.use || !m_finished.contains(name)) m_out.pods.push_back(std::move(pod));
+    }
   }
 
  private:
-  void add_tenant(const Tenant& tenant, const NodeLedger& ledger) {
+  void add_tenant(const Tenant& tenant, const NodeLedger* ledger, bool holds_card) {
     const usage::PodName name{tenant.namespace_name, tenant.name};
-    m_pods[name] = {name, tenant.workload, true, tenant.declared};
-    note_if_newest(tenant, ledger);
+    m_pods[name] = {name, tenant.workload, true, as_whole_pod(tenant).declared, {}, {}, holds_card};
+    if (!m_cluster.pod(tenant.pod).exists()) m_finished.insert(name);
+    auto& newest = m_newest[usage::family_of(m_cluster.shape_of(tenant.pod), tenant.name)];
+    if (newest.first == nullptr || (ledger != nullptr && is_newer(tenant, *newest.first))) newest = {&tenant, ledger};
   }
 
   bool is_newer(const Tenant& one, const Tenant& other) const {
     return m_cluster.pod(one.pod).created > m_cluster.pod(other.pod).created;
-  }
-
-  void note_if_newest(const Tenant& tenant, const NodeLedger& ledger) {
-    auto& newest = m_newest[usage::family_of(m_cluster.shape_of(tenant.pod), tenant.name)];
-    if (newest.first == nullptr || is_newer(tenant, *newest.first)) newest = {&tenant, &ledger};
   }
 
   void find_window(const usage::Observations& observations) {
@@ -102,33 +93,12 @@ class Measurer {
   MeasuredWorkload unmeasured(const usage::Family& family) const {
     MeasuredWorkload workload{family};
     if (const auto* newest = find_in(m_newest, family)) {
-      workload.tenant = with_place_to_declare(*newest->first, *newest->second);
-      workload.card_memory = largest_card(*newest->second);
+      const auto& [tenant, ledger] = *newest;
+      workload.tenant = as_whole_pod(with_place_to_declare(*tenant, ledger));
+      if (ledger != nullptr) workload.card_memory = memory_around(*tenant, *ledger);
       workload.preallocates = workload.tenant->vllm_share.has_value();
     }
     return workload;
-  }
-
-  /// A workload none of whose pods has a node declares memory too, in the resource that some node offers.
-  void add_unplaced() {
-    Tenants tenants(m_cluster);
-    for (ShapeId shape = 0; shape < m_cluster.shape_count(); ++shape) {
-      const auto& text = m_cluster.shape(shape).gpu_pod;
-      if (!text || m_cluster.pods_of(shape).empty()) continue;
-      const auto pod = m_cluster.pods_of(shape).back();
-      const auto ledger = std::ranges::find_if(m_ledgers, [&](const NodeLedger& each) {
-        return each.memory_unit > 0 && !containers_asking(text, each.memory_resource).empty();
-      });
-      if (m_cluster.pod(pod).node != k_no_node || ledger == m_ledgers.end()) continue;
-      auto& tenant = m_unplaced.emplace_back(tenants.of(pod));
-      for (const auto& container : containers_asking(text, ledger->memory_resource)) {
-        const auto bytes = static_cast<double>(amount_asked(container, ledger->memory_resource)) *
-                           static_cast<double>(ledger->memory_unit);
-        note_declaration(tenant, whole_bytes(bytes), container, ledger->memory_resource, ledger->memory_unit);
-      }
-      tenant.is_held = ledger->enforcement != Enforcement::Advisory;
-      note_if_newest(tenant, *ledger);
-    }
   }
 
   /// The newest family of each template that goes by the name: its own, or its workload's.
@@ -140,7 +110,7 @@ class Measurer {
       if (named.name != family.name && named.name != tenant.workload.name &&
           lowercase(named.name) != lowercase(tenant.workload.kind + '/' + tenant.workload.name))
         continue;
-      auto& known = found[{tenant.workload.str(), with_place_to_declare(tenant, *newest.second).container}];
+      auto& known = found[{tenant.workload.str(), with_place_to_declare(tenant, newest.second).container}];
       if (known.second == nullptr || is_newer(tenant, *known.second)) known = {family, &tenant};
     }
     std::vector<usage::Family> families;
@@ -195,7 +165,7 @@ class Measurer {
       if (use->gpu_memory.empty() && use->cache.empty()) continue;
       auto& pod = m_pods.try_emplace(*name, MeasuredPod{*name}).first->second;
       pod.is_live = live.has_value();
-      if (workload.tenant) pod.workload = workload.tenant->workload;
+      if (workload.tenant && !pod.workload) pod.workload = workload.tenant->workload;
       ++workload.pods;
       add_server(*use, workload);
       pod.use = usage::summarize(use->gpu_memory);
@@ -240,9 +210,9 @@ class Measurer {
   }
 
   const Cluster& m_cluster;
-  std::span<const NodeLedger> m_ledgers;
   Measurements& m_out;
-  std::deque<Tenant> m_unplaced;
+  std::vector<Cardless> m_cardless;
+  std::set<usage::PodName> m_finished;  ///< These are listed only if they were measured.
   std::map<usage::PodName, MeasuredPod> m_pods;
   std::map<usage::Family, std::pair<const Tenant*, const NodeLedger*>> m_newest;
   std::vector<usage::Witness> m_witnesses;

@@ -9,7 +9,7 @@
 /// What measured use says of the ledgers. All memory is in bytes, and of one card.
 namespace podfit::gpu {
 
-/// One that holds a GPU now, or that was measured.
+/// One that holds a GPU or waits for one, or that was measured.
 struct MeasuredPod {
   usage::PodName name;
   std::optional<ObjectName> workload = {};  ///< If the snapshot shows it.
@@ -17,12 +17,13 @@ struct MeasuredPod {
   std::optional<std::int64_t> declared = {};
   std::optional<usage::Summary> use = {};
   std::optional<std::int64_t> recommended = {};
+  bool holds_card = false;
 };
 
 /// The measured pods of one template, of every revision, and its load tests.
 struct MeasuredWorkload {
   usage::Family family;
-  std::optional<Tenant> tenant = {};  ///< Its newest pod that holds a GPU.
+  std::optional<Tenant> tenant = {};  ///< Its newest pod that asks for a GPU.
   std::optional<std::int64_t> card_memory = {};
   std::int64_t pods = 0;
   std::optional<usage::Summary> use = {};
@@ -66,6 +67,13 @@ struct MeasuredCard {
   std::optional<double> share_bandwidth_saturated = {};
   std::vector<Neighbour> company = {};  ///< Those that were on it at one time, and whose peaks add up to the most.
   std::int64_t most_tenants = 0;
+  std::vector<usage::PodName> perhaps = {};  ///< The node's tenants that nothing puts on a card.
+
+  /// For all of a node's: whether the peaks fit the cards, and the most of them on one card in the assignment that
+  /// shows it.
+  std::optional<Holds> peaks_fit = {};
+  std::int64_t fullest = 0;
+  std::int64_t largest = 0;  ///< Of the cards.
 
   double peaks_together() const;
   /// `card 0 of gpu-1`.

@@ -13,7 +13,7 @@ namespace podfit::gpu {
 namespace {
 
 Result<> require_named(std::string_view kind, const std::vector<std::string>& names, std::span<const NodeLedger> nodes,
-                       std::string NodeLedger::*field) {
+                       std::string NodeLedger::* field) {
   std::set<std::string> known;
   for (const auto& node : nodes) known.insert(node.*field);
   known.erase("");
@@ -83,7 +83,7 @@ std::string conclusion_of(const Survey& survey, const Choice& choice) {
     if (node.is_shared() && node.enforcement != Enforcement::Unknown) shared += std::ssize(node.cards);
     if (node.enforcement == Enforcement::Advisory) advisory += std::ssize(node.cards);
   }
-  auto text = fmt::format("{} on {} of {}", counted(tenants, "pod"), counted(cards, "card"),
+  auto text = fmt::format("{} on {} of {}", counted(tenants, "pod"), cards > 0 ? counted(cards, "card") : "the cards",
                           counted(std::ssize(survey.nodes), "node"));
   if (shared > 0) text += fmt::format("; {} shared, {} with no memory limit", shared, advisory);
   return text;

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "analysis/failures.hpp"
+#include "analysis/gpu/wording.hpp"
 #include "base/text.hpp"
 #include "model/kinds.hpp"
 #include "workload/controller.hpp"
@@ -15,8 +16,6 @@ namespace {
 
 constexpr double k_idle_cache = 0.5;
 constexpr double k_often_starved = 0.02;
-
-std::string size_text(std::int64_t bytes) { return bytes_text(static_cast<double>(bytes)); }
 
 Finding about_workload(const MeasuredWorkload& workload, std::string rule, Severity severity, std::string_view text) {
   Finding finding{std::move(rule), severity, fmt::format("{}: {}", workload.name(), text)};
@@ -31,7 +30,7 @@ std::string recommendation_text(const MeasuredWorkload& workload) {
                    : "its peak and a margin";
   if (workload.preallocates) basis = "what it takes at its start";
   if (workload.recommended == workload.card_memory) basis = "a whole card";
-  return fmt::format("{}, {}", size_text(*workload.recommended), basis);
+  return fmt::format("{}, {}", memory_text(*workload.recommended), basis);
 }
 
 Detail evidence_for(const MeasuredWorkload& workload) {
@@ -49,9 +48,9 @@ Detail evidence_for(const MeasuredWorkload& workload, const TestedUse& test) {
   Detail detail{fmt::format("Measured by the load test {}:", test.file)};
   const auto add = [&](std::string title, const TestedUse::Step& step) {
     detail.rows.push_back({std::move(title), fmt::format("{}{} at {}", test.is_among_others ? "at least " : "",
-                                                         size_text(step.peak), step.load)});
+                                                         memory_text(step.peak), step.load)});
   };
-  if (test.idle) detail.rows.push_back({"idle", size_text(*test.idle) + ", of all that was on the card"});
+  if (test.idle) detail.rows.push_back({"idle", memory_text(*test.idle) + ", of all that was on the card"});
   const auto* const crossing = test.first_above(*workload.declared());
   if (crossing != nullptr && crossing != test.fullest()) add("first over", *crossing);
   if (const auto* step = test.fullest()) add("peak", *step);
@@ -77,7 +76,7 @@ std::string excess_text(const MeasuredWorkload& workload) {
     if (static_cast<double>(peak) <= largest) continue;
     largest = static_cast<double>(peak);
     text = fmt::format("used {}{} in a load test; it goes over at {}", test.is_among_others ? "at least " : "",
-                       size_text(peak), crossing->load);
+                       memory_text(peak), crossing->load);
   }
   return text;
 }
@@ -103,7 +102,7 @@ void judge_declaration(const MeasuredWorkload& workload, const UsageLimits& limi
   };
   if (const auto excess = excess_text(workload); !excess.empty()) {
     auto finding = about_workload(workload, "gpu-usage-exceeds-declared", Severity::Warning,
-                                  fmt::format("it declares {} of GPU memory and {}", size_text(declared), excess));
+                                  fmt::format("it declares {} of GPU memory and {}", memory_text(declared), excess));
     finding.details.push_back(
         {workload.tenant->is_held
              ? "It is held to its declaration, so at that load its allocations fail."
@@ -114,13 +113,13 @@ void judge_declaration(const MeasuredWorkload& workload, const UsageLimits& limi
       finding.help =
           "keep its concurrency and batch size below that step, or test it alone at the load that it must bear";
     else if (!workload.can_redeclare())
-      finding.help = "give it a larger share of a card";
+      finding.help = "declare more, or give it a larger share of a card";
     add(std::move(finding), needs_more && workload.can_redeclare());
   } else if (workload.can_redeclare() && has_seen_peak(workload) &&
              static_cast<double>(declared) > static_cast<double>(*workload.recommended) * limits.overdeclared_ratio &&
              declared - *workload.recommended >= workload.tenant->unit) {
     add(about_workload(workload, "gpu-overdeclared", Severity::Note,
-                       fmt::format("it declares {} of GPU memory and {} {}", size_text(declared),
+                       fmt::format("it declares {} of GPU memory and {} {}", memory_text(declared),
                                    workload.use ? "has never used more than" : "bore its load test with",
                                    bytes_text(*workload.peak()))),
         true);
@@ -147,36 +146,52 @@ void judge_server(const MeasuredWorkload& workload, std::vector<UsageFinding>& f
   }
 }
 
-void judge_card(const MeasuredCard& card, const UsageLimits& limits, std::vector<UsageFinding>& found) {
-  if (card.most_tenants < 2) return;
-  std::vector<std::string> faults;
-  const bool overflows = card.total && card.company.size() > 1 && card.peaks_together() > *card.total;
-  if (overflows) {
-    faults.push_back(fmt::format("its tenants' peaks add up to {}, and it holds {}", bytes_text(card.peaks_together()),
-                                 bytes_text(*card.total)));
+/// Empty if the peaks fit.
+std::string overflow_of(const MeasuredCard& card) {
+  if (card.company.size() < 2 || !card.total) return {};
+  const bool is_node = card.id.empty();
+  if (card.peaks_together() > *card.total) {
+    return fmt::format("{} tenants' peaks add up to {}, and {} {}", is_node ? "their" : "its",
+                       bytes_text(card.peaks_together()), is_node ? "they hold" : "it holds", bytes_text(*card.total));
   }
+  if (card.peaks_fit != Holds::Never && card.peaks_fit != Holds::Sometimes) return {};
+  return fmt::format("{} {} on a card of {}",
+                     card.peaks_fit == Holds::Never ? "no assignment fits their tenants' peaks: the best leaves"
+                                                    : "some assignments put peaks of",
+                     memory_text(card.fullest), memory_text(card.largest));
+}
+
+void judge_card(const MeasuredCard& card, const UsageLimits& limits, std::vector<UsageFinding>& found) {
+  const auto perhaps = card.id.empty() ? std::span<const usage::PodName>() : card.perhaps;
+  if (card.most_tenants + std::ssize(perhaps) < 2) return;
+  std::vector<std::string> faults = {overflow_of(card)};
+  const bool overflows = !faults.front().empty();
+  if (!overflows) faults.clear();
   for (const auto& [what, share] :
        {std::pair("compute", card.share_compute_saturated), {"memory bandwidth", card.share_bandwidth_saturated}}) {
     if (share && *share > 0 && *share * 100 >= limits.saturated_percent)
       faults.push_back(fmt::format("its {} is saturated for {} of the time", what, share_text(*share)));
   }
+  const bool is_undecided = faults.empty() && card.peaks_fit == Holds::Unknown;
+  if (is_undecided) faults.emplace_back("it is not known whether any assignment fits their tenants' peaks");
   if (faults.empty()) return;
-  Finding finding{"gpu-contention", Severity::Warning, fmt::format("{}: {}", card.name(), join(faults, "; "))};
-  if (card.id.empty())
-    finding.message = fmt::format("{}: their tenants' peaks add up to {}, and they hold {}", card.name(),
-                                  bytes_text(card.peaks_together()), bytes_text(*card.total));
+  Finding finding{is_undecided ? "not-evaluated" : "gpu-contention",
+                  is_undecided || card.peaks_fit == Holds::Sometimes ? Severity::Note : Severity::Warning,
+                  fmt::format("{}: {}", card.name(), join(faults, "; "))};
   if (!card.node.empty()) finding.object = {"v1", "Node", {}, card.node};
   finding.key = card.id;
+  const bool is_of_memory = overflows || is_undecided;
   auto& tenants =
-      finding.details.emplace_back(Detail{overflows ? "When they peak together, whichever allocates last fails:"
-                                                    : "They take turns, so each slows the others:"});
+      finding.details.emplace_back(Detail{is_of_memory ? "When they peak together, whichever allocates last fails:"
+                                                       : "They take turns, so each slows the others:"});
   for (const auto& each : card.company) {
     tenants.rows.push_back({each.name.str(), each.peak ? fmt::format("peak {}{}", bytes_text(*each.peak),
                                                                      each.is_new ? ", as its workload's" : "")
                                                        : "memory not measured"});
   }
-  finding.help =
-      overflows ? "declare what is recommended, so that the scheduler keeps them apart" : "put fewer tenants on a card";
+  for (const auto& name : perhaps) tenants.rows.push_back({name.str(), "on this card or another of the node"});
+  finding.help = is_of_memory ? "declare what is recommended, so that the scheduler keeps them apart"
+                              : "put fewer tenants on a card";
   found.push_back(
       {std::move(finding), nullptr, overflows && std::ranges::any_of(card.company, &MeasuredCard::Neighbour::is_new)});
 }
@@ -188,7 +203,7 @@ void note_doubts(const Measurements& measurements, std::vector<UsageFinding>& fo
     finding.key = finding.message;
     found.push_back({std::move(finding)});
   };
-  for (const auto& [what, cure] : measurements.gaps) note("not-evaluated", what, cure);
+  for (const auto& gap : measurements.gaps) note("not-evaluated", gap.what, gap.cure);
   std::set<std::string> said;
   std::set<std::string> tested;
   for (const auto& test : measurements.tests) {
@@ -201,7 +216,7 @@ void note_doubts(const Measurements& measurements, std::vector<UsageFinding>& fo
 
   std::vector<std::string> unmeasured;
   for (const auto& pod : measurements.pods) {
-    if (!pod.use && !(pod.workload && tested.contains(pod.workload->str()))) unmeasured.push_back(pod.name.str());
+    if (!pod.use && pod.holds_card && !(pod.workload && tested.contains(pod.workload->str()))) unmeasured.push_back(pod.name.str());
   }
   if (!unmeasured.empty()) note("not-evaluated", "no GPU memory was measured for " + abridged(unmeasured), {});
 
@@ -222,7 +237,7 @@ void note_doubts(const Measurements& measurements, std::vector<UsageFinding>& fo
 }  // namespace
 
 std::string bytes_text(double bytes) {
-  return readable_amount("memory", static_cast<std::int64_t>(std::clamp(std::round(bytes), 0.0, 0x1p62)));
+  return memory_text(static_cast<std::int64_t>(std::clamp(std::round(bytes), 0.0, 0x1p62)));
 }
 
 std::string share_text(double share) {
@@ -260,7 +275,7 @@ Candidate redeclaration(const Cluster& cluster, const MeasuredWorkload& workload
                                       : "a load that was not measured may need more";
   if (workload.use && workload.tests.empty() && workload.use->last - workload.use->first < usage::k_whole_day)
     risk += "; less than a day was measured";
-  Candidate candidate{fmt::format("declare {} ({}: {})", size_text(units * tenant.unit), tenant.resource, units),
+  Candidate candidate{fmt::format("declare {} ({}: {})", memory_text(units * tenant.unit), tenant.resource, units),
                       std::move(risk), Invasiveness::Value};
 
   auto site = site_of(object, {});
@@ -288,14 +303,19 @@ void check_against_use(const Cluster& cluster, const Measurements& measurements,
   }
   auto own = measurements;
   std::erase_if(own.workloads, [&](const MeasuredWorkload& each) { return !slots.contains(each.name()); });
+  std::set<std::string> measured;
+  for (const auto& workload : own.workloads) {
+    if (workload.use) measured.insert(workload.name());
+  }
   // New pods have no series of their own.
   std::erase_if(own.pods, [&](const MeasuredPod& each) {
-    const auto is_its = [&](const MeasuredWorkload& workload) {
-      return workload.use && workload.name() == each.workload->str();
-    };
-    return !each.workload || !slots.contains(each.workload->str()) || std::ranges::any_of(own.workloads, is_its);
+    return !each.workload || !slots.contains(each.workload->str()) || measured.contains(each.workload->str());
   });
-  if (own.pods.empty() && own.workloads.empty()) own.gaps.clear();
+  if (own.pods.empty() && own.workloads.empty())
+    std::erase_if(own.gaps, [](const usage::Gap& gap) { return gap.is_of_gpus; });
+  std::erase_if(own.cards, [](const MeasuredCard& card) {
+    return std::ranges::none_of(card.company, &MeasuredCard::Neighbour::is_new);
+  });
   // One that could be given to no workload may be meant for the change.
   std::erase_if(own.tests,
                 [&](const TestedUse& test) { return test.workload && !slots.contains(test.workload->str()); });
