@@ -6,15 +6,16 @@
 #include <cmath>
 
 #include "analysis/gpu/usage_findings.hpp"
+#include "analysis/gpu/wording.hpp"
 #include "report/json_parts.hpp"
 #include "report/terminal.hpp"
 
 namespace podfit {
 namespace {
 
-using gpu::bytes_text;
 using gpu::MeasuredCard;
 using gpu::MeasuredWorkload;
+using gpu::memory_text;
 using UsageRows = std::vector<std::vector<std::string>>;
 
 constexpr std::size_t k_most_usage_rows = 20;
@@ -30,7 +31,7 @@ std::string sparkline(std::span<const std::optional<double>> values, double top)
 
 template <class Number>
 std::string size_or_dash(const std::optional<Number>& bytes) {
-  return bytes ? bytes_text(static_cast<double>(*bytes)) : "-";
+  return bytes ? memory_text(*bytes) : "-";
 }
 std::string share_or_dash(std::optional<double> share) { return share ? gpu::share_text(*share) : "-"; }
 
@@ -53,8 +54,8 @@ UsageRows workload_rows(std::vector<MeasuredWorkload> workloads) {
   for (const auto& each : workloads) {
     if (!each.use) continue;
     const auto& use = *each.use;
-    rows.push_back({each.name(), std::to_string(each.pods), size_or_dash(each.declared()), bytes_text(use.median),
-                    bytes_text(use.p99), size_or_dash(each.peak()), size_or_dash(each.recommended),
+    rows.push_back({each.name(), std::to_string(each.pods), size_or_dash(each.declared()), memory_text(use.median),
+                    memory_text(use.p99), size_or_dash(each.peak()), size_or_dash(each.recommended),
                     sparkline(each.trend, use.peak)});
   }
   return rows;
@@ -99,7 +100,7 @@ UsageRows measured_card_rows(std::vector<MeasuredCard> cards, double headroom_pe
                     each.most_tenants > 0 ? std::to_string(each.most_tenants) +
                                                 (each.id.empty() || each.perhaps.empty() ? "" : " or more")
                                           : "-",
-                    size_or_dash(each.total), each.memory ? bytes_text(each.memory->peak) : "-",
+                    size_or_dash(each.total), each.memory ? memory_text(each.memory->peak) : "-",
                     share_or_dash(each.share_over_headroom), share_or_dash(each.share_compute_saturated),
                     share_or_dash(each.share_bandwidth_saturated)});
   }
@@ -188,6 +189,7 @@ Value load_test_json(const gpu::TestedUse& test) {
 Value measured_card_json(const MeasuredCard& card) {
   return with_use(Value::object({{"node", text_or_null(card.node)},
                                  {"id", text_or_null(card.id)},
+                                 {"uuid", text_or_null(card.uuid)},
                                  {"cards", Value::integer(card.cards)},
                                  {"memoryBytes", bytes_or_null(card.total)},
                                  {"mostTenants", Value::integer(card.most_tenants)}}),
@@ -215,7 +217,9 @@ Value gpu_usage_json(const gpu::Measurements& measurements) {
   const auto pods = Value::object({{"pods", array_of(measurements.pods, measured_pod_json)}});
   if (!measurements.has_source) return pods.with("usage", Value::null());
   const auto gap_json = [](const usage::Gap& gap) {
-    return Value::object({{"what", Value::string(gap.what)}, {"cure", text_or_null(gap.cure)}});
+    return Value::object({{"what", Value::string(gap.what)},
+                          {"cure", text_or_null(gap.cure)},
+                          {"assumed", Value::boolean(gap.kind == usage::Gap::Kind::Assumed)}});
   };
   const auto density_json = [](const gpu::Density& each) {
     return Value::object({{"tenants", Value::integer(each.tenants)},

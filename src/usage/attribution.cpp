@@ -87,7 +87,8 @@ class Attribution {
       const auto& words = k_doubt_words.at(static_cast<std::size_t>(doubt));
       const auto about = fmt::format("{} ({})", counted(std::ssize(subjects), words.noun),
                                      abridged(std::vector(subjects.begin(), subjects.end()), 2));
-      m_result.gaps.push_back({fmt::format(fmt::runtime(words.what), about), std::string(words.cure)});
+      m_result.gaps.push_back({fmt::format(fmt::runtime(words.what), about), std::string(words.cure),
+                               doubt == Doubt::Assumed ? Gap::Kind::Assumed : Gap::Kind::OfGpus});
     }
     return std::move(m_result);
   }

@@ -34,6 +34,7 @@ void merge_pod(PodUse& into, PodUse other) {
     merge_larger(into.*series, std::move(other.*series));
   for (const auto& [card, period] : other.times) note_stay(into, card, period);
   into.cards.merge(other.cards);
+  into.is_process = into.is_process || other.is_process;
   if (into.node.empty()) into.node = other.node;
   for (const auto& [name, use] : other.containers) {
     auto& known = into.containers[name];
@@ -49,6 +50,7 @@ void merge_card(CardUse& into, CardUse other) {
   if (into.product.empty()) into.product = other.product;
   if (!into.index) into.index = other.index;
   if (!into.total) into.total = other.total;
+  into.is_exclusive = into.is_exclusive || other.is_exclusive;
 }
 
 }  // namespace

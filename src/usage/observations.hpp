@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <functional>
 #include <map>
 #include <memory>
@@ -49,6 +50,7 @@ struct PodUse {
   Series queue = {};     ///< vLLM's waiting requests.
   std::map<std::string, ContainerUse, std::less<>> containers = {};
   std::map<std::string, Period> times = {};  ///< When it was on each of `cards`, where a series shows that.
+  bool is_process = false;                   ///< As nvidia-smi lists them. It may be part of a pod that is listed too.
 };
 
 /// A card, or a MIG instance.
@@ -64,11 +66,13 @@ struct CardUse {
   bool is_exclusive = false;  ///< Its pods were charged with all of it, one after another.
 };
 
-/// Something that could not be measured or given to a pod.
+/// Something that could not be measured or given to a pod, or that had to be assumed.
 struct Gap {
+  enum class Kind : std::uint8_t { OfGpus, OfContainers, Assumed };
+
   std::string what;
   std::string cure;  ///< The exporter's setting that would close it.
-  bool is_of_gpus = true;
+  Kind kind = Kind::OfGpus;
 };
 
 struct LoadTest;

@@ -8,6 +8,7 @@ from support import GPU, bound, deployment, live_stateful_set, node, pod, statef
 from test_gpu import GIB, GpuTest, declaring, pooled, running, sliced, vllm, whole
 from test_gpu_usage import HOUR, START
 
+ASSUMED, UNKNOWN = "gpu-usage-assumed", "not-evaluated"
 CONTENTION = "gpu-contention"
 RESTARTS = "kube_pod_container_status_restarts_total"
 
@@ -42,8 +43,8 @@ class SeriesTest(GpuTest):
     def saved(self, history):
         return self.write("saved.json", {"status": "success", "data": {"resultType": "matrix", "result": history}})
 
-    def measure(self, cluster, *history):
-        report = self.gpu(cluster, "--usage", self.saved(history))
+    def measure(self, cluster, *history, flags=()):
+        report = self.gpu(cluster, "--usage", self.saved(history), *flags)
         data = json.loads((self.folder / "report.json").read_bytes())
         report.pods = {each["name"]: each for each in data["pods"]}
         report.cards = {(each["node"], each["id"]): each for each in data["usage"]["cards"]}
@@ -91,6 +92,25 @@ class Cards(SeriesTest):
         self.assertEqual(sizes, {"GPU-0/mig-1": (19968, 0), "GPU-0/mig-7": (4864, 1)})
         self.assertEqual(report.pods["b"]["recommendedBytes"], 4864 << 20)
 
+    def test_a_card_has_its_uuid_if_anything_gives_one(self):
+        history = [used(9000), used(9000, index="1", UUID=""), used(9000, index="2", GPU_I_ID="7")]
+        report = self.measure([node()], *history, of_pod(RESTARTS, [0], "a"))
+        uuids = {key[1]: card["uuid"] for key, card in report.cards.items()}
+        self.assertEqual(uuids, {"0": "GPU-0", "1": None, "GPU-2/mig-7": "GPU-2"})
+        report = self.measure([hami.hami_node()], by_hami(3, "a", "g1-b"))
+        self.assertEqual(report.cards["g1", "g1-b"]["uuid"], "g1-b")
+
+    def test_an_assumption_is_stated_and_is_no_unknown(self):
+        local = self.write("local.csv", "timestamp,namespace,pod,gpu_memory_bytes\n2023-11-15 01:00:00,default,b,5\n")
+        cluster = self.write("plain.json", [node(), *(bound(pod(name), "n1") for name in "ab")])
+        for history, status, rules in (([used(9000, "a")], 0, [ASSUMED] * 2), ([used(9000)], 1, [ASSUMED, UNKNOWN])):
+            sources = ["--usage", self.saved(history), "--usage", local]
+            done = self.podfit("gpu", "--cluster", cluster, *sources, "--fail-on-unknown", "-o", "json")
+            data = json.loads(done.stdout)
+            found = sorted(each["rule"] for each in data["findings"] if each["rule"] in (ASSUMED, UNKNOWN))
+            self.assertEqual((done.returncode, found), (status, rules))
+            self.assertEqual([gap["assumed"] for gap in data["usage"]["gaps"]], [True, status == 0])
+
 
 class Company(SeriesTest):
     def test_pods_that_had_a_whole_card_in_turn_did_not_contend(self):
@@ -126,6 +146,28 @@ class Company(SeriesTest):
             change = declaring(deployment("web", replicas), 4)
             report = self.check(change, [pooled(), *running("web", 4, ["g1"])], "--usage", self.saved(history))
             self.assertEqual(CONTENTION in report.rules, contends, report.text)
+
+    def test_a_fuller_past_does_not_hide_what_a_change_does(self):
+        cluster = [hami.hami_node(cards=[hami.card("g1-a")]), hami.tenant("old", "g1-a", 8000)]
+        change = hami.asking(deployment("web"), {GPU: 1, hami.MEMORY: 8000})
+        for each in (cluster[1], change["spec"]["template"]):
+            each["spec"]["containers"][0]["env"] = [{"name": "CUDA_DISABLE_CONTROL", "value": "true"}]
+        history = [by_hami(9, "old", "g1-a"), by_hami(9, "web-7d9f8b6c5-x2x4z", "g1-a"), by_hami(9, "gone", "g1-a")]
+        report = self.check(change, cluster, "--usage", self.saved(history))
+        self.assertIn("peaks add up to 18Gi", report.finding(CONTENTION)["message"])
+
+    def test_a_process_does_not_contend_with_its_own_pod(self):
+        def processes(*sizes):
+            rows = [f"2023/11/15 01:00:00, g1-a, {pid}, python, {size}" for pid, size in enumerate(sizes)]
+            text = "\n".join(["timestamp, gpu_uuid, pid, process_name, used_gpu_memory [MiB]", *rows])
+            return ["--usage", self.write("processes.csv", text)]
+
+        cluster = [hami.hami_node(), hami.tenant("a", "g1-a", 12000)]
+        for history in ([by_hami(10, "a", "g1-a")], [of_pod(RESTARTS, [0], "a")]):
+            report = self.measure(cluster, *history, flags=processes(10240))
+            self.assertEqual((report.cards["g1", "g1-a"]["mostTenants"], CONTENTION in report.rules), (1, False))
+        report = self.measure(cluster, of_pod(RESTARTS, [0], "a"), flags=processes(10240, 10240))
+        self.assertIn("peaks add up to 20Gi", report.finding(CONTENTION)["message"])
 
     def test_a_pod_that_keeps_its_name_does_not_contend_with_itself(self):
         def database(image):

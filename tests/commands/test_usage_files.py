@@ -42,7 +42,7 @@ class PlainCsv(FileTest):
         times += ["2025-03-01 04:00:00-0800", "2025-03-01 12:00"]
         use = self.read(HEADER + "".join(f"{time},ml,a,{9 - at}\n" for at, time in enumerate(times)))
         self.assertEqual((use.pods["a"]["samples"], use.peaks, use.window), (1, {"a": 9}, (START, START)))
-        self.assertEqual(use.warnings, ["use0: its times name no zone, and are read as UTC"])
+        self.assertIn("use0: its times name no zone, and are read as UTC", use.gaps)
 
     def test_spreadsheet(self):
         cells = ["3,2E+10", "3.2E+10", "32.000.000.000", "32,000,000,000.00", "32\u00a0000\u00a0000\u00a0000,0"]

@@ -52,28 +52,33 @@ class Census {
   std::vector<double> m_departures;
 };
 
-/// The latest of the fullest, so that the change's own pods are among them if they make it no better.
-void find_company(Place& place) {
-  auto& card = place.card;
-  if (Census::is_exclusive(place)) {
-    card.most_tenants = place.stays.empty() ? 0 : 1;
-    return;
-  }
-  std::ranges::stable_sort(place.stays, {}, &Stay::first);
+/// The latest of the fullest. A change is judged by the company that it leaves, whatever came before.
+void find_company(std::vector<Stay>& stays, MeasuredCard& card) {
+  std::ranges::stable_sort(stays, {}, &Stay::first);
   double most = -1;
   std::vector<const Stay*> there;
   std::vector<const Stay*> fullest;
-  for (const auto& arrival : place.stays) {
+  for (const auto& arrival : stays) {
     std::erase_if(there, [&](const Stay* stay) { return !is_there(*stay, arrival.first); });
     there.push_back(&arrival);
     card.most_tenants = std::max(card.most_tenants, std::ssize(there));
     double sum = 0;
     for (const auto* stay : there) sum += stay->who.peak.value_or(0);
-    if (sum < most) continue;
+    if (sum < most && !arrival.who.is_new) continue;
     most = sum;
     fullest = there;
   }
   for (const auto* stay : fullest) card.company.push_back(stay->who);
+}
+
+/// Processes speak only for a card none of whose pods was measured.
+void find_company(Place& place) {
+  if (Census::is_exclusive(place)) {
+    place.card.most_tenants = place.stays.empty() && place.processes.empty() ? 0 : 1;
+    return;
+  }
+  const bool has_peaks = std::ranges::any_of(place.stays, [](const Stay& stay) { return stay.who.peak.has_value(); });
+  find_company(has_peaks || place.processes.empty() ? place.stays : place.processes, place.card);
 }
 
 /// Each peak must be on one card. Where the cards differ, all are taken to be the largest, which can prove only

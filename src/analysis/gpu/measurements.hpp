@@ -67,6 +67,7 @@ struct MeasuredCard {
   std::optional<double> share_bandwidth_saturated = {};
   std::vector<Neighbour> company = {};  ///< Those that were on it at one time, and whose peaks add up to the most.
   std::int64_t most_tenants = 0;
+  std::string uuid = {};                     ///< If a source or the scheme gives one. A MIG instance has its card's.
   std::vector<usage::PodName> perhaps = {};  ///< The node's tenants that nothing puts on a card.
 
   /// For all of a node's: whether the peaks fit the cards, and the most of them on one card in the assignment that

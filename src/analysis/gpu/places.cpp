@@ -9,6 +9,11 @@ namespace {
 
 bool is_instance(std::string_view id) { return id.find("/mig-") != std::string_view::npos; }
 
+/// Empty for an id that is made of a node, an index or a bus address.
+std::string uuid_in(std::string_view id) {
+  return id.starts_with("GPU-") || id.starts_with("MIG-") ? std::string(id.substr(0, id.find('/'))) : "";
+}
+
 /// If all its cards have the same.
 std::optional<std::int64_t> common_memory(const NodeLedger& ledger) {
   const auto differs = [&](const Card& card) { return card.memory != ledger.cards.front().memory; };
@@ -61,6 +66,7 @@ class Places {
     const auto [entry, is_first] = m_by_id.try_emplace(id, m_all.size());
     if (!is_first) return m_all[entry->second];
     auto& place = m_all.emplace_back(Place{{node, id}});
+    place.card.uuid = m_registered.contains(id) ? id : uuid_in(id);
     if (const auto* ledger = find_in(m_ledgers, node)) place.ledger = *ledger;
     if (const auto* registered = find_in(m_registered, id)) place.ledger = registered->first;
     return place;
@@ -91,6 +97,7 @@ class Places {
 
   void add_observed(const usage::PodName& name, const usage::PodUse& use, const std::string& id) {
     auto& place = place_with(id, use.node);
+    if (use.is_process) return place.processes.push_back(stay_of(name, nullptr));
     const auto* resident = has_left(use, id) ? nullptr : find_in(m_residents, name);
     // Many series name no node, or the exporter's own host.
     if (resident != nullptr && place.ledger == nullptr) place.ledger = resident->first;
@@ -105,7 +112,7 @@ class Places {
 
   /// Gives a card of the series the name and the size that its ledger has for it.
   void describe(std::size_t index) {
-    auto& [card, use, ledger, stays] = m_all[index];
+    auto& [card, use, ledger, stays, processes] = m_all[index];
     const auto* registered = find_in(m_registered, card.id);
     if (use != nullptr) card.total = use->total;
     if (ledger != nullptr) card.node = ledger->name;
@@ -134,6 +141,7 @@ class Places {
       const auto* known = find_in(m_by_id, m_registered.contains(card.id) ? card.id : ledger.name + '/' + card.id);
       auto& place = known != nullptr ? m_all[*known] : m_all.emplace_back(Place{{ledger.name, card.id}, {}, &ledger});
       if (!place.card.total) place.card.total = card.memory;
+      if (m_registered.contains(card.id)) place.card.uuid = card.id;
       for (const auto index : card.tenants) {
         const auto& tenant = ledger.tenants[index];
         if (unseen(tenant)) place.stays.push_back(stay_of({tenant.namespace_name, tenant.name}, &tenant));

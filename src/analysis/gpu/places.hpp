@@ -24,6 +24,7 @@ struct Place {
   const usage::CardUse* use = nullptr;
   const NodeLedger* ledger = nullptr;
   std::vector<Stay> stays = {};
+  std::vector<Stay> processes = {};  ///< Kept apart, since they are the same tenants by another name.
 };
 
 /// They point into the ledgers and the observations. Those of whole nodes come first.

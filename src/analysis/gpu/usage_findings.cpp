@@ -36,9 +36,9 @@ std::string recommendation_text(const MeasuredWorkload& workload) {
 Detail evidence_for(const MeasuredWorkload& workload) {
   const auto& use = *workload.use;
   Detail detail{fmt::format("Measured on {} over {}:", counted(workload.pods, "pod"), span_text(use.last - use.first)),
-                {{"median", bytes_text(use.median)},
-                 {"99th percentile", bytes_text(use.p99)},
-                 {"peak", fmt::format("{}, in {}", bytes_text(use.peak), workload.fullest_pod)}}};
+                {{"median", memory_text(use.median)},
+                 {"99th percentile", memory_text(use.p99)},
+                 {"peak", fmt::format("{}, in {}", memory_text(use.peak), workload.fullest_pod)}}};
   if (!workload.recommended || workload.is_sized_by_test) return detail;
   detail.rows.push_back({"recommended", recommendation_text(workload)});
   return detail;
@@ -66,7 +66,7 @@ std::string excess_text(const MeasuredWorkload& workload) {
   auto largest = static_cast<double>(*workload.declared());
   if (workload.use && workload.use->peak > largest) {
     largest = workload.use->peak;
-    text = fmt::format("has used {}; it was over for {} of the time", bytes_text(largest),
+    text = fmt::format("has used {}; it was over for {} of the time", memory_text(largest),
                        share_text(workload.share_over_declared));
   }
   for (const auto& test : workload.tests) {
@@ -121,7 +121,7 @@ void judge_declaration(const MeasuredWorkload& workload, const UsageLimits& limi
     add(about_workload(workload, "gpu-overdeclared", Severity::Note,
                        fmt::format("it declares {} of GPU memory and {} {}", memory_text(declared),
                                    workload.use ? "has never used more than" : "bore its load test with",
-                                   bytes_text(*workload.peak()))),
+                                   memory_text(*workload.peak()))),
         true);
   }
 }
@@ -152,7 +152,8 @@ std::string overflow_of(const MeasuredCard& card) {
   const bool is_node = card.id.empty();
   if (card.peaks_together() > *card.total) {
     return fmt::format("{} tenants' peaks add up to {}, and {} {}", is_node ? "their" : "its",
-                       bytes_text(card.peaks_together()), is_node ? "they hold" : "it holds", bytes_text(*card.total));
+                       memory_text(card.peaks_together()), is_node ? "they hold" : "it holds",
+                       memory_text(*card.total));
   }
   if (card.peaks_fit != Holds::Never && card.peaks_fit != Holds::Sometimes) return {};
   return fmt::format("{} {} on a card of {}",
@@ -185,7 +186,7 @@ void judge_card(const MeasuredCard& card, const UsageLimits& limits, std::vector
       finding.details.emplace_back(Detail{is_of_memory ? "When they peak together, whichever allocates last fails:"
                                                        : "They take turns, so each slows the others:"});
   for (const auto& each : card.company) {
-    tenants.rows.push_back({each.name.str(), each.peak ? fmt::format("peak {}{}", bytes_text(*each.peak),
+    tenants.rows.push_back({each.name.str(), each.peak ? fmt::format("peak {}{}", memory_text(*each.peak),
                                                                      each.is_new ? ", as its workload's" : "")
                                                        : "memory not measured"});
   }
@@ -203,20 +204,22 @@ void note_doubts(const Measurements& measurements, std::vector<UsageFinding>& fo
     finding.key = finding.message;
     found.push_back({std::move(finding)});
   };
-  for (const auto& gap : measurements.gaps) note("not-evaluated", gap.what, gap.cure);
+  for (const auto& gap : measurements.gaps)
+    note(gap.kind == usage::Gap::Kind::Assumed ? "gpu-usage-assumed" : "not-evaluated", gap.what, gap.cure);
   std::set<std::string> said;
   std::set<std::string> tested;
   for (const auto& test : measurements.tests) {
     if (test.workload && !test.steps.empty()) tested.insert(test.workload->str());
-    for (const auto& [what, cure] : test.gaps)
-      if (said.insert(what).second) note("not-evaluated", what, cure);
+    for (const auto& gap : test.gaps)
+      if (said.insert(gap.what).second) note("not-evaluated", gap.what, gap.cure);
   }
   for (const auto& warning : measurements.warnings)
     note("not-evaluated", "the source of measurements warns: " + warning, {});
 
   std::vector<std::string> unmeasured;
   for (const auto& pod : measurements.pods) {
-    if (!pod.use && pod.holds_card && !(pod.workload && tested.contains(pod.workload->str()))) unmeasured.push_back(pod.name.str());
+    if (!pod.use && pod.holds_card && !(pod.workload && tested.contains(pod.workload->str())))
+      unmeasured.push_back(pod.name.str());
   }
   if (!unmeasured.empty()) note("not-evaluated", "no GPU memory was measured for " + abridged(unmeasured), {});
 
@@ -235,10 +238,6 @@ void note_doubts(const Measurements& measurements, std::vector<UsageFinding>& fo
 }
 
 }  // namespace
-
-std::string bytes_text(double bytes) {
-  return memory_text(static_cast<std::int64_t>(std::clamp(std::round(bytes), 0.0, 0x1p62)));
-}
 
 std::string share_text(double share) {
   return share > 0 && share < 0.01 ? "under 1%" : fmt::format("{:.0f}%", share * 100);
@@ -312,7 +311,7 @@ void check_against_use(const Cluster& cluster, const Measurements& measurements,
     return !each.workload || !slots.contains(each.workload->str()) || measured.contains(each.workload->str());
   });
   if (own.pods.empty() && own.workloads.empty())
-    std::erase_if(own.gaps, [](const usage::Gap& gap) { return gap.is_of_gpus; });
+    std::erase_if(own.gaps, [](const usage::Gap& gap) { return gap.kind != usage::Gap::Kind::OfContainers; });
   std::erase_if(own.cards, [](const MeasuredCard& card) {
     return std::ranges::none_of(card.company, &MeasuredCard::Neighbour::is_new);
   });

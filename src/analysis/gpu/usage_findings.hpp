@@ -20,14 +20,14 @@ struct UsageFinding {
 std::vector<UsageFinding> usage_findings(const Measurements& measurements, const UsageLimits& limits);
 
 /// The recommendation as edits of `object`, the workload as it is written or live. With none, it is only words.
-Candidate redeclaration(const Cluster& cluster, const MeasuredWorkload& workload, const Value& object, std::size_t slot);
+Candidate redeclaration(const Cluster& cluster, const MeasuredWorkload& workload, const Value& object,
+                        std::size_t slot);
 
 /// Adds those findings that are about the change's workloads, with their cures. `cluster` is as the change left it.
 void check_against_use(const Cluster& cluster, const Measurements& measurements, const UsageLimits& limits,
                        CheckResult& result);
 
-/// `9.5Gi`, `40%` and `7 days`, for what was measured.
-std::string bytes_text(double bytes);
+/// `40%` and `7 days`, for what was measured.
 std::string share_text(double share);
 std::string span_text(double seconds);
 

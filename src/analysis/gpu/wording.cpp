@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <set>
 
 #include "base/text.hpp"
@@ -88,6 +89,10 @@ Explanation explanation_of(Concern::Kind kind) {
 }  // namespace
 
 std::string memory_text(std::int64_t bytes) { return readable_amount("memory", bytes); }
+
+std::string memory_text(double bytes) {
+  return memory_text(static_cast<std::int64_t>(std::clamp(std::round(bytes), 0.0, 0x1p62)));
+}
 
 std::string scheme_phrase(Scheme scheme) {
   return scheme == Scheme::HandMade ? "a hand-made resource" : std::string(to_string(scheme));

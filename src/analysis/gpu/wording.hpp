@@ -6,6 +6,8 @@ namespace podfit::gpu {
 
 /// `16Gi`, `14.8Gi`.
 std::string memory_text(std::int64_t bytes);
+/// Of a measured amount, to the nearest byte.
+std::string memory_text(double bytes);
 /// As it stands in a sentence: "a hand-made resource".
 std::string scheme_phrase(Scheme scheme);
 /// A row for each card that has tenants.

@@ -36,6 +36,14 @@ const Rule k_gpu_window_too_short{.id = "gpu-window-too-short",
                                   .harm = "A window that misses the daily peak gives recommendations that are too low.",
                                   .cure = "Measure for a week, or run a load test."};
 
+const Rule k_gpu_usage_assumed{.id = "gpu-usage-assumed",
+                               .severity = Severity::Note,
+                               .summary = "measurements are read under an assumption",
+                               .harm =
+                                   "The source leaves something open, such as the zone of its times or whether a pod "
+                                   "had its card to itself. The figures are right only if the assumption is.",
+                               .cure = "Give what the note asks for."};
+
 }  // namespace
 
 const Rule k_gpu_overdeclared{
@@ -61,8 +69,9 @@ const Rule k_gpu_contention{
     .controls = k_gpu_failure_controls};
 
 std::span<const Rule* const> gpu_usage_rules() {
-  static const Rule* const k_usage_table[] = {&k_gpu_usage_exceeds_declared, &k_gpu_overdeclared, &k_gpu_contention,
-                                              &k_gpu_cache_saturated, &k_gpu_window_too_short};
+  static const Rule* const k_usage_table[] = {
+      &k_gpu_usage_exceeds_declared, &k_gpu_overdeclared,     &k_gpu_contention,
+      &k_gpu_cache_saturated,        &k_gpu_window_too_short, &k_gpu_usage_assumed};
   return k_usage_table;
 }
 

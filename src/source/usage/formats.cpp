@@ -59,8 +59,9 @@ Result<UsageReading> read_any_format(const std::string& name, std::string_view t
 
 }  // namespace
 
-std::string read_as_utc(const CsvTable& table) {
-  return table.file_name() + ": its times name no zone, and are read as UTC";
+usage::Gap read_as_utc(const CsvTable& table) {
+  return {table.file_name() + ": its times name no zone, and are read as UTC",
+          "write them in UTC, so that they line up with other sources", usage::Gap::Kind::Assumed};
 }
 
 Result<UsageReading> read_usage_file(const std::string& path) {

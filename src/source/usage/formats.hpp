@@ -36,7 +36,7 @@ Result<UsageReading> read_load_test_file(const std::string& name, std::string_vi
 bool is_saved_answers(std::string_view text);
 Result<UsageReading> read_saved_answers(const std::string& name, std::string_view text);
 
-/// The warning for a file with times that name no zone.
-std::string read_as_utc(const CsvTable& table);
+/// The assumption for a file with times that name no zone.
+usage::Gap read_as_utc(const CsvTable& table);
 
 }  // namespace podfit

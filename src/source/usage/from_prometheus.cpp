@@ -164,7 +164,8 @@ Result<> read_containers(prometheus::Client& client, std::int64_t seconds, std::
   if (!has_peaks && !namespaces.empty())
     observations.gaps.push_back({"Prometheus has no container_memory_working_set_bytes for " +
                                      abridged(std::vector(namespaces.begin(), namespaces.end())),
-                                 "scrape the kubelets' /metrics/cadvisor with honor_labels: true", false});
+                                 "scrape the kubelets' /metrics/cadvisor with honor_labels: true",
+                                 usage::Gap::Kind::OfContainers});
   return {};
 }
 

@@ -54,8 +54,8 @@ class SmiReader {
     if (m_timestamp) {
       const auto written = cells::to_time(m_table->cells()[*m_timestamp], m_table->separator());
       if (!written) return m_table->fault(*m_timestamp, written.error().message);
-      auto& warnings = m_reading.observations.warnings;
-      if (!written->has_zone && warnings.empty()) warnings.push_back(read_as_utc(*m_table));
+      auto& gaps = m_reading.observations.gaps;
+      if (!written->has_zone && gaps.empty()) gaps.push_back(read_as_utc(*m_table));
       time = is_new || std::abs(written->seconds - m_time) > 0.5 ? written->seconds : m_time;
     }
     if (time != m_time) m_in_round.clear();
@@ -107,6 +107,7 @@ class SmiReader {
     const auto program = path.empty() ? "pid" : path.substr(path.rfind('/') + 1);
     auto& process = m_reading.observations.pods[{"", fmt::format("{}[{}]", program, cell(m_pid))}];
     process.gpu_memory.push_back({m_time, *used * k_mebibyte});
+    process.is_process = true;
     if (names_cards()) process.cards.insert(card);
   }
 
@@ -128,7 +129,8 @@ class SmiReader {
       gaps.push_back({fmt::format("{}: there is no value for the memory in {}", file, counted(m_unmeasured, "row")),
                       "run nvidia-smi on the node, as root"});
     if (!m_timestamp)
-      gaps.push_back({file + " has no times, so its rounds count as a second apart", "add timestamp to the query"});
+      gaps.push_back({file + " has no times, so its rounds count as a second apart", "add timestamp to the query",
+                      usage::Gap::Kind::Assumed});
     if (!names_cards())
       gaps.push_back({file + " does not say which card a row is of",
                       m_is_of_processes ? "add gpu_uuid to the query" : "add uuid to the query"});

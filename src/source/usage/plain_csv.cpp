@@ -61,7 +61,7 @@ Result<UsageReading> read_plain_csv(CsvTable& table) {
     if (const auto width = table.check_width(); !width) return fail(width.error());
     const auto time = cells::to_time(row[time_at], table.separator());
     if (!time) return table.fault(time_at, time.error().message);
-    if (!time->has_zone && observations.warnings.empty()) observations.warnings.push_back(read_as_utc(table));
+    if (!time->has_zone && observations.gaps.empty()) observations.gaps.push_back(read_as_utc(table));
     if (row[pod_at].empty()) return table.fault("this row names no pod");
 
     auto& series = known[key.assign(row[namespace_at]).append(1, '\0').append(row[pod_at])];
