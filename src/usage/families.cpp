@@ -46,9 +46,10 @@ Family family_of(const PodShape& shape, std::string_view pod_name) {
     if (shape.owner_kind == "ReplicaSet" && hash != nullptr && *hash == last_part(stem)) stem = without_last_part(stem);
   }
   // A CronJob names each Job after its time, in minutes since 1970. A date, as in 20250301, is less than that.
+  // A simulated run has zeros.
   constexpr std::size_t k_minute_digits = 8;
-  if (const auto time = last_part(stem);
-      shape.owner_kind == "Job" && time.size() == k_minute_digits && is_all_digits(time) && time >= "21")
+  if (const auto time = last_part(stem); shape.owner_kind == "Job" && time.size() == k_minute_digits &&
+                                         is_all_digits(time) && (time >= "21" || time == "00000000"))
     stem = without_last_part(stem);
   return {shape.namespace_name.str(), std::string(stem)};
 }

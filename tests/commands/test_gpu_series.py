@@ -100,6 +100,10 @@ class Cards(SeriesTest):
         report = self.measure([hami.hami_node()], by_hami(3, "a", "g1-b"))
         self.assertEqual(report.cards["g1", "g1-b"]["uuid"], "g1-b")
 
+    def test_cards_with_one_index_keep_their_own_ids(self):
+        report = self.measure([node()], used(9000), used(9000, since=10, UUID="GPU-new"), used(9000, index="1"))
+        self.assertEqual({key[1] for key in report.cards}, {"GPU-0", "GPU-new", "1"})
+
     def test_an_assumption_is_stated_and_is_no_unknown(self):
         local = self.write("local.csv", "timestamp,namespace,pod,gpu_memory_bytes\n2023-11-15 01:00:00,default,b,5\n")
         cluster = self.write("plain.json", [node(), *(bound(pod(name), "n1") for name in "ab")])

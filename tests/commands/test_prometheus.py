@@ -163,7 +163,9 @@ class Limits(MeasuringTest):
 
     def test_a_change_that_raises_the_limits_is_judged_by_the_peaks_alone(self):
         live = limited(cpu="1", memory="256Mi")
-        self.assertEqual(self.advice(limited(cpu="2", memory="512Mi"), live), {})
+        self.assertEqual(self.advice(limited(cpu="4", memory="512Mi"), live), {})
+        # An average shows no bursts, so with the throttling unknown the rule of thumb speaks.
+        self.assertIn("only 2.22× its request", self.advice(limited(cpu="2"), live)["cpu-limit-too-tight"])
         message = self.advice(limited(cpu="2", memory="260Mi"), live)["memory-limit-too-tight"]
         self.assertTrue(message.endswith("has used 250Mi"), message)
 

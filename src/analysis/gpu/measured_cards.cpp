@@ -38,10 +38,13 @@ class Census {
   std::int64_t around(const Stay& stay, double time) const {
     if (m_is_exclusive) return 1;
     time = std::clamp(time, stay.first, stay.last);
+    const bool is_leaving = stay.tenant == nullptr && time == stay.last;
+    // Those that leave with it were there, and its successor was not.
+    if (is_leaving && stay.first < time) time = std::nextafter(time, stay.first);
     const auto until = [&](const std::vector<double>& times) {
       return std::ranges::upper_bound(times, time) - times.begin();
     };
-    const auto there = until(m_arrivals) - until(m_departures) + (stay.tenant == nullptr && time == stay.last ? 1 : 0);
+    const auto there = until(m_arrivals) - until(m_departures) + (is_leaving && time == stay.last ? 1 : 0);
     return (there + m_cards - 1) / m_cards;
   }
 

@@ -46,7 +46,10 @@ class Places {
         if (!is_new(tenant)) m_residents[{tenant.namespace_name, tenant.name}] = {&ledger, &tenant};
       }
     }
-    for (const auto& use : observations.cards) place_with(use.id, use.node).use = &use;
+    for (const auto& use : observations.cards) {
+      place_with(use.id, use.node).use = &use;
+      if (use.index && !is_instance(use.id)) ++m_numbered[{use.node, *use.index}];
+    }
     for (const auto& [name, use] : observations.pods) {
       for (const auto& id : use.cards) add_observed(name, use, id);
     }
@@ -122,12 +125,14 @@ class Places {
       if (!card.total && is_instance(card.id) && stay.tenant != nullptr)
         card.total = memory_around(*stay.tenant, *ledger);
     }
-    if (registered != nullptr || card.node.empty()) return;
+    if (registered != nullptr) return;
     // An instance has its card's index, which is not its place in the ledger.
     if (ledger != nullptr && ledger->cards.size() == 1) m_by_id[card.node + '/' + ledger->cards.front().id] = index;
     if (use == nullptr || !use->index || is_instance(card.id)) return;
-    card.id = std::to_string(*use->index);
-    m_by_id[card.node + '/' + card.id] = index;
+    // Cards of unnamed nodes, or one and its replacement, are told apart only by their own ids.
+    const auto number = std::to_string(*use->index);
+    if (m_numbered[{use->node, *use->index}] == 1 || (use->node.empty() && !card.node.empty())) card.id = number;
+    m_by_id[card.node + '/' + number] = index;
   }
 
   /// Tenants that no series puts on a card go where the ledger has them.
@@ -175,7 +180,8 @@ class Places {
   std::map<usage::PodName, std::pair<const NodeLedger*, const Tenant*>> m_residents;
   std::set<const Tenant*> m_seated;  ///< By a series.
   std::map<usage::Family, double> m_workload_peaks;
-  std::map<std::string, std::size_t> m_by_id;  ///< Places, by a card's own id and by `node/index`.
+  std::map<std::pair<std::string, std::int64_t>, int> m_numbered;  ///< How many cards have a node and an index.
+  std::map<std::string, std::size_t> m_by_id;                      ///< Places, by a card's own id and by `node/index`.
 };
 
 }  // namespace
