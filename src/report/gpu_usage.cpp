@@ -15,7 +15,6 @@ namespace {
 
 using gpu::MeasuredCard;
 using gpu::MeasuredWorkload;
-using gpu::memory_text;
 using UsageRows = std::vector<std::vector<std::string>>;
 
 constexpr std::size_t k_most_usage_rows = 20;
@@ -29,9 +28,16 @@ std::string sparkline(std::span<const std::optional<double>> values, double top)
   return line;
 }
 
+/// Exporters count in MiB, and 8984Mi beside 8.77Gi cannot be compared at a glance.
+std::string size_cell(double bytes) {
+  constexpr double k_gibibyte = 1 << 30;
+  const bool is_of_a_card = bytes >= k_gibibyte && bytes < 1024 * k_gibibyte;
+  return is_of_a_card ? fmt::format("{:.4g}Gi", bytes / k_gibibyte) : gpu::memory_text(bytes);
+}
+
 template <class Number>
 std::string size_or_dash(const std::optional<Number>& bytes) {
-  return bytes ? memory_text(*bytes) : "-";
+  return bytes ? size_cell(static_cast<double>(*bytes)) : "-";
 }
 std::string share_or_dash(std::optional<double> share) { return share ? gpu::share_text(*share) : "-"; }
 
@@ -54,8 +60,8 @@ UsageRows workload_rows(std::vector<MeasuredWorkload> workloads) {
   for (const auto& each : workloads) {
     if (!each.use) continue;
     const auto& use = *each.use;
-    rows.push_back({each.name(), std::to_string(each.pods), size_or_dash(each.declared()), memory_text(use.median),
-                    memory_text(use.p99), size_or_dash(each.peak()), size_or_dash(each.recommended),
+    rows.push_back({each.name(), std::to_string(each.pods), size_or_dash(each.declared()), size_cell(use.median),
+                    size_cell(use.p99), size_or_dash(each.peak()), size_or_dash(each.recommended),
                     sparkline(each.trend, use.peak)});
   }
   return rows;
@@ -100,7 +106,7 @@ UsageRows measured_card_rows(std::vector<MeasuredCard> cards, double headroom_pe
                     each.most_tenants > 0 ? std::to_string(each.most_tenants) +
                                                 (each.id.empty() || each.perhaps.empty() ? "" : " or more")
                                           : "-",
-                    size_or_dash(each.total), each.memory ? memory_text(each.memory->peak) : "-",
+                    size_or_dash(each.total), each.memory ? size_cell(each.memory->peak) : "-",
                     share_or_dash(each.share_over_headroom), share_or_dash(each.share_compute_saturated),
                     share_or_dash(each.share_bandwidth_saturated)});
   }

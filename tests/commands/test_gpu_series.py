@@ -104,6 +104,10 @@ class Cards(SeriesTest):
         report = self.measure([node()], used(9000), used(9000, since=10, UUID="GPU-new"), used(9000, index="1"))
         self.assertEqual({key[1] for key in report.cards}, {"GPU-0", "GPU-new", "1"})
 
+    def test_a_table_has_one_unit(self):
+        report = self.measure([whole(), *tenants("a")], of_card("DEV_FB_USED", [2560, 2560, 8704], "a"))
+        self.assertIn("Pod default/a 1 16Gi 2.5Gi 8.38Gi 8.5Gi", report.prose)
+
     def test_an_assumption_is_stated_and_is_no_unknown(self):
         local = self.write("local.csv", "timestamp,namespace,pod,gpu_memory_bytes\n2023-11-15 01:00:00,default,b,5\n")
         cluster = self.write("plain.json", [node(), *(bound(pod(name), "n1") for name in "ab")])
