@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <array>
 #include <chrono>
+#include <cstring>
 #include <future>
 #include <map>
 #include <thread>
@@ -64,7 +65,10 @@ class NvmlCards {
 
   std::string describe(Status status) const {
     const char* const text = m_call.error_string(status);
-    return text != nullptr ? text : fmt::format("error {}", static_cast<unsigned>(status));
+    if (text == nullptr) return fmt::format("error {}", static_cast<unsigned>(status));
+    // The toolkit's library for linking answers with a banner of many lines.
+    if (std::strstr(text, "stub") != nullptr) return "libnvidia-ml.so.1 is the CUDA toolkit's stub, not a driver's";
+    return text;
   }
 
   static std::string text_of(nvml::Device device, Status (*get)(nvml::Device, char*, unsigned)) {

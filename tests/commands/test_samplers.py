@@ -131,6 +131,7 @@ class Nvml(SamplerTest):
     def test_a_library_that_does_not_work_is_an_error_if_it_was_asked_for(self):
         cases = {
             "": "Driver Not Loaded",
+            "init=9 stub=1": "libnvidia-ml.so.1 is the CUDA toolkit's stub",
             device(init=NO_PERMISSION): "Insufficient Permissions",
             device(handle=GPU_IS_LOST): "GPU is lost",
         }

@@ -9,7 +9,7 @@
 // `hang=1` makes the memory calls block. With OLD_DRIVER it has only what drivers had before MIG.
 //
 // Each count of the cards, with which a reading starts, adds `.` to the file that NVML_STAND_IN_READINGS names. A call
-// that blocks adds `!`.
+// that blocks adds `!`. With `stub=1`, errors are banners, as in the library that the CUDA toolkit has for linking.
 
 #include <unistd.h>
 
@@ -114,6 +114,7 @@ Status nvmlInit_v2() {
 }
 
 const char* nvmlErrorString(Status status) {
+  if (const auto all = lines(); !all.empty() && all.front().has("stub")) return "\n!!!\nThis is a stub library.\n!!!\n";
   if (status == NoPermission) return "Insufficient Permissions";
   if (status == DriverNotLoaded) return "Driver Not Loaded";
   return status == GpuIsLost ? "GPU is lost" : "Unknown Error";
