@@ -50,8 +50,8 @@ Finding memory_finding(const LoadTest& test, const LoadStep& step) {
   const auto all = usage::declared_in_all(test).value_or(peak);
   const auto what = peak > all ? fmt::format("the card reached {}, over the {} declared{}", gpu::memory_text(peak),
                                              gpu::memory_text(all), test.targets.size() > 1 ? " by all targets" : "")
-                               : fmt::format("it added {} to the card, over the {} declared",
-                                             gpu::memory_text(peak - test.idle_memory.value_or(0)),
+                               : fmt::format("it added at least {} to the card, over the {} declared",
+                                             gpu::memory_text(usage::added_alone(test, step).value_or(0)),
                                              gpu::memory_text(test.targets[step.target].declared.value_or(0)));
   auto finding = step_finding(test, step, "load-test-over-declaration", what);
   finding.help = "declare more, or limit the load to a step that stayed within it";

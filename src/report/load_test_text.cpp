@@ -36,11 +36,8 @@ std::string load_faults(const LoadTest& test, const LoadStep& step) {
 }
 
 std::string against_alone(const LoadTest& test, const LoadStep& step) {
-  const auto alone = std::ranges::find_if(test.steps, [&](const LoadStep& each) {
-    return !each.is_together && each.target == step.target && each.concurrency == step.concurrency &&
-           each.batch == step.batch && each.rate == step.rate;
-  });
-  if (alone == test.steps.end() || !(alone->p99 > 0) || !step.p99 || usage::throughput(*alone) <= 0) return "-";
+  const auto* const alone = usage::same_load_alone(test, step);
+  if (alone == nullptr || !(alone->p99 > 0) || !step.p99 || usage::throughput(*alone) <= 0) return "-";
   return fmt::format("{:+.0f}% req/s, {:+.0f}% p99", (usage::throughput(step) / usage::throughput(*alone) - 1) * 100,
                      (*step.p99 / alone->p99.value_or(1) - 1) * 100);
 }
@@ -129,6 +126,7 @@ std::string load_sections(const LoadTest& test, const ReportOptions& options) {
         if (step.target == target && step.is_together == is_together) steps.push_back(&step);
       }
       if (steps.empty()) continue;
+      std::ranges::stable_sort(steps, {}, &LoadStep::batch);
       const auto* const company = test.targets.size() == 1 ? "" : (is_together ? ", together" : ", alone");
       out += fmt::format("{}\n{}\n{}",
                          styled(printable(load_target_text(test, target)) + company, Style::Bold, options.colour),
@@ -163,7 +161,7 @@ std::string load_advice(const LoadTest& test, const ReportOptions& options) {
     const auto own = usage::conclude(test, target);
     const auto name = has_several ? load_target_text(test, target) + ": " : "";
     if (has_several && own.growth)
-      rows.push_back({"growth", fmt::format("{}{} above its own idle memory", name, load_memory(own.growth))});
+      rows.push_back({"growth", fmt::format("{}at least {} above its own idle memory", name, load_memory(own.growth))});
     for (const auto& safe : own.safe)
       rows.push_back({test.steps.front().rate ? "safe rate" : "safe concurrency", name + safe_load_text(test, safe)});
   }

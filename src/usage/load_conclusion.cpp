@@ -14,7 +14,6 @@ void note_load_step(const LoadTest& test, const LoadStep& step, LoadConclusion& 
   if (!held(test, step) || !step.peak_memory || step.peak_memory < conclusion.peak) return;
   conclusion.peak = step.peak_memory;
   conclusion.peak_step = &step;
-  if (test.idle_memory) conclusion.growth = std::max<std::int64_t>(*step.peak_memory - *test.idle_memory, 0);
 }
 
 void size_from_load(const LoadTest& test, LoadConclusion& conclusion) {
@@ -31,14 +30,22 @@ void size_from_load(const LoadTest& test, LoadConclusion& conclusion) {
   conclusion.recommended = bytes;
 }
 
+/// The step that shows this load to be too much, if one does. Only its twin alone shows what one target adds.
+const LoadStep* step_against(const LoadTest& test, const LoadStep& step) {
+  if (broke(test, step) || exceeds_declaration(test, step) || (test.max_p99 && step.p99 > test.max_p99)) return &step;
+  const auto* const alone = same_load_alone(test, step);
+  return alone != nullptr && exceeds_declaration(test, *alone) ? alone : nullptr;
+}
+
 void note_safe_load(const LoadTest& test, const LoadStep& step, std::vector<SafeLoad>& all) {
-  const bool is_too_much =
-      broke(test, step) || exceeds_declaration(test, step) || (test.max_p99 && step.p99 > test.max_p99);
-  if (!is_too_much && !held(test, step)) return;
+  const auto* const against = step_against(test, step);
+  if (against == nullptr && !held(test, step)) return;
   auto safe = std::ranges::find_if(
       all, [&](const SafeLoad& each) { return each.batch == step.batch && each.is_together == step.is_together; });
   if (safe == all.end()) safe = all.insert(safe, {step.batch, step.is_together});
-  if (safe->next == nullptr) (is_too_much ? safe->next : safe->step) = &step;
+  if (safe->next != nullptr) return;
+  safe->next = against;
+  if (against == nullptr) safe->step = &step;
 }
 
 }  // namespace
@@ -55,6 +62,14 @@ double throughput(const LoadStep& step) {
   return step.duration > 0 ? static_cast<double>(step.requests - step.errors) / step.duration : 0;
 }
 
+const LoadStep* same_load_alone(const LoadTest& test, const LoadStep& step) {
+  const auto found = std::ranges::find_if(test.steps, [&](const LoadStep& each) {
+    return !each.is_together && each.target == step.target && each.concurrency == step.concurrency &&
+           each.batch == step.batch && each.rate == step.rate;
+  });
+  return found == test.steps.end() ? nullptr : &*found;
+}
+
 std::optional<std::int64_t> declared_in_all(const LoadTest& test) {
   std::int64_t sum = 0;
   for (const auto& target : test.targets) {
@@ -63,12 +78,32 @@ std::optional<std::int64_t> declared_in_all(const LoadTest& test) {
   return sum;
 }
 
+std::int64_t held_by_other_targets(const LoadTest& test, std::size_t target) {
+  std::int64_t highest = 0;
+  std::int64_t kept = 0;
+  std::optional<std::int64_t> lowest_own;
+  for (const auto& step : test.steps) {
+    if (!step.peak_memory) continue;
+    if (step.target != target || step.is_together) {
+      highest = std::max(highest, *step.peak_memory);
+    } else {
+      lowest_own = std::min(lowest_own.value_or(*step.peak_memory), *step.peak_memory);
+      kept = std::min(highest, *lowest_own);
+    }
+  }
+  return std::max(kept, test.idle_memory.value_or(0));
+}
+
+std::optional<std::int64_t> added_alone(const LoadTest& test, const LoadStep& step) {
+  if (step.is_together || !step.peak_memory || !test.idle_memory) return {};
+  return std::max<std::int64_t>(*step.peak_memory - held_by_other_targets(test, step.target), 0);
+}
+
 bool exceeds_declaration(const LoadTest& test, const LoadStep& step) {
   if (!step.peak_memory) return false;
   const auto all = declared_in_all(test);
   const auto own = test.targets[step.target].declared;
-  return (all && *step.peak_memory > *all) ||
-         (own && !step.is_together && test.idle_memory && *step.peak_memory - *test.idle_memory > *own);
+  return (all && *step.peak_memory > *all) || (own && added_alone(test, step) > own);
 }
 
 LoadConclusion conclude(const LoadTest& test, std::size_t target) {
@@ -78,6 +113,7 @@ LoadConclusion conclude(const LoadTest& test, std::size_t target) {
     if (!step.is_together) note_load_step(test, step, conclusion);
     note_safe_load(test, step, conclusion.safe);
   }
+  if (conclusion.peak_step != nullptr) conclusion.growth = added_alone(test, *conclusion.peak_step);
   if (test.targets.size() == 1) size_from_load(test, conclusion);
   return conclusion;
 }
@@ -85,6 +121,8 @@ LoadConclusion conclude(const LoadTest& test, std::size_t target) {
 LoadConclusion conclude(const LoadTest& test) {
   LoadConclusion conclusion;
   for (const auto& step : test.steps) note_load_step(test, step, conclusion);
+  if (conclusion.peak && test.idle_memory)
+    conclusion.growth = std::max<std::int64_t>(*conclusion.peak - *test.idle_memory, 0);
   size_from_load(test, conclusion);
   return conclusion;
 }

@@ -14,26 +14,8 @@ std::string tested_load_text(const usage::LoadStep& step) {
                    : fmt::format("concurrency {}, batch {}", step.concurrency, step.batch);
 }
 
-/// The most that the other targets can have held while this one ran alone, since a server may keep what it took under
-/// an earlier load.
-std::int64_t held_by_other_targets(const usage::LoadTest& test, std::size_t target) {
-  std::int64_t highest = 0;
-  std::int64_t kept = 0;
-  std::optional<std::int64_t> lowest_own;
-  for (const auto& step : test.steps) {
-    if (!step.peak_memory) continue;
-    if (step.target != target || step.is_together) {
-      highest = std::max(highest, *step.peak_memory);
-    } else {
-      lowest_own = std::min(lowest_own.value_or(*step.peak_memory), *step.peak_memory);
-      kept = std::min(highest, *lowest_own);
-    }
-  }
-  return std::max(kept, test.idle_memory.value_or(0));
-}
-
 void add_tested_steps(const usage::LoadTest& test, std::size_t target, TestedUse& use) {
-  const auto others = use.is_among_others ? held_by_other_targets(test, target) : 0;
+  const auto others = use.is_among_others ? usage::held_by_other_targets(test, target) : 0;
   for (const auto& step : test.steps) {
     if (step.target != target || !step.peak_memory) continue;
     use.may_miss_peak = use.may_miss_peak || step.is_memory_stale;
