@@ -33,7 +33,7 @@ Result<> check_load_outputs(const Options& options) {
   for (const auto& flag : options.outputs) {
     const auto file = flag.substr(std::min(flag.find('='), flag.size() - 1) + 1);
     if (file.empty() || file == "-") continue;
-    for (const auto& other : {flags.save, flags.body_file, flags.authority_file}) {
+    for (const auto& other : {flags.save, flags.body_file, flags.token_file, flags.authority_file}) {
       std::error_code error;
       const auto place = [&](const std::string& path) {
         return weakly_canonical(std::filesystem::absolute(path, error), error);

@@ -21,6 +21,7 @@ inline CLI::App& add_load_test(CLI::App& app, Options& options) {
   group = "Requests";
   auto* url = add("--url", flags.urls, "URL", "Where to send; several run alone and then together");
   add("--header", flags.headers, "HEADER", "As 'Name: value'; may be repeated")->needs(url);
+  add("--token-file", flags.token_file, "FILE", "A bearer token, kept off the command line")->needs(url);
   auto* body =
       add("--body", flags.body, "TEMPLATE", "What to POST, with {{batch}} or {{#batch}}ITEM{{/batch}}")->needs(url);
   add("--body-file", flags.body_file, "FILE", "The same, from a file")->needs(url)->excludes(body);

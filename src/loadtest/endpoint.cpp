@@ -44,6 +44,14 @@ Result<Endpoint> shared_part_of(const Flags& flags) {
     if (lowercase(header->first) == "content-type") type = lowercase(header->second);
     endpoint.headers.push_back(std::move(*header));
   }
+  if (!flags.token_file.empty()) {
+    const auto is_login = [](const auto& header) { return lowercase(header.first) == "authorization"; };
+    if (std::ranges::any_of(endpoint.headers, is_login))
+      return fail("give --token-file or an Authorization header, not both");
+    const auto token = http::read_token_file(flags.token_file);
+    if (!token) return fail(token.error());
+    endpoint.headers.emplace_back("Authorization", http::bearer(*token));
+  }
   const bool has_body = flags.body || !flags.body_file.empty();
   if (type.empty() && (has_body || !flags.preset.empty()))
     endpoint.headers.emplace_back("Content-Type", type = "application/json");
@@ -69,14 +77,26 @@ Result<> set_url(Endpoint& endpoint, const std::string& text) {
   return client ? Result<>() : fail("--header: " + client.error().message);
 }
 
+/// A server may repeat one cookie of several, or escape the punctuation in a key.
+void add_words(std::string_view text, std::vector<std::string>& words) {
+  for (std::size_t at = 0; at < text.size();) {
+    const auto end = std::min(text.find_first_of(" ,;=&?:/+%\\\"'<>", at), text.size());
+    words.emplace_back(text.substr(at, end - at));
+    at = end + (text.substr(end).starts_with('%') ? 3 : 1);
+  }
+}
+
 }  // namespace
 
 std::string Endpoint::without_secrets(std::string text) const {
   std::vector<std::string> secrets = {url.username, url.password, api::escape(url.password)};
-  if (!url.username.empty()) secrets.push_back(api::encode_base64(url.username + ':' + url.password));
+  if (!url.username.empty()) add_words(api::encode_base64(url.username + ':' + url.password), secrets);
   for (const auto& [header, value] : headers) {
-    if (lowercase(header) != "content-type") secrets.push_back(value.substr(value.rfind(' ') + 1));
+    if (lowercase(header) == "content-type") continue;
+    secrets.push_back(value.substr(value.rfind(' ') + 1));
+    add_words(value, secrets);
   }
+  add_words(query, secrets);
   for (const auto field : split(query, '&')) secrets.emplace_back(field.substr(field.find('=') + 1));
   std::ranges::sort(secrets, std::greater(), &std::string::size);
   for (const auto& secret : secrets) {

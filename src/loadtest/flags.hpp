@@ -16,6 +16,7 @@ struct Flags {
   std::vector<std::string> workloads;
 
   std::vector<std::string> headers;
+  std::string token_file;
   std::string authority_file;
   std::optional<std::string> body;
   std::string body_file;

@@ -4,9 +4,11 @@
 #include <sys/resource.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstdlib>
 #include <deque>
+#include <utility>
 
 #include "base/text.hpp"
 #include "loadtest/interruption.hpp"
@@ -31,6 +33,7 @@ struct Transfer {
   std::string answer;  ///< Only its start.
   std::size_t kept = 0;
   double due = 0;  ///< When it was to be sent.
+  bool was_sent = false;
 };
 
 /// The load on one endpoint.
@@ -53,6 +56,11 @@ std::size_t keep_start(char* data, std::size_t /*one*/, std::size_t size, void* 
   return size;
 }
 
+/// When a kept connection closes with no answer, libcurl sends the request again. That would hide a worker that died.
+int send_only_once(void* target, char* /*host*/, char* /*own_host*/, int /*port*/, int /*own_port*/) {
+  return std::exchange(static_cast<Transfer*>(target)->was_sent, true) ? CURL_PREREQFUNC_ABORT : CURL_PREREQFUNC_OK;
+}
+
 void configure_transfer(Transfer& transfer) {
   auto* const handle = transfer.handle.get();
   const auto& endpoint = *transfer.lane->endpoint;
@@ -65,6 +73,8 @@ void configure_transfer(Transfer& transfer) {
   curl_easy_setopt(handle, CURLOPT_HTTPHEADER, transfer.lane->headers.get());
   curl_easy_setopt(handle, CURLOPT_WRITEFUNCTION, keep_start);
   curl_easy_setopt(handle, CURLOPT_WRITEDATA, &transfer);
+  curl_easy_setopt(handle, CURLOPT_PREREQFUNCTION, send_only_once);
+  curl_easy_setopt(handle, CURLOPT_PREREQDATA, &transfer);
   curl_easy_setopt(handle, CURLOPT_PRIVATE, &transfer);
   const char* const authority =
       endpoint.authority_file.empty() ? std::getenv("SSL_CERT_FILE") : endpoint.authority_file.c_str();
@@ -77,6 +87,7 @@ void configure_transfer(Transfer& transfer) {
 
 /// Empty for a success.
 std::string failure_of(const Transfer& transfer, CURLcode code) {
+  if (code == CURLE_ABORTED_BY_CALLBACK || code == CURLE_GOT_NOTHING) return "the connection closed with no answer";
   if (code != CURLE_OK) return api::describe(code, {}).cause;
   long status = 0;
   curl_easy_getinfo(transfer.handle.get(), CURLINFO_RESPONSE_CODE, &status);
@@ -184,6 +195,7 @@ class Spell {
       curl_easy_setopt(handle, CURLOPT_POSTFIELDS, bytes.data());
     }
     transfer.answer.clear();
+    transfer.was_sent = false;
     transfer.due = next_due(lane);
     ++lane.sent;
     // The wait for a free connection counts, as it would for the server's own users.

@@ -71,6 +71,10 @@ std::vector<Level> levels_of(const Flags& flags, FlagReader& reader) {
       for (const auto rate : rates) levels.push_back({std::llround(width), std::llround(batch), rate});
     }
   }
+  // A server may keep the memory of a heavy step, or die of it. Either would spoil the lighter ones after it.
+  std::ranges::stable_sort(levels, {}, [](const Level& each) {
+    return each.rate.value_or(static_cast<double>(each.concurrency)) * static_cast<double>(each.batch);
+  });
   return levels;
 }
 
@@ -85,10 +89,10 @@ void name_targets(const Flags& flags, std::vector<usage::LoadTarget>& targets, F
     auto& target = targets[index];
     if (!flags.workloads.empty()) {
       const auto parts = split(flags.workloads[index], '/');
-      if (parts.size() != 2 || parts[0].empty() || parts[1].empty())
-        return reader.refuse("--workload: write NAMESPACE/NAME");
+      if (parts.size() < 2 || parts.size() > 3 || std::ranges::any_of(parts, &std::string_view::empty))
+        return reader.refuse("--workload: write NAMESPACE/NAME, or NAMESPACE/KIND/NAME");
       target.namespace_name = parts[0];
-      target.workload = parts[1];
+      target.workload = flags.workloads[index].substr(parts[0].size() + 1);
     }
     if (flags.declared.empty()) continue;
     const auto& text = flags.declared[std::min(index, flags.declared.size() - 1)];
@@ -143,6 +147,8 @@ std::vector<std::string> Plan::describe() const {
   lines.push_back(endpoints.empty() ? fmt::format("at most {:g}s each, and {:g}s in all", timeout, max_duration)
                                     : fmt::format("{:g}s each, after a warm-up of {:g}s; at most {:g}s and {} in all",
                                                   duration, warm_up, max_duration, counted(max_requests, "request")));
+  if (const auto all = static_cast<double>(steps) * (warm_up + duration); !endpoints.empty() && all >= max_duration)
+    lines.push_back(fmt::format("the steps take {:g}s, so --max-duration will leave the last ones out", all));
   return lines;
 }
 

@@ -20,7 +20,7 @@ struct Level {
 struct Plan {
   std::vector<Endpoint> endpoints;
   std::vector<std::string> command;  ///< If there are no endpoints.
-  std::vector<Level> levels;         ///< Rising within each batch size, and those rise too.
+  std::vector<Level> levels;         ///< From the lightest to the heaviest.
   double duration = 0;
   double warm_up = 0;
   double timeout = 0;  ///< Of one request, or of one run of the command.

@@ -50,7 +50,9 @@ class Runner {
   Result<Outcome> run(Sampler* sampler) {
     std::vector<std::size_t> all(m_test.targets.size());
     std::iota(all.begin(), all.end(), 0);
-    auto done = watch(sampler).and_then([&] { return greet(); });
+    // What a neighbour takes for its first request must not be charged to the target that runs first.
+    auto done = all.size() > 1 ? greet().and_then([&] { return watch(sampler); })
+                               : watch(sampler).and_then([&] { return greet(); });
     for (const auto target : all) done = done.and_then([&] { return climb({target}); });
     if (all.size() > 1) done = done.and_then([&] { return climb(all); });
     if (!done) return fail(done.error());

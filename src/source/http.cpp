@@ -10,6 +10,7 @@
 
 #include "base/text.hpp"
 #include "source/api/libcurl.hpp"
+#include "source/input_file.hpp"
 
 namespace podfit::http {
 namespace {
@@ -44,6 +45,16 @@ Result<std::pair<std::string, std::string>> parse_header(std::string_view text) 
   if (colon == k_nowhere || !is_header_name(name)) return fail("write a header as 'Name: value'");
   return std::pair(std::string(name), std::string(trim(text.substr(colon + 1))));
 }
+
+Result<std::string> read_token_file(const std::string& path) {
+  const auto file = read_source_file(path);
+  if (!file) return fail(file.error());
+  const auto token = trim((*file)->text());
+  if (token.empty()) return fail(path + ": the token file is empty");
+  return std::string(token);
+}
+
+std::string bearer(const std::string& token) { return token.starts_with("Bearer ") ? token : "Bearer " + token; }
 
 std::string encode_form(const NamedValues& fields) {
   std::string form;

@@ -40,6 +40,10 @@ struct Response {
 /// `Name: value`. The error does not show the text, which may be a secret.
 Result<std::pair<std::string, std::string>> parse_header(std::string_view text);
 
+Result<std::string> read_token_file(const std::string& path);
+/// The value of an `Authorization` header. The token may have its scheme already.
+std::string bearer(const std::string& token);
+
 /// For a query, or a body of the type `application/x-www-form-urlencoded`.
 std::string encode_form(const NamedValues& fields);
 

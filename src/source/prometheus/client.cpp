@@ -21,15 +21,9 @@ constexpr std::int64_t k_fewest_points = 8;
 constexpr std::size_t k_most_notes = 20;
 
 Result<std::string> read_token(const std::string& path) {
-  if (path.empty()) {
-    const char* const token = std::getenv("PODFIT_PROMETHEUS_TOKEN");
-    return std::string(trim(token == nullptr ? "" : token));
-  }
-  const auto file = read_source_file(path);
-  if (!file) return fail(file.error());
-  const auto token = trim((*file)->text());
-  if (token.empty()) return fail(path + ": the token file is empty");
-  return std::string(token);
+  if (!path.empty()) return http::read_token_file(path);
+  const char* const token = std::getenv("PODFIT_PROMETHEUS_TOKEN");
+  return std::string(trim(token == nullptr ? "" : token));
 }
 
 Result<http::Settings> settings_for(const Access& access) {
@@ -44,8 +38,7 @@ Result<http::Settings> settings_for(const Access& access) {
   const bool has_login = std::ranges::any_of(
       settings.headers, [](const auto& header) { return lowercase(header.first) == "authorization"; });
   if (has_login && !access.token_file.empty()) return fail("give --token-file or an Authorization header, not both");
-  if (!has_login && !token->empty())
-    settings.headers.emplace_back("Authorization", token->starts_with("Bearer ") ? *token : "Bearer " + *token);
+  if (!has_login && !token->empty()) settings.headers.emplace_back("Authorization", http::bearer(*token));
   if (access.authority_file.empty()) return settings;
   const auto file = read_source_file(access.authority_file);
   if (!file) return fail(file.error());
