@@ -9,6 +9,7 @@
 #include "model/kinds.hpp"
 #include "simulation/simulation.hpp"
 #include "workload/controller.hpp"
+#include "workload/neighbourhood.hpp"
 
 namespace podfit {
 namespace {
@@ -102,7 +103,6 @@ class Growths {
 
  private:
   using Key = std::tuple<std::string, std::string, std::string>;
-  static constexpr std::int64_t k_keda_maximum = 100;
 
   static Key key_of(const Value& object) {
     return {object["metadata"]["namespace"].str(), kind_of(object), object["metadata"]["name"].str()};

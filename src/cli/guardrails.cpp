@@ -51,8 +51,9 @@ Result<guardrails::Groups> chosen_groups(const Options& options) {
 }
 
 Result<guardrails::Plan> plan_all(const Options& options, const guardrails::Groups& groups, Inputs& inputs) {
-  auto plan = guardrails::plan_objects(inputs.cluster, inputs.settings,
-                                       {groups, options.namespace_name, options.guardrails.enforce});
+  auto plan = guardrails::plan_objects(
+      inputs.cluster, inputs.settings,
+      {groups, options.namespace_name, options.guardrails.enforce, !options.guardrails.only.empty()});
   if (!plan || (!groups.contains("alerts") && !groups.contains("audit"))) return plan;
   return plan_alerts(options, inputs, groups.contains("alerts"), groups.contains("audit"))
       .map([&](guardrails::Plan all) {
@@ -102,7 +103,8 @@ Result<int> guardrails(const Options& options) {
       inputs.read_settings(options, options.clusters.empty())
           .and_then([&] { return check_outputs(guarded, inputs); })
           .and_then([&] {
-            return inputs.read_cluster(reading, {.namespace_name = options.namespace_name, .with_devices = true});
+            return inputs.read_cluster(
+                reading, {.namespace_name = options.namespace_name, .with_devices = true, .with_operator_pods = true});
           })
           .and_then([&] { return plan_all(options, *groups, inputs); });
   if (!plan) return fail(plan.error());

@@ -2,20 +2,13 @@
 
 #include <fmt/core.h>
 
+#include "base/shell.hpp"
 #include "base/text.hpp"
 #include "document/json.hpp"
 #include "model/kinds.hpp"
 
 namespace podfit {
 namespace {
-
-std::string shell_word(std::string_view text) {
-  constexpr std::string_view k_plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-./";
-  if (!text.empty() && text.find_first_not_of(k_plain) == std::string_view::npos) return std::string(text);
-  std::string word = "'";
-  for (const char c : text) word += c == '\'' ? std::string("'\\''") : std::string(1, c);
-  return word + '\'';
-}
 
 Value json_pointer(const Path& path) {
   std::string pointer;

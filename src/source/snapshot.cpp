@@ -14,6 +14,7 @@
 #include "model/withheld.hpp"
 #include "source/live.hpp"
 #include "source/parsed_object.hpp"
+#include "workload/controller.hpp"
 
 namespace podfit {
 namespace {
@@ -115,7 +116,8 @@ class Loader {
       : m_wanted(wanted),
         m_needs(wanted),
         m_cluster(cluster),
-        m_keeps_troubled(wanted.purpose == Wanted::Purpose::Why) {
+        m_keeps_troubled(wanted.purpose == Wanted::Purpose::Why),
+        m_keeps_operator_pods(wanted.with_operator_pods) {
     for (const auto& object : wanted.change) m_named.insert(object["metadata"]["name"].str());
   }
 
@@ -263,7 +265,8 @@ class Loader {
     if (!shape_id) return fail(shape_id.error());
     const auto& shape = m_cluster.shape(*shape_id);
     if (shape.owner_name.empty() || m_named.contains(name) || (*shape_id >= known_shapes && is_new_revision(shape)) ||
-        (m_keeps_troubled && is_troubled(head))) {
+        (m_keeps_troubled && is_troubled(head)) ||
+        (m_keeps_operator_pods && (shape.owner_kind == "Pod" || !is_workload_kind(shape.owner_kind.text())))) {
       if (auto kept = keep(object, "Pod", namespace_name, head); !kept) return kept;
     }
 
@@ -363,6 +366,7 @@ class Loader {
   Needs m_needs;
   Cluster& m_cluster;
   bool m_keeps_troubled;
+  bool m_keeps_operator_pods;
   bool m_withholds = false;  ///< Of what is being read.
   KnownValues m_known;
   Coverage m_coverage;

@@ -28,8 +28,9 @@ struct Wanted {
   std::string namespace_name = {};  ///< The one that `Why` is about; empty for all.
   /// If it is set, a live read calls it with `namespace_name` alone, before it starts any cluster-wide list.
   std::function<void(const Cluster&)> on_namespace = {};
-  bool with_measurements = false;  ///< Also what metrics-server knows of the nodes, if it answers.
-  bool with_devices = false;       ///< Also the ResourceSlices and ResourceClaims, if they may be listed.
+  bool with_measurements = false;   ///< Also what metrics-server knows of the nodes, if it answers.
+  bool with_devices = false;        ///< Also the ResourceSlices and ResourceClaims, if they may be listed.
+  bool with_operator_pods = false;  ///< Also the text of each pod that is of no built-in workload's template.
 };
 
 /// Streams snapshot files into an empty cluster. Where they overlap, the first copy of an object counts.

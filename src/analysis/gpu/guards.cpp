@@ -9,11 +9,6 @@
 namespace podfit::gpu {
 namespace {
 
-/// Kubernetes' own taints come and go with the node's state.
-bool keeps_pods_off(const Taint& taint) {
-  return taint.effect != TaintEffect::PreferNoSchedule && !taint.key.text().starts_with("node.kubernetes.io/");
-}
-
 struct NamespaceUse {
   std::int64_t pods = 0;
   std::set<std::string> resources;
@@ -21,6 +16,14 @@ struct NamespaceUse {
 };
 
 }  // namespace
+
+bool keeps_pods_off(const Taint& taint) {
+  return taint.effect != TaintEffect::PreferNoSchedule && !taint.key.text().starts_with("node.kubernetes.io/");
+}
+
+bool is_gpu_resource(std::string_view name) {
+  return is_extended_resource(name) && (name.starts_with("nvidia.com/") || name.find("gpu") != k_nowhere);
+}
 
 void find_untainted(const Cluster& cluster, std::span<const NodeLedger> nodes, std::vector<Finding>& findings) {
   struct Open {
@@ -63,9 +66,7 @@ void find_unbounded_namespaces(const Cluster& cluster, std::span<const NodeLedge
       auto& use = uses[tenant.namespace_name];
       ++use.pods;
       for (const auto& [name, amount] : cluster.spec_of(tenant.pod).requests) {
-        const bool is_gpu =
-            name == node.memory_resource || name.starts_with("nvidia.com/") || name.find("gpu") != k_nowhere;
-        if (!is_gpu || !is_extended_resource(name) || amount.is_zero()) continue;
+        if ((name != node.memory_resource && !is_gpu_resource(name)) || amount.is_zero()) continue;
         use.resources.insert(name);
         use.counting_keys.insert("requests." + name);
       }

@@ -21,6 +21,7 @@ struct Request {
   Groups groups;
   std::string namespace_name;  ///< Empty for all.
   bool enforces = false;
+  bool names_groups = false;  ///< The user chose `groups`.
 };
 
 /// Every group but `alerts` and `audit`, without what would break a workload. The cluster is left as it was.

@@ -10,7 +10,7 @@
 #include "model/kinds.hpp"
 #include "rules/cluster/table.hpp"
 #include "rules/neighbours.hpp"
-#include "simulation/simulation.hpp"
+#include "simulation/restart.hpp"
 #include "workload/makers.hpp"
 
 namespace podfit::rules {
@@ -33,8 +33,6 @@ Key key_of(const Value& object) {
   return {kind_of(object), object["metadata"]["namespace"].str(), object["metadata"]["name"].str()};
 }
 
-bool fails(const WorkloadOutcome& workload) { return workload.verdict < Verdict::Unknown; }
-
 bool is_changed_policy(const AppliedObject& applied) {
   const auto& [manifest, stored, old, refusals, trail] = applied;
   const auto kind = qualified_kind(manifest["apiVersion"].text(), manifest["kind"].text());
@@ -53,9 +51,7 @@ bool gives_defaults(const Value& object) {
 }
 
 /// A live workload that changed policies bear on.
-struct Exposed {
-  Value object;  ///< Missing if the snapshot shows nothing that could make its pods again.
-  std::vector<PodId> pods = {};
+struct Exposed : Restartable {
   std::set<std::size_t> policies = {};  ///< Slots of the change, as is `node`. Those of pruned ones follow its last.
   std::optional<std::size_t> node = {};
 };
@@ -70,38 +66,6 @@ struct Broken {
   std::string name;
   WorkloadOutcome outcome;
 };
-
-/// The highest of a pod's controllers that is modelled, or else the pod itself.
-Value maker_of(const Cluster& cluster, ShapeId id) {
-  const auto& shape = cluster.shape(id);
-  const auto find = [&](std::string_view kind, std::string_view name) {
-    return is_workload_kind(kind) ? cluster.objects().find(kind, shape.namespace_name.text(), name) : Value();
-  };
-  const auto [kind, name] = workload_of(shape);
-  auto owner = find(kind, name);
-  if (!owner) owner = find(shape.owner_kind.text(), shape.owner_name.text());
-  if (auto above = find(controller_of(owner)["kind"].text(), controller_of(owner)["name"].text())) return above;
-  if (owner || shape.owner_kind == "Node") return owner;
-  for (const auto pod : cluster.pods_of(id)) {
-    if (auto kept = cluster.pod(pod).is_active() ? find("Pod", cluster.pod(pod).name) : Value()) return kept;
-  }
-  return {};
-}
-
-/// A live pod as it would be submitted anew: without its node, and without what admission works out from its classes.
-Value resubmitted(const Value& pod, const std::string& name) {
-  const auto& metadata = pod["metadata"];
-  auto spec = pod["spec"];
-  for (const auto* field : {"nodeName", "priority", "preemptionPolicy", "overhead", "ephemeralContainers"})
-    spec = spec.without(field);
-  return pod.without("status")
-      .with("spec", spec)
-      .with("metadata", Value::object()
-                            .with("name", Value::string(name))
-                            .with("namespace", metadata["namespace"])
-                            .with("labels", metadata["labels"])
-                            .with("annotations", metadata["annotations"]));
-}
 
 /// Which live workloads each policy of the change keeps from starting again.
 class Restarts {
@@ -128,11 +92,12 @@ class Restarts {
       for (const auto& [key, each] : exposed) {
         const auto& [kind, namespace_name, name] = key;
         if (!cluster.objects().find(kind, namespace_name, name)) continue;
-        if (auto outcome = restart(cluster, settled, each); fails(outcome))
+        if (auto outcome = try_restart(cluster, settled, each); is_failure(outcome))
           failures.push_back({&each, std::move(outcome)});
       }
     }
-    std::erase_if(failures, [&](const Failure& each) { return fails(restart(cluster, before, *each.exposed)); });
+    std::erase_if(failures,
+                  [&](const Failure& each) { return is_failure(try_restart(cluster, before, *each.exposed)); });
     std::map<std::set<std::size_t>, std::vector<Failure*>> by_policies;
     for (auto& each : failures) by_policies[each.exposed->policies].push_back(&each);
     for (const auto& [policies, group] : by_policies) blame(around, before, policies, group);
@@ -155,7 +120,7 @@ class Restarts {
     std::set<Key> settled;
     for (std::size_t slot = 0; slot < around.outcomes.size(); ++slot) {
       const auto& [applied, workload] = around.outcomes[slot];
-      if (workload && (fails(*workload) || workload->is_update)) settled.insert(key_of(applied.manifest));
+      if (workload && (is_failure(*workload) || workload->is_update)) settled.insert(key_of(applied.manifest));
       if (!is_changed_policy(applied)) continue;
       const auto [kind, namespace_name, name] = key_of(applied.stored);
       if (kind == "Node") {
@@ -202,7 +167,7 @@ class Restarts {
       for (const auto pod : pods) {
         const auto& live = cluster.pod(pod);
         if (!live.is_active() || live.is_unplaced() || (slots.empty() && !is_on_changed_node(pod))) continue;
-        auto& entry = exposed.try_emplace(key_of(object), Exposed{object, {}, slots}).first->second;
+        auto& entry = exposed.try_emplace(key_of(object), Exposed{{object}, slots}).first->second;
         if (entry.pods.empty() || object["kind"].text() != "Pod") entry.pods.push_back(pod);
         if (!entry.node && is_on_changed_node(pod)) entry.node = nodes.at(live.node);
       }
@@ -211,29 +176,9 @@ class Restarts {
     for (const auto& object : cluster.objects().list_everywhere("CronJob")) {
       auto slots = policies_of(object);
       if (!slots.empty() && !object["spec"]["suspend"].is_true() && !settled.contains(key_of(object)))
-        exposed.try_emplace(key_of(object), Exposed{object, {}, std::move(slots)});
+        exposed.try_emplace(key_of(object), Exposed{{object}, std::move(slots)});
     }
     return exposed;
-  }
-
-  /// What becomes of the workload when its pods are deleted. The caller must hold a fork.
-  static WorkloadOutcome restart(Cluster& cluster, Simulation simulation, const Exposed& exposed) {
-    // Charging nothing has a quota's usage counted in the caller's fork, where the next workload finds it.
-    if (!exposed.pods.empty()) {
-      const auto& shape = cluster.shape_of(exposed.pods.front());
-      charge_quotas(cluster, QuotaUsage::of_pod(shape.namespace_name, *shape.spec), 0);
-    }
-    const Cluster::Fork fork(cluster);
-    for (const auto pod : exposed.pods) simulation.delete_pod(pod);
-    const auto [kind, namespace_name, name] = key_of(exposed.object);
-    // The live pod keeps its name, so its successor needs another.
-    const auto successor = name + "-again";
-    simulation.apply(0, kind == "Pod" ? resubmitted(exposed.object, successor)
-                                      : cluster.objects().find(kind, namespace_name, name).without("status"));
-    auto outcome = simulation.outcome(0).workload.value_or(WorkloadOutcome());
-    if (const auto at = outcome.message.find(successor); kind == "Pod" && at != std::string::npos)
-      outcome.message.replace(at, successor.size(), name);
-    return outcome;
   }
 
   /// Applies the policies one by one, and blames the last that turns success into failure.
@@ -247,7 +192,7 @@ class Restarts {
         simulation.prune(pruned[slot - around.outcomes.size()]);
       }
       for (auto* failure : failures) {
-        if (!fails(restart(around.cluster, simulation, *failure->exposed))) {
+        if (!is_failure(try_restart(around.cluster, simulation, *failure->exposed))) {
           failure->blamed.reset();
         } else if (!failure->blamed) {
           failure->blamed = slot;

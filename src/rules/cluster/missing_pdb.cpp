@@ -8,17 +8,10 @@ namespace {
 
 constexpr Threshold k_missing_pdb_thresholds[] = {{"replicas", 2, "The fewest replicas that call for a budget."}};
 
-Value budget_for(const Subject& subject) {
+Value missing_budget(const Subject& subject) {
   std::string name(subject.name());
   while (subject.around.cluster.objects().find("PodDisruptionBudget", subject.namespace_name(), name)) name += "-pods";
-  auto selector = subject.stored()["spec"]["selector"];
-  if (subject.kind() == "ReplicationController") selector = Value::object({{"matchLabels", selector}});
-  const auto metadata =
-      Value::object({{"name", Value::string(name)}, {"namespace", subject.manifest()["metadata"]["namespace"]}});
-  return Value::object({{"apiVersion", Value::string("policy/v1")},
-                        {"kind", Value::string("PodDisruptionBudget")},
-                        {"metadata", metadata},
-                        {"spec", Value::object({{"maxUnavailable", Value::integer(1)}, {"selector", selector}})}});
+  return budget_for(subject.stored().with("metadata", subject.manifest()["metadata"]), name);
 }
 
 std::vector<Advice> check_missing_pdb(const Subject& subject) {
@@ -35,7 +28,7 @@ std::vector<Advice> check_missing_pdb(const Subject& subject) {
            .labels = {{replicas_span(subject.manifest())}},
            .cure = Cure{.title = "add a PodDisruptionBudget with maxUnavailable: 1",
                         .risk = "drains evict its pods one at a time, and wait while one is not ready",
-                        .added = {budget_for(subject)}}}};
+                        .added = {missing_budget(subject)}}}};
 }
 
 }  // namespace
