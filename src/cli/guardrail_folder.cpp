@@ -85,14 +85,14 @@ Result<std::vector<FolderWrite>> folder_writes(const std::filesystem::path& fold
   std::map<std::string, std::vector<guardrails::Guardrail>> files;
   std::set<std::string> resources;
   for (const auto& each : guardrails) {
-    if (each.document) files[each.file].push_back(each);
+    if (!each.file.empty()) files[each.file].push_back(each);
     if (each.is_object) resources.insert(each.file);
   }
   std::vector<FolderWrite> writes;
   for (const auto& [name, held] : files) {
     const auto old = read_if_there(folder / name);
     if (!old) return fail(old.error());
-    auto text = guardrails_yaml(held);
+    auto text = held.front().document ? guardrails_yaml(held) : guardrails_script(held);
     if (!*old || (*old)->text() != text) writes.push_back({(folder / name).string(), std::move(text), *old != nullptr});
   }
   // It comes last, so that it never names a file that is not there.

@@ -77,6 +77,15 @@ std::string guardrails_yaml(std::span<const Guardrail> guardrails) {
   return text;
 }
 
+std::string guardrails_script(std::span<const Guardrail> guardrails) {
+  std::string text = "#!/bin/sh\n# Run it against the cluster that podfit has read.\n";
+  for (const auto& each : guardrails) {
+    text += '\n' + wrapped_under("# ", each.why);
+    for (const auto& command : each.commands) text += printable(command) + '\n';
+  }
+  return text;
+}
+
 std::string guardrails_text(const guardrails::Plan& plan, std::span<const Guardrail> by_hand, const CheckResult& result,
                             const ReportOptions& options) {
   std::vector<std::string> parts;

@@ -11,6 +11,9 @@ namespace podfit {
 /// A YAML stream, with each document under a comment that says why it is there.
 std::string guardrails_yaml(std::span<const guardrails::Guardrail> guardrails);
 
+/// A shell script, with each one's commands under such a comment.
+std::string guardrails_script(std::span<const guardrails::Guardrail> guardrails);
+
 /// For a person: what is left to do by hand, what was left out, the tables and the findings.
 /// `by_hand` are the guardrails that are neither printed nor applied with the rest.
 std::string guardrails_text(const guardrails::Plan& plan, std::span<const guardrails::Guardrail> by_hand,
