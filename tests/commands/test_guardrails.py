@@ -4,6 +4,7 @@ import json
 import shlex
 import unittest
 
+import serving
 from support import (
     GPU,
     HOST,
@@ -152,6 +153,16 @@ class Quotas(GuardrailTest):
             with self.subTest(objects[0]["kind"]):
                 self.assertEqual(self.hard(*objects), {f"requests.{GPU}": str(cards)})
 
+    def test_a_custom_resource_counts_once_with_its_own_maximum_and_surge(self):
+        model = serving.service(model={"resources": {"limits": {GPU: "1"}}}, minReplicas=1, maxReplicas=3)
+        labels = {"app": "isvc.iris-predictor", "serving.kserve.io/inferenceservice": "iris", "component": "predictor"}
+        under = serving.running("iris-predictor", labels, {"containers": app(limits={GPU: "1"})}, 1)
+        self.assertEqual(self.hard(node(offers={GPU: "1"}), serving.runtime(), model, *under), {f"requests.{GPU}": "6"})
+        for strategy, cards in (({"canary": {}}, "5"), ({"blueGreen": {"activeService": "web"}}, "8")):
+            rollout = deployment(replicas=4, gpus=1, spec={"strategy": strategy})
+            rollout |= {"apiVersion": "argoproj.io/v1alpha1", "kind": "Rollout"}
+            self.assertEqual(self.hard(rollout), {f"requests.{GPU}": cards})
+
     def test_a_hand_made_resource_is_bounded_beside_the_slots(self):
         tenant = bound(pod(containers=app(limits={GPU: "1", MEMORY: "4096"})), "s1")
         plan = self.plan("quotas", [shared_node(), tenant, quota({f"requests.{GPU}": "4"})])
@@ -186,6 +197,12 @@ class LimitRanges(GuardrailTest):
         )
         (item,) = self.plan("limit-ranges", [node(), *small, *large]).spec["limits"]
         self.assertEqual((item["default"], item["defaultRequest"]["memory"]), ({"memory": "2Gi"}, "64Mi"))
+
+    def test_a_sidecar_with_no_limit_gets_none(self):
+        *rest, live = running(["n1"], containers=app(limits={"memory": "1Gi"}))
+        live["spec"]["containers"] = [*live["spec"]["containers"], {"name": "proxy", "image": "proxy:1"}]
+        (item,) = self.plan("limit-ranges", [node(), *rest, live]).spec["limits"]
+        self.assertNotIn("default", item)
 
     def test_only_what_is_missing_is_given(self):
         web = [node(), *running(["n1"])]
@@ -314,9 +331,19 @@ class Policies(GuardrailTest):
 
     def test_a_declaration_is_asked_for_only_where_one_can_be_made(self):
         self.assertEqual(len(self.actions(self.plan("policies", [gpu_node()]))), 1)
+        pooled = node(labels={f"{GPU}.count": "1", f"{GPU}.memory": "16384"}, offers={MEMORY: "16384"})
+        self.assertEqual(len(self.actions(self.plan("policies", [pooled]))), 1)
         sliced = gpu_node(labels={f"{GPU}.sharing-strategy": "time-slicing"})
         (reason,) = self.plan("policies", [sliced]).left_out.values()
         self.assertIn("no resource in which a pod could declare", reason)
+
+    def test_hami_takes_either_of_its_declarations(self):
+        hami = gpu_node()
+        hami["metadata"]["annotations"] = {"hami.io/node-nvidia-register": "GPU-a,10,16384,100,NVIDIA-T4,0,true:"}
+        for declared, actions in (({f"{GPU}mem": "1"}, "Deny"), ({f"{GPU}mem-percentage": "50"}, "Deny"), ({}, "Warn")):
+            tenant = deployment(containers=app(limits={GPU: "1", **declared}))
+            plan = self.plan("policies", [hami, tenant], "--enforce")
+            self.assertIn(actions, self.actions(plan)["podfit-declare-gpu-memory"])
 
     def test_one_that_would_refuse_a_running_workload_only_warns(self):
         plan = self.plan("policies", [shared_node(), *running(["s1"], gpus=1)], "--enforce")
@@ -383,6 +410,24 @@ class Taints(GuardrailTest):
         self.assert_left_out(self.taints(cron_job(nodeSelector={HOST: "g1"})), "selects only its nodes")
         self.assert_left_out(self.taints(*running(["g1"], schedulerName="volcano")), "might not start again")
         self.assert_left_out(self.plan("taints", [gpu_node()]), "no other node")
+
+    def test_karpenter_may_add_a_node_but_not_to_the_tainted_pool(self):
+        def node_pool(name, instance_type):
+            demand = {"key": "node.kubernetes.io/instance-type", "operator": "In", "values": [instance_type]}
+            spec = {"template": {"spec": {"requirements": [demand]}}}
+            return make("karpenter.sh/v1", "NodePool", name, spec=spec)
+
+        def member(made, pool, instance_type):
+            made["metadata"]["labels"] |= {
+                "karpenter.sh/nodepool": pool,
+                "node.kubernetes.io/instance-type": instance_type,
+            }
+            return made
+
+        cluster = [node(), member(gpu_node(), "gpu", "g"), node_pool("gpu", "g"), *running(["g1"], cpu="8")]
+        self.assertEqual(self.plan("taints", cluster).commands, [])
+        full = [member(node("big", "10"), "general", "c"), node_pool("general", "c"), bound(pod("hog", cpu="9"), "big")]
+        self.assertEqual(self.plan("taints", cluster + full).commands, [self.command])
 
     def test_no_daemon_set_loses_a_node(self):
         agent = owned(bound(pod("agent-1", {"app": "agent"}), "g1"), "DaemonSet", "agent")

@@ -67,11 +67,16 @@ bool scales_by_utilization(const Value& autoscaler, std::string_view resource) {
 
 /// The largest that the namespace has. Nothing unless every container has its own, since nothing shows how much memory
 /// one without a limit uses.
-std::optional<Quantity> default_memory_limit(Home& home, const Cluster& cluster) {
+std::optional<Quantity> default_memory_limit(const std::string& name, Home& home, const Cluster& cluster) {
   const auto limits = stated_in(home, "limits", "memory");
-  const auto is_unbounded = [&](PodId pod) { return !cluster.spec_of(pod).limits.contains("memory"); };
-  const auto has_unbounded = [&](const Workload& each) { return std::ranges::any_of(each.pods, is_unbounded); };
-  if (!limits.lacking.empty() || limits.amounts.empty() || std::ranges::any_of(home.workloads, has_unbounded))
+  // Live pods show the sidecars of webhooks that are not modelled.
+  const auto is_unbounded = [](const Value& pod) {
+    return !std::ranges::all_of(all_containers(pod["spec"]), [](const Value& container) {
+      return static_cast<bool>(container["resources"]["limits"]["memory"]);
+    });
+  };
+  if (!limits.lacking.empty() || limits.amounts.empty() ||
+      std::ranges::any_of(cluster.objects().list("Pod", name), is_unbounded))
     return std::nullopt;
   return limits.amounts.back();
 }
@@ -107,7 +112,7 @@ void plan_limit_range(Planner& planner, const std::string& name, Home& home) {
       "Gives a container in {} that states no request a small one, so that the scheduler counts it. It has no max, "
       "since a max becomes the default limit.",
       name);
-  if (const auto limit = requests["memory"] ? default_memory_limit(home, planner.cluster) : std::nullopt) {
+  if (const auto limit = requests["memory"] ? default_memory_limit(name, home, planner.cluster) : std::nullopt) {
     item = item.with({"default", "memory"}, Value::string(limit->str()));
     why += " The memory limit is the largest that a container there has; one that requests more needs its own.";
   } else if (requests["memory"]) {

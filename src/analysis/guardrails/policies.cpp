@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "analysis/gpu/memory_resource.hpp"
 #include "analysis/gpu/scheme.hpp"
 #include "analysis/gpu/tenants.hpp"
 #include "analysis/guardrails/planner.hpp"
@@ -142,12 +143,12 @@ struct Declarations {
   }
 };
 
-std::map<std::string, std::set<std::string>> declarations_on(const gpu::Sharing& sharing) {
+std::map<std::string, std::set<std::string>> declarations_on(const Node& node, const gpu::Sharing& sharing) {
   if (sharing.scheme == gpu::Scheme::Hami)
     return {{std::string(hami::k_cards), {std::string(hami::k_memory), std::string(hami::k_percentage)}}};
   if (sharing.scheme == gpu::Scheme::Volcano)
     return {{"volcano.sh/vgpu-number", {"volcano.sh/vgpu-memory", "volcano.sh/vgpu-memory-percentage"}}};
-  const bool has_slots = !sharing.groups.empty() && !sharing.groups.front().resource.empty();
+  const bool has_slots = !sharing.groups.empty() && gpu::advertised(node, sharing.groups.front().resource) > 0;
   // A name that is no resource's could end a string of the expression.
   if (!has_slots || sharing.enforcement == gpu::Enforcement::Exclusive ||
       !validation::qualified_name(sharing.memory_resource).empty())
@@ -170,7 +171,7 @@ Declarations find_declarations(const Cluster& cluster) {
     if (!sharing) continue;
     found.has_shared_cards = found.has_shared_cards ||
                              (sharing->enforcement == gpu::Enforcement::Advisory && sharing->memory_resource.empty());
-    auto needed = declarations_on(*sharing);
+    auto needed = declarations_on(node, *sharing);
     if (!needed.empty()) declaring.push_back(&node);
     for (const auto& [slot, memory] : needed) found.needed[slot].insert(memory.begin(), memory.end());
     for (const auto& [key, value] : node.labels.entries()) {

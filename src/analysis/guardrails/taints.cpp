@@ -56,7 +56,11 @@ class Tainting {
         "Keeps pods that need no GPU off {}. It evicts none. Put it in the settings of the node pool too, or new nodes "
         "will lack it.",
         subject);
-    if (m_gains_toleration) why += " Its GPU pods tolerate it only through admission, so apply the manifests first.";
+    if (m_gains_toleration) {
+      why += std::ranges::count(m_planner.plan.guardrails, "tolerations", &Guardrail::group) > 0
+                 ? " Its GPU pods tolerate it only through the Kyverno policy, so apply the manifests first."
+                 : " Its GPU pods tolerate it only because admission adds the toleration.";
+    }
     m_planner.add_commands(std::move(commands), std::move(why));
   }
 
