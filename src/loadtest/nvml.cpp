@@ -1,9 +1,12 @@
 #include <dlfcn.h>
+#include <fcntl.h>
 #include <fmt/core.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <array>
 #include <chrono>
+#include <cstdio>
 #include <cstring>
 #include <future>
 #include <map>
@@ -162,9 +165,31 @@ tl::unexpected<Error> silent_driver(std::chrono::seconds limit) {
   return fail(fmt::format("the driver did not answer in {} seconds", limit.count()));
 }
 
+/// While it lives, what a library prints goes to standard error, and so stays out of the report.
+class DivertedOutput {
+ public:
+  DivertedOutput() {
+    if (m_output >= 0) ::dup2(STDERR_FILENO, STDOUT_FILENO);
+  }
+  DivertedOutput(const DivertedOutput&) = delete;
+  DivertedOutput(DivertedOutput&&) = delete;
+  DivertedOutput& operator=(const DivertedOutput&) = delete;
+  DivertedOutput& operator=(DivertedOutput&&) = delete;
+  ~DivertedOutput() {
+    if (m_output < 0) return;
+    [[maybe_unused]] const int flushed = std::fflush(stdout);
+    ::dup2(m_output, STDOUT_FILENO);
+    ::close(m_output);
+  }
+
+ private:
+  int m_output = ::fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+};
+
 }  // namespace
 
 Result<CardSource> open_nvml() {
+  const DivertedOutput diverted;
   const auto functions = load_nvml();
   if (!functions) return fail(functions.error());
   const auto cards = std::make_shared<NvmlCards>(*functions);

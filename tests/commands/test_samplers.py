@@ -139,6 +139,12 @@ class Nvml(SamplerTest):
             with self.subTest(cause):
                 self.assert_refused(state, ["--gpu-source", "nvml"], f"NVML: {cause}")
 
+    def test_what_the_library_prints_stays_out_of_the_report(self):
+        self.write("state", "init=9 stub=1")
+        done = self.podfit("loadtest", "-o", "json", "--", "/bin/true")
+        self.assertIn("toolkit's stub", json.loads(done.stdout)["loadTest"]["remarks"][0])
+        self.assertIn("the wrong library", done.stderr)
+
     def test_the_card_whose_memory_rises_most_is_taken(self):
         idle = device(used=20000) + device("GPU-b") + device("GPU-c")
         result = self.measure(idle, device(used=20100) + device("GPU-b", used=3000) + device("GPU-c"))

@@ -9,13 +9,14 @@
 // `hang=1` makes the memory calls block. With OLD_DRIVER it has only what drivers had before MIG.
 //
 // Each count of the cards, with which a reading starts, adds `.` to the file that NVML_STAND_IN_READINGS names. A call
-// that blocks adds `!`. With `stub=1`, errors are banners, as in the library that the CUDA toolkit has for linking.
+// that blocks adds `!`. With `stub=1` it prints and has banners for errors, as the CUDA toolkit's stub does.
 
 #include <unistd.h>
 
 #include <algorithm>
 #include <atomic>
 #include <cstdint>
+#include <cstdio>
 #include <cstdlib>
 #include <cstring>
 #include <fstream>
@@ -109,6 +110,7 @@ extern "C" {
 Status nvmlInit_v2() {
   const auto all = lines();
   const auto status = all.empty() ? DriverNotLoaded : static_cast<Status>(all.front().number("init"));
+  if (!all.empty() && all.front().has("stub")) std::puts("This is the wrong library.");
   is_started = status == Success;
   return status;
 }
