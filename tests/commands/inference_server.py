@@ -42,6 +42,11 @@ class Settings:
     certificate: list = dataclasses.field(default_factory=list)
 
 
+def allocate(mebibytes):
+    """Private and read-only, so that gibibytes of it cost the machine nothing."""
+    return mmap.mmap(-1, mebibytes * MIB, flags=mmap.MAP_PRIVATE, prot=mmap.PROT_READ)
+
+
 class Card:
     def __init__(self):
         self.lock = threading.Lock()
@@ -64,7 +69,7 @@ class Card:
                 return False
             self.items[model] += batch
             if lacking > 0:
-                self.blocks[model] += [mmap.mmap(-1, settings.item * MIB, prot=mmap.PROT_READ) for _ in range(lacking)]
+                self.blocks[model] += [allocate(settings.item) for _ in range(lacking)]
                 self.publish()
             return True
 
