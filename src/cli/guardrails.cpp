@@ -4,8 +4,11 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <filesystem>
+#include <map>
 
 #include "analysis/guardrails/plan.hpp"
+#include "base/shell.hpp"
 #include "base/text.hpp"
 #include "cli/alerts.hpp"
 #include "cli/assess.hpp"
@@ -68,6 +71,20 @@ std::string tally_of(const guardrails::Plan& plan) {
                      std::ssize(plan.omissions) - present);
 }
 
+/// One step for each script, in the place of all its commands.
+std::vector<Guardrail> as_scripts(const std::vector<Guardrail>& by_hand, const std::filesystem::path& folder) {
+  std::map<std::string, std::int64_t> counts;
+  for (const auto& each : by_hand) counts[each.file] += std::ssize(each.commands);
+  std::vector<Guardrail> steps;
+  steps.reserve(counts.size());
+  for (const auto& [file, count] : counts) {
+    auto why =
+        fmt::format("Once the manifests are applied, read this script of {}, and run it:", counted(count, "command"));
+    steps.push_back({{}, file, std::move(why), {}, false, {"sh -- " + shell_word((folder / file).string())}});
+  }
+  return steps;
+}
+
 Result<> deliver_guardrails(const guardrails::Plan& plan, CheckResult& result, const Options& options) {
   const auto& own = options.guardrails;
   std::vector<Guardrail> printed;
@@ -80,6 +97,7 @@ Result<> deliver_guardrails(const guardrails::Plan& plan, CheckResult& result, c
     const auto paths = write_guardrails(own.out, plan.guardrails, own.overwrite);
     if (!paths) return fail(paths.error());
     result.conclusion += fmt::format("; wrote {} in {}", counted(std::ssize(*paths), "file"), own.out);
+    by_hand = as_scripts(by_hand, own.out);
     result.extra = result.extra.with("written", array_of(*paths, Value::string));
   } else if (!prints_json(options)) {
     if (auto written = write_stream(STDOUT_FILENO, guardrails_yaml(printed)); !written) return written;

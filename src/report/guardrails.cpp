@@ -37,9 +37,6 @@ std::string wrapped_under(std::string_view prefix, std::string_view text) {
 std::string step_by_hand(const Guardrail& guardrail) {
   auto text = wrapped_under("  ", guardrail.why);
   for (const auto& command : guardrail.commands) text += "    " + printable(command) + '\n';
-  if (!guardrail.document) return text;
-  const auto yaml = to_yaml(guardrail.document);
-  for (const auto line : split(trim(yaml), '\n')) text += "    " + printable(line) + '\n';
   return text;
 }
 

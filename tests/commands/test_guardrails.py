@@ -526,6 +526,7 @@ class Command(GuardrailTest):
         ]
         self.assertEqual(sorted(files), sorted([*listed, "pod-security.sh", "taints.sh"]))
         self.assertIn(f"\n{Taints.command}\n", files["taints.sh"])
+        self.assertIn("    sh -- out/taints.sh\n", done.stderr)
         self.assertIn("wrote 0 files", self.guardrails([*self.cluster], "--out", "out").stderr)
 
     def test_out_overwrites_nothing_unasked(self):
