@@ -122,7 +122,7 @@ Result<int> guardrails(const Options& options) {
           .and_then([&] { return check_outputs(guarded, inputs); })
           .and_then([&] {
             return inputs.read_cluster(
-                reading, {.namespace_name = options.namespace_name, .with_devices = true, .with_operator_pods = true});
+                reading, {.namespace_name = options.namespace_name, .with_devices = true, .with_alerts = true, .with_operator_pods = true});
           })
           .and_then([&] { return plan_all(options, *groups, inputs); });
   if (!plan) return fail(plan.error());

@@ -20,6 +20,7 @@ const std::vector<CatalogueEntry>& catalogue() {
     add(rules::outage_rules(), "core");
     add(rules::gpu_rules(), "core");
     add(rules::gpu_usage_rules(), "core");
+    add(rules::alert_rules(), "core");
     add(rules::load_test_rules(), "core");
     add(rules::pod_rules(), "default");
     add(rules::cluster_rules(), "default");

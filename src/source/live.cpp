@@ -363,7 +363,8 @@ Result<SnapshotRecord> LiveReader::read(const Needs& needs, const std::string& h
   for (const auto& kind : snapshot_kinds()) {
     const auto reach = needs.reach(kind);
     if (reach != Reach::Everywhere && reach != Reach::Namespaces) continue;
-    if (kind.use == SnapshotKind::Use::Measurement || kind.use == SnapshotKind::Use::Devices) {
+    if (kind.use == SnapshotKind::Use::Measurement || kind.use == SnapshotKind::Use::Devices ||
+        kind.use == SnapshotKind::Use::Alerts) {
       if (const auto read = pass.read_if_offered(kind); !read) return fail(read.error());
       continue;
     }

@@ -30,6 +30,7 @@ struct Wanted {
   std::function<void(const Cluster&)> on_namespace = {};
   bool with_measurements = false;   ///< Also what metrics-server knows of the nodes, if it answers.
   bool with_devices = false;        ///< Also the ResourceSlices and ResourceClaims, if they may be listed.
+  bool with_alerts = false;         ///< The same for PrometheusRules.
   bool with_operator_pods = false;  ///< Also the text of each pod that is of no built-in workload's template.
 };
 

@@ -76,6 +76,7 @@ constexpr SnapshotKind k_kinds[] = {
     {"leaderworkerset.x-k8s.io/v1", "LeaderWorkerSet", Use::Model, true},
     {"jobset.x-k8s.io/v1alpha2", "JobSet", Use::Model, true},
     {"keda.sh/v1alpha1", "ScaledObject", Use::Model, true},
+    {"monitoring.coreos.com/v1", "PrometheusRule", Use::Alerts, true},
     {"v1", "PodTemplate", Use::Nearby},
     {"batch/v1", "CronJob"},
     {"batch/v1", "Job"},
@@ -121,6 +122,10 @@ Needs::Reach Needs::reach(const SnapshotKind& kind) const {
   if (kind.use == Use::Evidence && purpose != Wanted::Purpose::Why) return Reach::Nothing;
   if (kind.use == Use::Measurement && !m_wanted->with_measurements) return Reach::Nothing;
   if (kind.use == Use::Devices) return m_wanted->with_devices ? Reach::Everywhere : Reach::Nothing;
+  if (kind.use == Use::Alerts) {
+    if (purpose == Wanted::Purpose::Drift && is_changed) return Reach::NamedObjects;
+    return m_wanted->with_alerts ? Reach::Everywhere : Reach::Nothing;
+  }
   if (kind.use == Use::Manifests && !is_changed) return Reach::Nothing;
   if (purpose == Wanted::Purpose::Drift) {
     if (kind.kind == "Namespace" || (!is_cluster_scoped(kind) && !is_extension(kind))) return Reach::Namespaces;

@@ -17,6 +17,7 @@ struct SnapshotKind {
     Manifests,    ///< Read only to compare it with a manifest of the same kind.
     Measurement,  ///< Read only by `capacity`, which does without it if it cannot be had.
     Devices,      ///< The same for `gpu`.
+    Alerts,       ///< The same for `guardrails`.
   };
 
   std::string_view api_version;

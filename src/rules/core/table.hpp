@@ -16,6 +16,8 @@ extern const Rule k_node_provision_timeout;
 std::span<const Rule* const> live_rules();
 /// Those of `podfit outage`.
 std::span<const Rule* const> outage_rules();
+/// Those of the audit in `podfit guardrails`.
+std::span<const Rule* const> alert_rules();
 /// Those of `podfit loadtest`.
 std::span<const Rule* const> load_test_rules();
 

@@ -79,20 +79,6 @@ bool is_too_much(std::string_view error) {
 
 }  // namespace
 
-std::string string_literal(std::string_view text) { return quote(text); }
-
-std::string any_of_literal(std::span<const std::string> texts) {
-  std::vector<std::string> patterns;
-  for (const auto& text : texts) {
-    auto& pattern = patterns.emplace_back();
-    for (const char character : text) {
-      if (std::string_view(R"(\.+*?()|[]{}^$)").find(character) != k_nowhere) pattern += '\\';
-      pattern += character;
-    }
-  }
-  return string_literal(join(patterns, "|"));
-}
-
 Result<Client> Client::open(const Access& access) {
   auto settings = settings_for(access);
   if (!settings) return fail(settings.error());

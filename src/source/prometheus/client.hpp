@@ -26,11 +26,6 @@ struct Range {
   std::int64_t step = 1;
 };
 
-/// A PromQL string whose value is `text`.
-std::string string_literal(std::string_view text);
-/// A PromQL string for `=~`, which matches just these texts.
-std::string any_of_literal(std::span<const std::string> texts);
-
 /// The HTTP API of Prometheus 2 and 3, and of the servers that imitate it. Errors name the server, and no credential.
 class Client {
  public:

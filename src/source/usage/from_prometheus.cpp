@@ -10,6 +10,7 @@
 
 #include "base/text.hpp"
 #include "usage/metrics.hpp"
+#include "usage/patterns.hpp"
 
 namespace podfit {
 namespace {
@@ -25,7 +26,7 @@ std::vector<std::string> in_batches(const std::set<std::string>& names, std::siz
   const std::vector<std::string> all(names.begin(), names.end());
   std::vector<std::string> patterns;
   for (std::size_t at = 0; at < all.size(); at += size)
-    patterns.push_back(prometheus::any_of_literal(std::span(all).subspan(at, std::min(size, all.size() - at))));
+    patterns.push_back(usage::any_of_literal(std::span(all).subspan(at, std::min(size, all.size() - at))));
   return patterns;
 }
 
