@@ -19,9 +19,8 @@ using alerts::ExistingRule;
 Result<std::vector<ExistingRule>> written_rules(const Options& options, Inputs& inputs) {
   std::vector<ExistingRule> rules;
   for (const auto& path : options.guardrails.rule_files) {
-    auto read = read_source_file(path).and_then([&](auto file) {
-      return alerts::read_rule_file(*inputs.manifests.files.emplace_back(std::move(file)));
-    });
+    auto read = read_source_file(path).and_then(
+        [&](auto file) { return alerts::read_rule_file(*inputs.manifests.files.emplace_back(std::move(file))); });
     if (!read) return read;
     std::ranges::move(*read, std::back_inserter(rules));
   }
@@ -96,7 +95,8 @@ Result<guardrails::Plan> plan_alerts(const Options& options, Inputs& inputs, boo
   request.sees_rules |= listed.has_value();
 
   SeriesProbe probe(*client, now);
-  const alerts::Inventory inventory({names->begin(), names->end()}, [&](const std::string& selector) { return probe.matches(selector); });
+  const alerts::Inventory inventory({names->begin(), names->end()},
+                                    [&](const std::string& selector) { return probe.matches(selector); });
   auto plan = alerts::plan(inputs.cluster, traits, inventory, *rules, request);
   if (probe.error()) return fail(*probe.error());
   if (!listed) plan.omissions.push_back({"audit", "the rules that Prometheus has loaded", listed.error().message});

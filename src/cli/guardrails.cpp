@@ -117,14 +117,15 @@ Result<int> guardrails(const Options& options) {
   auto guarded = options;
   guarded.usage.files = options.guardrails.rule_files;
   Inputs inputs;
-  auto plan =
-      inputs.read_settings(options, options.clusters.empty())
-          .and_then([&] { return check_outputs(guarded, inputs); })
-          .and_then([&] {
-            return inputs.read_cluster(
-                reading, {.namespace_name = options.namespace_name, .with_devices = true, .with_alerts = true, .with_operator_pods = true});
-          })
-          .and_then([&] { return plan_all(options, *groups, inputs); });
+  auto plan = inputs.read_settings(options, options.clusters.empty())
+                  .and_then([&] { return check_outputs(guarded, inputs); })
+                  .and_then([&] {
+                    return inputs.read_cluster(reading, {.namespace_name = options.namespace_name,
+                                                         .with_devices = true,
+                                                         .with_alerts = true,
+                                                         .with_operator_pods = true});
+                  })
+                  .and_then([&] { return plan_all(options, *groups, inputs); });
   if (!plan) return fail(plan.error());
 
   CheckResult result;

@@ -28,8 +28,10 @@ std::string Fitting::state(std::string vector, std::initializer_list<std::string
 }
 
 std::string Fitting::served(std::string vector, std::string_view metric) const {
-  vector = relabelled(std::move(vector), "namespace",
-                      inventory.pick_label(metric, {"namespace", "kubernetes_namespace", "k8s_namespace_name", "namespace_name"}, "namespace"));
+  vector = relabelled(
+      std::move(vector), "namespace",
+      inventory.pick_label(metric, {"namespace", "kubernetes_namespace", "k8s_namespace_name", "namespace_name"},
+                           "namespace"));
   return relabelled(std::move(vector), "pod",
                     inventory.pick_label(metric, {"pod", "kubernetes_pod_name", "k8s_pod_name", "pod_name"}, "pod"));
 }

@@ -27,7 +27,8 @@ Finding finding_about(const ExistingRule& rule, std::string id, Severity severit
 Audit::Audit(std::span<const ExistingRule> rules, const Inventory& inventory) : m_inventory(inventory) {
   for (const auto& rule : rules) {
     if (!rule.is_alert) m_recorded.emplace(rule.name, m_entries.size());
-    m_entries.push_back({&rule, is_withheld(rule.expression) ? fail("the snapshot withholds it") : scan_expression(rule.expression)});
+    m_entries.push_back(
+        {&rule, is_withheld(rule.expression) ? fail("the snapshot withholds it") : scan_expression(rule.expression)});
   }
   for (auto& entry : m_entries) {
     if (entry.rule->is_alert && gives_results(entry)) add_inputs(entry);
@@ -68,7 +69,8 @@ std::vector<const ExistingRule*> Audit::doing_the_job_of(std::string_view alert)
   std::vector<const ExistingRule*> found;
   for (const auto& entry : m_entries) {
     if (!entry.rule->is_alert || !gives_results(entry)) continue;
-    if (is_own_alert(entry.rule->name) ? entry.rule->name == alert : topic.is_watched({*entry.expression, entry.inputs}))
+    if (is_own_alert(entry.rule->name) ? entry.rule->name == alert
+                                       : topic.is_watched({*entry.expression, entry.inputs}))
       found.push_back(entry.rule);
   }
   return found;
@@ -105,7 +107,8 @@ std::optional<Finding> Audit::missing_metrics(const Entry& entry) const {
   constexpr std::size_t k_most_explained = 10;
   for (const auto& name : std::span(missing).first(std::min(missing.size(), k_most_explained)))
     detail.rows.push_back({name, explain_missing(name)});
-  if (meant_by(missing.front()).empty() && !detail.rows.front().text.ends_with('?') && other_names_of(missing.front()).empty())
+  if (meant_by(missing.front()).empty() && !detail.rows.front().text.ends_with('?') &&
+      other_names_of(missing.front()).empty())
     finding.help = how_to_export(missing.front());
   return finding;
 }
@@ -115,7 +118,8 @@ std::vector<Finding> Audit::findings() const {
   for (const auto& entry : m_entries) {
     const auto& rule = *entry.rule;
     if (!rule.last_error.empty())
-      found.push_back(finding_about(rule, "alert-rule-broken", Severity::Warning, "fails in Prometheus: " + rule.last_error));
+      found.push_back(
+          finding_about(rule, "alert-rule-broken", Severity::Warning, "fails in Prometheus: " + rule.last_error));
     if (!entry.expression) {
       // A server that has loaded it knows more than PromQL.
       const bool may_work = rule.is_loaded || is_withheld(rule.expression);

@@ -9,12 +9,14 @@ namespace podfit::alerts {
 namespace {
 
 Value alert_rule(const Alert& alert, const ExistingRule* earlier) {
-  auto rule = Value::object({{"alert", Value::string(alert.name)}, {"expr", Value::string(earlier != nullptr ? earlier->expression : alert.expression)}});
+  auto rule = Value::object({{"alert", Value::string(alert.name)},
+                             {"expr", Value::string(earlier != nullptr ? earlier->expression : alert.expression)}});
   if (!alert.duration.empty()) rule = rule.with("for", Value::string(alert.duration));
   rule = rule.with({"labels", "severity"}, Value::string(alert.severity));
   if (earlier != nullptr && earlier->written)
     rule = rule.with("for", earlier->written["for"]).with("labels", earlier->written["labels"]);
-  return rule.with("annotations", Value::object({{"summary", Value::string(alert.summary)}, {"description", Value::string(alert.advice)}}));
+  return rule.with("annotations", Value::object({{"summary", Value::string(alert.summary)},
+                                                 {"description", Value::string(alert.advice)}}));
 }
 
 /// Prometheus evaluates a group's rules in their order, so each record is made before it is read.
@@ -54,7 +56,8 @@ Value usual_metadata(const Cluster& cluster) {
     else
       ++found->second;
   }
-  return votes.empty() ? Value() : std::ranges::max_element(votes, {}, [](const auto& each) { return each.second; })->first;
+  return votes.empty() ? Value()
+                       : std::ranges::max_element(votes, {}, [](const auto& each) { return each.second; })->first;
 }
 
 /// Where an earlier copy is, so that this one replaces it.
@@ -71,10 +74,12 @@ Value metadata_of_earlier(const Group& group, const Cluster& cluster) {
 
 std::vector<guardrails::Guardrail> rule_objects_of(std::span<const Group> groups, const Cluster& cluster) {
   auto usual = usual_metadata(cluster);
-  const auto* const remark = usual ? ""
-                                   : "This needs the Prometheus Operator, and the labels that its ruleSelector asks for. "
-                                     "Without the operator, use --rule-file.";
-  if (!usual && cluster.objects().find("Namespace", "", "monitoring")) usual = usual.with("namespace", Value::string("monitoring"));
+  const auto* const remark = usual
+                                 ? ""
+                                 : "This needs the Prometheus Operator, and the labels that its ruleSelector asks for. "
+                                   "Without the operator, use --rule-file.";
+  if (!usual && cluster.objects().find("Namespace", "", "monitoring"))
+    usual = usual.with("namespace", Value::string("monitoring"));
   std::vector<guardrails::Guardrail> made;
   for (const auto& group : groups) {
     if (!group.has_news()) continue;
@@ -85,7 +90,8 @@ std::vector<guardrails::Guardrail> rule_objects_of(std::span<const Group> groups
                                  {"kind", Value::string("PrometheusRule")},
                                  {"metadata", metadata},
                                  {"spec", Value::object({{"groups", Value::array({rule_group(group)})}})}});
-    made.push_back({"alerts", fmt::format("alerts-{}.yaml", group.name), reasons_of(group) + remark, std::move(object)});
+    made.push_back(
+        {"alerts", fmt::format("alerts-{}.yaml", group.name), reasons_of(group) + remark, std::move(object)});
   }
   return made;
 }

@@ -134,7 +134,7 @@ class ExpressionScanner {
     const bool keeps = take_keyword({"by"});
     if (!keeps && !take_keyword({"without"})) return false;
     const auto labels = label_list();
-    if (keeps) m_found.grouping.insert(labels.begin(), labels.end());
+    if (keeps && m_aggregations == 0) m_found.grouping.insert(labels.begin(), labels.end());
     return true;
   }
 
@@ -171,6 +171,9 @@ class ExpressionScanner {
 
   Need call(std::string_view function, bool is_negated) {
     const bool asks_for_none = function == "absent" || function == "absent_over_time";
+    constexpr std::string_view k_merging[] = {"avg", "count", "group", "max", "min", "quantile", "sum"};
+    const auto merges = std::ranges::count(k_merging, lowercase(function));
+    m_aggregations += merges;
     Need need;
     require("(");
     while (next() != ')' && !m_rest.empty()) {
@@ -178,6 +181,7 @@ class ExpressionScanner {
       if (!take(",")) break;
     }
     require(")");
+    m_aggregations -= merges;
     return asks_for_none ? Need() : need;
   }
 
@@ -268,6 +272,7 @@ class ExpressionScanner {
   Expression m_found;
   std::string m_error;
   int m_depth = 0;
+  std::ptrdiff_t m_aggregations = 0;  ///< Those around the place in hand.
 };
 
 }  // namespace

@@ -39,7 +39,7 @@ struct Need {
 struct Expression {
   std::vector<SeriesSelector> selectors = {};
   Need need = {};
-  std::set<std::string, std::less<>> grouping = {};  ///< The labels of every `by`.
+  std::set<std::string, std::less<>> grouping = {};  ///< The labels of each outermost `by`.
   bool looks_above = false;                          ///< It compares with `>` or `>=`.
 };
 

@@ -64,8 +64,9 @@ class GpuAlerts {
   Alert memory_pressure() const {
     Alert alert{
         .name = "PodfitGpuMemoryPressure",
-        .why = "Nothing evicts a pod for GPU memory: the next allocation on a full card fails, in whichever tenant "
-               "asks. vLLM takes 90% of a card at its start, so a card that it has to itself does not count.",
+        .why =
+            "Nothing evicts a pod for GPU memory: the next allocation on a full card fails, in whichever tenant "
+            "asks. vLLM takes 90% of a card at its start, so a card that it has to itself does not count.",
         .expression = fmt::format("{0}\n/ (\n  {0}\n  + {1}\n) > 0.9", by_card(k_used), by_card("DCGM_FI_DEV_FB_FREE")),
         .duration = "5m",
         .summary = m_card_name + " has {{ $value | humanizePercentage }} of its memory in use.",
@@ -73,12 +74,15 @@ class GpuAlerts {
         .obstacle = m_fitting.lacking({k_used, "DCGM_FI_DEV_FB_FREE"})};
     const auto vllm = vllm_pods();
     if (vllm.empty()) return alert;
-    const bool knows_tenants = m_fitting.lacking({"kube_pod_container_resource_requests", "kube_pod_status_phase",
-                                                  "kube_node_status_allocatable"}).empty();
+    const bool knows_tenants =
+        m_fitting
+            .lacking({"kube_pod_container_resource_requests", "kube_pod_status_phase", "kube_node_status_allocatable"})
+            .empty();
     const bool is_shared = m_fitting.traits.shares_cards;
     if (is_shared && !knows_tenants) return alert;
-    alert.records = {{"podfit:pod:runs_vllm", vllm},
-                     {"podfit:pod_card:tenant", fmt::format("group by (namespace, pod, UUID, GPU_I_ID) (\n  {}\n)", with_pods())}};
+    alert.records = {
+        {"podfit:pod:runs_vllm", vllm},
+        {"podfit:pod_card:tenant", fmt::format("group by (namespace, pod, UUID, GPU_I_ID) (\n  {}\n)", with_pods())}};
     // By default the exporter names one tenant of a shared card, so no card is safe on a node with a tenant unnamed.
     const auto* const with_hidden_neighbours = R"(
   unless on (namespace, pod) (
@@ -90,13 +94,15 @@ unless on (UUID, GPU_I_ID) (
   podfit:pod_card:tenant
   and on (namespace, pod) podfit:pod:runs_vllm
   and on (UUID, GPU_I_ID) count by (UUID, GPU_I_ID) (podfit:pod_card:tenant) == 1{}
-))", is_shared ? with_hidden_neighbours : "");
+))",
+                                    is_shared ? with_hidden_neighbours : "");
     if (!knows_tenants) return alert;
     // Where the exporter names no tenant at all, the node's pods still show that vLLM is alone.
     alert.records.push_back(gpu_requests());
     const auto nodes = fmt::format(R"(
   count by (node) (group by (namespace, pod, node) (podfit:pod:gpu_requests)){}
-  unless on (node) (podfit:pod:gpu_requests unless on (namespace, pod) podfit:pod:runs_vllm))", is_shared ? " == 1" : "");
+  unless on (node) (podfit:pod:gpu_requests unless on (namespace, pod) podfit:pod:runs_vllm))",
+                                   is_shared ? " == 1" : "");
     alert.expression += fmt::format("\nunless on ({}) {}", m_host,
                                     m_host == "node" ? '(' + nodes + "\n)" : relabelled(nodes, m_host, "node"));
     return alert;
@@ -121,24 +127,24 @@ unless on (UUID, GPU_I_ID) (
     constexpr std::string_view k_setup =
         "It needs dcgm-exporter 4.5.3-4.8.2 or later, with KUBERNETES_VIRTUAL_GPUS=true and hostPID.";
     // Only beside a total that is of no pod is a pod's value its own, and not the whole card's.
-    Alert alert{
-        .name = "PodfitGpuUseAboveDeclaration",
-        .why = "The scheduler fills a card by what pods declare, and nothing holds them to it.",
-        .expression = fmt::format(R"(sum by (namespace, pod) (
+    Alert alert{.name = "PodfitGpuUseAboveDeclaration",
+                .why = "The scheduler fills a card by what pods declare, and nothing holds them to it.",
+                .expression = fmt::format(R"(sum by (namespace, pod) (
   max by (namespace, pod, UUID, GPU_I_ID) (
     {}
   )
   and on (UUID, GPU_I_ID) {}
 ) * 1048576
 / max by (namespace, pod) (podfit:pod:gpu_memory_declared_bytes) > 1)",
-                                  with_pods(R"(,pod_uid!="")"), selecting(k_used, R"(pod_uid="")")),
-        .duration = "10m",
-        .summary = "Pod {{ $labels.namespace }}/{{ $labels.pod }} uses {{ $value | humanizePercentage }} of the GPU "
-                   "memory that it declares.",
-        .advice = "Run podfit gpu --prometheus for a declaration that covers its peak.",
-        .records = {gpu_requests(), declared_memory()},
-        .caveat = std::string(m_inventory.is_known() ? "" : k_setup),
-        .obstacle = lacking_declarations()};
+                                          with_pods(R"(,pod_uid!="")"), selecting(k_used, R"(pod_uid="")")),
+                .duration = "10m",
+                .summary =
+                    "Pod {{ $labels.namespace }}/{{ $labels.pod }} uses {{ $value | humanizePercentage }} of the GPU "
+                    "memory that it declares.",
+                .advice = "Run podfit gpu --prometheus for a declaration that covers its peak.",
+                .records = {gpu_requests(), declared_memory()},
+                .caveat = std::string(m_inventory.is_known() ? "" : k_setup),
+                .obstacle = lacking_declarations()};
     if (alert.obstacle.empty() && m_inventory.is_known() && !m_inventory.shows_label(k_used, "pod_uid"))
       alert.obstacle = fmt::format("{} is of whole cards there, whatever pod it names. {}", k_used, k_setup);
     return alert;
@@ -147,8 +153,9 @@ unless on (UUID, GPU_I_ID) (
   Alert node_above_declarations() const {
     Alert alert{
         .name = "PodfitNodeGpuUseAboveDeclarations",
-        .why = "A node whose cards hold more than its pods declare has less room than the scheduler believes. This "
-               "shows even where the exporter cannot tell one tenant from another.",
+        .why =
+            "A node whose cards hold more than its pods declare has less room than the scheduler believes. This "
+            "shows even where the exporter cannot tell one tenant from another.",
         .expression = fmt::format("sum by (node) (\n  {}\n) * 1048576\n/ sum by (node) "
                                   "(podfit:pod:gpu_memory_declared_bytes) > 1",
                                   relabelled(by_card(k_used), "node", m_host)),
@@ -163,16 +170,18 @@ unless on (UUID, GPU_I_ID) (
   }
 
   Alert near_limit() const {
-    const bool is_old = !m_inventory.shows("hami_vgpu_memory_used_bytes") && m_inventory.shows("vGPU_device_memory_usage_in_bytes");
+    const bool is_old =
+        !m_inventory.shows("hami_vgpu_memory_used_bytes") && m_inventory.shows("vGPU_device_memory_usage_in_bytes");
     const std::string_view used = is_old ? "vGPU_device_memory_usage_in_bytes" : "hami_vgpu_memory_used_bytes";
     const std::string_view limit = is_old ? "vGPU_device_memory_limit_in_bytes" : "hami_vgpu_memory_limit_bytes";
     return {.name = "PodfitGpuUseNearLimit",
             .why = "HAMi fails an allocation above what a container declares, though the card has room.",
             .expression = fmt::format("{} / ({} > 0) > 0.95", used, limit),
             .duration = "5m",
-            .summary = "Pod {{ or $labels.podnamespace $labels.exported_namespace $labels.namespace }}/"
-                       "{{ or $labels.podname $labels.exported_pod $labels.pod }} uses "
-                       "{{ $value | humanizePercentage }} of the GPU memory that it declares.",
+            .summary =
+                "Pod {{ or $labels.podnamespace $labels.exported_namespace $labels.namespace }}/"
+                "{{ or $labels.podname $labels.exported_pod $labels.pod }} uses "
+                "{{ $value | humanizePercentage }} of the GPU memory that it declares.",
             .advice = "Run podfit gpu --prometheus for a declaration that covers its peak.",
             .caveat = m_inventory.is_known() ? "" : "It has the metric names of HAMi 2.9 and later.",
             .obstacle = m_fitting.lacking({used, limit})};
@@ -184,7 +193,11 @@ unless on (UUID, GPU_I_ID) (
     // The bits 0xE8. PromQL has no bitwise operator.
     if (!mask.empty()) return by_card(fmt::format("\n  {0} % 16 >= 8\n  or {0} % 256 >= 32\n", mask));
     if (m_inventory.shows("DCGM_EXP_CLOCK_EVENTS_COUNT"))
-      return by_card("\n  " R"(DCGM_EXP_CLOCK_EVENTS_COUNT{clock_event=~"hw_slowdown|sw_thermal|hw_thermal|hw_power_brake"})" "\n") + " > 0";
+      return by_card(
+                 "\n  "
+                 R"(DCGM_EXP_CLOCK_EVENTS_COUNT{clock_event=~"hw_slowdown|sw_thermal|hw_thermal|hw_power_brake"})"
+                 "\n") +
+             " > 0";
     if (m_inventory.shows("DCGM_FI_DEV_THERMAL_VIOLATION"))
       return by_card("rate(DCGM_FI_DEV_THERMAL_VIOLATION[5m])") + " / 1e9 > 0.05";
     return {};
@@ -193,20 +206,25 @@ unless on (UUID, GPU_I_ID) (
   Alert throttled() const {
     const auto expression = throttling();
     return {.name = "PodfitGpuThrottled",
-            .why = "Heat or a failing power supply slows every tenant of a card, with no error. Idling and the "
-                   "ordinary power cap lower the clocks too, and do not count.",
+            .why =
+                "Heat or a failing power supply slows every tenant of a card, with no error. Idling and the "
+                "ordinary power cap lower the clocks too, and do not count.",
             .expression = expression,
             .duration = "10m",
             .summary = m_card_name + " lowers its clocks for heat or power.",
             .advice = "Check the node's cooling and power supply, or replace it.",
-            .caveat = m_inventory.is_known() ? "" : fmt::format("It needs {} in dcgm-exporter's list of counters, which lacks it by default.", k_clock_reasons),
+            .caveat = m_inventory.is_known()
+                          ? ""
+                          : fmt::format("It needs {} in dcgm-exporter's list of counters, which lacks it by default.",
+                                        k_clock_reasons),
             .obstacle = expression.empty() ? m_fitting.lacking({k_clock_reasons}) : ""};
   }
 
   Alert xid_error() const {
-    Alert alert{.name = "PodfitGpuXidError",
-                .why = "The driver reports a fault of a card, or of a program on it, as an XID.",
-                .advice = "XIDs 13, 31, 43 and 45 mostly come from the program. For others, drain the node and test the card."};
+    Alert alert{
+        .name = "PodfitGpuXidError",
+        .why = "The driver reports a fault of a card, or of a program on it, as an XID.",
+        .advice = "XIDs 13, 31, 43 and 45 mostly come from the program. For others, drain the node and test the card."};
     if (m_inventory.shows("DCGM_EXP_XID_ERRORS_COUNT")) {
       alert.expression = fmt::format("max by ({}, gpu, UUID, xid) (DCGM_EXP_XID_ERRORS_COUNT) > 0", m_host);
       alert.summary = m_card_name + " reported XID {{ $labels.xid }}.";
@@ -228,8 +246,9 @@ unless on (UUID, GPU_I_ID) (
     if (m_inventory.may_have("DCGM_FI_DEV_GPU_UTIL"))
       shares.push_back(by_card(R"(avg_over_time(DCGM_FI_DEV_GPU_UTIL{GPU_I_ID=""}[10m]))") + " / 100");
     return {.name = "PodfitGpuComputeSaturated",
-            .why = "On a card that is never idle, requests wait and tenants slow each other. That is normal for "
-                   "training, so this only informs.",
+            .why =
+                "On a card that is never idle, requests wait and tenants slow each other. That is normal for "
+                "training, so this only informs.",
             .expression = fmt::format("(\n  {}\n) > 0.95", join(shares, "\n  or ")),
             .duration = "30m",
             .severity = "info",

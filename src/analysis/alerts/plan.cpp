@@ -81,7 +81,9 @@ void choose_alerts(std::vector<Group>& groups, const Audit& audit, guardrails::P
       std::string_view status = "made";
       if (!present.empty()) {
         status = "present";
-        plan.omissions.push_back({"alerts", alert.name, fmt::format("Alert {} is in {}.", present.front()->name, present.front()->source), true});
+        plan.omissions.push_back({"alerts", alert.name,
+                                  fmt::format("Alert {} is in {}.", present.front()->name, present.front()->source),
+                                  true});
       } else if (!alert.obstacle.empty()) {
         status = "cannot-fire";
         plan.omissions.push_back({"alerts", alert.name, "It could never fire. " + alert.obstacle});
@@ -116,7 +118,8 @@ void audit_areas(std::span<const Group> groups, const Audit& audit, bool shows_l
     const auto names = distinct_names(rules);
     const bool is_unloaded = shows_loading && std::ranges::none_of(rules, &ExistingRule::is_loaded);
     if (names.empty()) bare.push_back(area);
-    table.rows.push_back({area, names.empty() ? "none" : abridged(names) + (is_unloaded ? " (not loaded by Prometheus)" : "")});
+    table.rows.push_back(
+        {area, names.empty() ? "none" : abridged(names) + (is_unloaded ? " (not loaded by Prometheus)" : "")});
     listed.push_back(Value::object({{"area", Value::string(area)}, {"alerts", texts_json(names)}}));
   }
   plan.tables.push_back(std::move(table));
@@ -136,7 +139,8 @@ guardrails::Plan plan(const Cluster& cluster, const Traits& traits, const Invent
   const Audit audit(rules, inventory);
   auto groups = needed_groups({traits, inventory});
   if (request.audits && !request.sees_rules) {
-    made.omissions.push_back({"audit", "every rule", "The cluster shows no PrometheusRule. Give --rules or --prometheus."});
+    made.omissions.push_back(
+        {"audit", "every rule", "The cluster shows no PrometheusRule. Give --rules or --prometheus."});
   } else if (request.audits) {
     made.findings = audit.findings();
     audit_areas(groups, audit, std::ranges::any_of(rules, &ExistingRule::is_loaded), made);

@@ -37,7 +37,8 @@ bool reads_value(const Watch& watch, Starts starts, std::string_view value, std:
 bool reads_high(const Watch& watch, Starts starts) { return watch.expression.looks_above && reads(watch, starts); }
 
 bool watches_requests(const Watch& watch) {
-  return reads_high(watch, {"kube_pod_container_resource_requests"}) && reads(watch, {"kube_node_status_allocatable", "kube_node_status_capacity"});
+  return reads_high(watch, {"kube_pod_container_resource_requests"}) &&
+         reads(watch, {"kube_node_status_allocatable", "kube_node_status_capacity"});
 }
 
 bool is_by_node(const Watch& watch) { return watch.expression.grouping.contains("node"); }
@@ -48,7 +49,8 @@ bool watches_declarations(const Watch& watch) {
 
 bool watches_card_memory(const Watch& watch) {
   return !watches_declarations(watch) &&
-         (reads_high(watch, {"DCGM_FI_DEV_FB_USED", "hami_host_gpu_memory_used", "HostGPUMemoryUsage", "nvidia_smi_memory_used"}) ||
+         (reads_high(watch, {"DCGM_FI_DEV_FB_USED", "hami_host_gpu_memory_used", "HostGPUMemoryUsage",
+                             "nvidia_smi_memory_used"}) ||
           (reads(watch, {"DCGM_FI_DEV_FB_FREE"}) && !reads(watch, {"DCGM_FI_DEV_FB_USED"})));
 }
 
@@ -67,29 +69,35 @@ bool watches_nodes(const Watch& watch) { return watches_requests(watch) && is_by
 
 bool watches_pools(const Watch& watch) {
   return watches_requests(watch) && !is_by_node(watch) &&
-         (reads(watch, {"kube_node_labels"}) || std::ranges::any_of(watch.expression.grouping, [](std::string_view label) {
+         (reads(watch, {"kube_node_labels"}) ||
+          std::ranges::any_of(watch.expression.grouping, [](std::string_view label) {
             return label.find("pool") != k_nowhere || label.find("group") != k_nowhere;
           }));
 }
 
 bool watches_attempts(const Watch& watch) {
   return reads_value(watch, {"scheduler_schedule_attempts_total", "scheduler_pending_pods"}, "unschedulable") ||
-         reads(watch, {"scheduler_unschedulable_pods", "kube_pod_status_unschedulable", "cluster_autoscaler_unschedulable_pods"});
+         reads(watch, {"scheduler_unschedulable_pods", "kube_pod_status_unschedulable",
+                       "cluster_autoscaler_unschedulable_pods"});
 }
 
 bool watches_node_churn(const Watch& watch) {
-  return reads_high(watch, {"karpenter_nodes_terminated", "karpenter_nodeclaims_terminated", "karpenter_nodeclaims_disrupted", "cluster_autoscaler_scaled_down_nodes"});
+  return reads_high(watch, {"karpenter_nodes_terminated", "karpenter_nodeclaims_terminated",
+                            "karpenter_nodeclaims_disrupted", "cluster_autoscaler_scaled_down_nodes"});
 }
 
 bool watches_replica_churn(const Watch& watch) {
   // Alerts on an HPA that is stuck, or at its maximum, compare this metric with another.
   return reads_high(watch, {"kube_horizontalpodautoscaler_status_"}) &&
-         std::ranges::all_of(watch.inputs, [&](const SeriesSelector* each) { return each->names == watch.inputs.front()->names; });
+         std::ranges::all_of(watch.inputs,
+                             [&](const SeriesSelector* each) { return each->names == watch.inputs.front()->names; });
 }
 
 bool watches_oom_kills(const Watch& watch) {
   return reads(watch, {"container_oom_events_total", "node_vmstat_oom_kill"}) ||
-         reads_value(watch, {"kube_pod_container_status_last_terminated_reason", "kube_pod_container_status_terminated_reason"}, "OOMKilled");
+         reads_value(
+             watch, {"kube_pod_container_status_last_terminated_reason", "kube_pod_container_status_terminated_reason"},
+             "OOMKilled");
 }
 
 constexpr Topic k_topics[] = {
@@ -99,14 +107,22 @@ constexpr Topic k_topics[] = {
     {"PodfitGpuUseNearLimit", "GPU use above the declaration",
      [](const Watch& watch) { return reads_high(watch, {"hami_vgpu_memory_used", "vGPU_device_memory_usage"}); }},
     {"PodfitGpuThrottled", "GPU throttling", watches_clocks},
-    {"PodfitGpuXidError", "XID errors", [](const Watch& watch) { return reads(watch, {"DCGM_FI_DEV_XID_ERRORS", "DCGM_EXP_XID_ERRORS"}); }},
+    {"PodfitGpuXidError", "XID errors",
+     [](const Watch& watch) { return reads(watch, {"DCGM_FI_DEV_XID_ERRORS", "DCGM_EXP_XID_ERRORS"}); }},
     {"PodfitGpuComputeSaturated", "GPU compute saturation", watches_compute},
     {"PodfitVllmQueueDeep", "vLLM queue depth",
-     [](const Watch& watch) { return reads_high(watch, {"vllm:num_requests_waiting", "vllm_num_requests_waiting", "vllm:request_queue_time"}); }},
+     [](const Watch& watch) {
+       return reads_high(watch, {"vllm:num_requests_waiting", "vllm_num_requests_waiting", "vllm:request_queue_time"});
+     }},
     {"PodfitVllmCacheFull", "vLLM cache",
-     [](const Watch& watch) { return reads_high(watch, {"vllm:kv_cache_usage", "vllm:gpu_cache_usage", "vllm_kv_cache_usage", "vllm_gpu_cache_usage"}); }},
+     [](const Watch& watch) {
+       return reads_high(
+           watch, {"vllm:kv_cache_usage", "vllm:gpu_cache_usage", "vllm_kv_cache_usage", "vllm_gpu_cache_usage"});
+     }},
     {"PodfitTritonQueueDeep", "Triton queue depth",
-     [](const Watch& watch) { return reads_high(watch, {"nv_inference_pending_request_count", "nv_inference_queue_"}); }},
+     [](const Watch& watch) {
+       return reads_high(watch, {"nv_inference_pending_request_count", "nv_inference_queue_"});
+     }},
     {"PodfitKnativeQueueDeep", "Knative queue depth",
      [](const Watch& watch) { return reads_high(watch, {"kn_serving_queue_depth", "revision_queue_depth"}); }},
     {"PodfitNodeSaturated", "node saturation", watches_nodes},
@@ -118,9 +134,11 @@ constexpr Topic k_topics[] = {
     {"PodfitReplicaChurn", "HPA churn", watches_replica_churn},
     {"PodfitPodsPending", "Pending pods",
      [](const Watch& watch) { return reads_value(watch, {"kube_pod_status_phase"}, "Pending", "Running"); }},
-    {"PodfitCpuThrottled", "CPU throttling", [](const Watch& watch) { return reads(watch, {"container_cpu_cfs_throttled_"}); }},
+    {"PodfitCpuThrottled", "CPU throttling",
+     [](const Watch& watch) { return reads(watch, {"container_cpu_cfs_throttled_"}); }},
     {"PodfitContainerOomKilled", "OOM kills", watches_oom_kills},
-    {"PodfitQuotaNearlyUsed", "quota nearly used", [](const Watch& watch) { return reads_value(watch, {"kube_resourcequota"}, "used"); }},
+    {"PodfitQuotaNearlyUsed", "quota nearly used",
+     [](const Watch& watch) { return reads_value(watch, {"kube_resourcequota"}, "used"); }},
 };
 
 }  // namespace
@@ -136,8 +154,10 @@ bool is_own_alert(std::string_view name) { return std::ranges::count(k_topics, n
 bool is_for_some_workloads(const SeriesSelector& selector) {
   return std::ranges::any_of(selector.matchers, [](const Matcher& each) {
     std::string_view label = each.label;
-    if (constexpr std::string_view k_renamed = "exported_"; label.starts_with(k_renamed)) label.remove_prefix(k_renamed.size());
-    const bool picks = each.op == "=" ? !each.value.empty() : each.op == "=~" && each.value != ".*" && each.value != ".+";
+    if (constexpr std::string_view k_renamed = "exported_"; label.starts_with(k_renamed))
+      label.remove_prefix(k_renamed.size());
+    const bool picks =
+        each.op == "=" ? !each.value.empty() : each.op == "=~" && each.value != ".*" && each.value != ".+";
     return picks && (label == "namespace" || label == "pod" || label == "container");
   });
 }

@@ -19,7 +19,8 @@ void note_gpus(const Cluster& cluster, Traits& traits) {
     (is_nvidia ? traits.has_nvidia : traits.has_other_gpus) = true;
     traits.shares_cards |= is_nvidia && ledger.is_shared();
     traits.has_hami |= ledger.scheme == gpu::Scheme::Hami;
-    traits.has_vllm |= std::ranges::any_of(ledger.tenants, [](const auto& each) { return each.vllm_share.has_value(); });
+    traits.has_vllm |=
+        std::ranges::any_of(ledger.tenants, [](const auto& each) { return each.vllm_share.has_value(); });
     if (ledger.scheme == gpu::Scheme::Volcano) traits.gpu_resources.insert("volcano.sh/vgpu-number");
     const auto sharing = gpu::sharing_of(cluster.nodes()[ledger.node], cluster.gpu_settings()).value_or(gpu::Sharing());
     for (const auto& group : sharing.groups) traits.gpu_resources.insert(group.resource);
