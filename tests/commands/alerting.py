@@ -91,7 +91,7 @@ class AlertingTest(CommandTest):
 
     def evaluate(self, alerts, cases):
         """Each case is an alert, its input series, and the labels and summary of all that fire after 45 minutes."""
-        tests = []
+        tests = {}
         for name, inputs, firing in cases:
             rule = alerts.rules[name]
             expected = [
@@ -109,7 +109,11 @@ class AlertingTest(CommandTest):
                 for key, each in inputs.items()
             ]
             checks = [{"eval_time": "45m", "alertname": name, "exp_alerts": expected}]
-            tests.append({"interval": "1m", "input_series": given, "alert_rule_test": checks})
-        self.write("rules.json", {"groups": alerts.groups})
-        self.write("tests.json", {"rule_files": ["rules.json"], "evaluation_interval": "1m", "tests": tests})
-        self.promtool("test", "rules", "tests.json")
+            tests.setdefault(name, []).append({"interval": "1m", "input_series": given, "alert_rule_test": checks})
+        for name, each in tests.items():
+            # promtool evaluates every rule at every step, so it gets only this alert and the records before it.
+            (rules,) = (group["rules"] for group in alerts.groups if alerts.rules[name] in group["rules"])
+            records = [rule for rule in rules[: rules.index(alerts.rules[name])] if "record" in rule]
+            files = [self.write(f"{name}.rules.json", rule_file(*records, alerts.rules[name]))]
+            self.write(f"{name}.json", {"rule_files": files, "evaluation_interval": "5m", "tests": each})
+        self.promtool("test", "rules", *(f"{name}.json" for name in tests))

@@ -24,18 +24,20 @@ def open_metrics(history):
 
 
 class Prometheus:
-    """Serves `history` while it is entered. `web` is the content of --web.config.file."""
+    """Serves `history` while it is entered. `web` is the content of --web.config.file, and `rules` of a rule file."""
 
-    def __init__(self, history, *flags, web=None):
+    def __init__(self, history, *flags, web=None, rules=None):
         self.history = history
         self.flags = flags
         self.web = web or {}
+        self.rules = rules or {}
 
     def __enter__(self):
         self.scratch = tempfile.TemporaryDirectory()
         folder = pathlib.Path(self.scratch.name)
         (folder / "history.txt").write_text(open_metrics(self.history), encoding="utf-8")
-        (folder / "prometheus.yml").write_text("{}", encoding="utf-8")
+        (folder / "prometheus.yml").write_text("rule_files: [rules.yml]", encoding="utf-8")
+        (folder / "rules.yml").write_text(json.dumps(self.rules), encoding="utf-8")
         (folder / "web.yml").write_text(json.dumps(self.web, default=str), encoding="utf-8")
         load = ["promtool", "tsdb", "create-blocks-from", "--max-block-duration=2000h", "openmetrics"]
         subprocess.run([*load, "history.txt", "data"], cwd=folder, capture_output=True, check=True)

@@ -296,10 +296,11 @@ class Documents(AlertingTest):
         cluster = [node(), namespace("monitoring")]
         first = self.alerts(cluster)
         first.rules["PodfitNodeSaturated"].update({"expr": "podfit:node:requests > 7", "for": "2h"})
+        first.groups[0]["rules"].append({"alert": "Mine", "expr": "up == 0", "annotations": {"summary": "Down"}})
         grown = [*cluster, everything()[-1]]
         second = self.alerts(grown + first.documents)
         self.assertEqual([each["file"] for each in second.guardrails], ["alerts-capacity.yaml"])
         self.assertEqual(second.rules["PodfitNodeSaturated"], first.rules["PodfitNodeSaturated"])
-        self.assertIn("PodfitReplicaChurn", second.rules)
+        self.assertEqual(second.groups[0]["rules"], [*first.groups[0]["rules"], second.rules["PodfitReplicaChurn"]])
         plain = self.alerts(grown, "--rule-file", "--rules", self.write("old.json", {"groups": first.groups}))
-        self.assertEqual(set(plain.rules), {*first.rules, "PodfitReplicaChurn"})
+        self.assertEqual(set(plain.rules), {*first.rules, "Mine", "PodfitReplicaChurn"})

@@ -98,7 +98,7 @@ std::optional<Finding> Audit::missing_metrics(const Entry& entry) const {
   if (missing.empty()) return std::nullopt;
   const bool works = entry.expression->need.is_met([&](const std::string& metric) { return exists(metric); });
   // podfit's own alerts provide for objects that the cluster may have later.
-  if (works && is_own_alert(entry.rule->name)) return std::nullopt;
+  if (works && (is_own_alert(entry.rule->name) || entry.rule->name.starts_with("podfit:"))) return std::nullopt;
   const auto* const outcome = entry.rule->is_alert ? "can never fire: it needs" : "records nothing: it needs";
   auto finding = finding_about(*entry.rule, "alert-metric-missing", works ? Severity::Note : Severity::Warning,
                                fmt::format("{} {}, which {} not exist", works ? "names" : outcome, abridged(missing),

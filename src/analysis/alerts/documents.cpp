@@ -3,41 +3,56 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <set>
+
+#include "model/withheld.hpp"
 
 namespace podfit::alerts {
 namespace {
 
-Value alert_rule(const Alert& alert, const ExistingRule* earlier) {
-  auto rule = Value::object({{"alert", Value::string(alert.name)},
-                             {"expr", Value::string(earlier != nullptr ? earlier->expression : alert.expression)}});
+Value alert_rule(const Alert& alert) {
+  auto rule = Value::object({{"alert", Value::string(alert.name)}, {"expr", Value::string(alert.expression)}});
   if (!alert.duration.empty()) rule = rule.with("for", Value::string(alert.duration));
-  rule = rule.with({"labels", "severity"}, Value::string(alert.severity));
-  if (earlier != nullptr && earlier->written)
-    rule = rule.with("for", earlier->written["for"]).with("labels", earlier->written["labels"]);
-  return rule.with("annotations", Value::object({{"summary", Value::string(alert.summary)},
-                                                 {"description", Value::string(alert.advice)}}));
+  return rule.with({"labels", "severity"}, Value::string(alert.severity))
+      .with({"annotations", "summary"}, Value::string(alert.summary))
+      .with({"annotations", "description"}, Value::string(alert.advice));
+}
+
+Value record_rule(const Record& record) {
+  return Value::object({{"record", Value::string(record.name)}, {"expr", Value::string(record.expression)}});
+}
+
+/// A snapshot withholds annotations, and the API's answer is read for expressions only. podfit's own fill the gaps.
+Value written_again(const ExistingRule& rule, const Group& group) {
+  if (!rule.is_alert) return rule.written ? rule.written : record_rule({rule.name, rule.expression});
+  const auto own = std::ranges::find(group.alerts, rule.name, &Alert::name);
+  const auto made = own == group.alerts.end() ? Value() : alert_rule(*own);
+  if (!rule.written) return made.with("alert", Value::string(rule.name)).with("expr", Value::string(rule.expression));
+  return holds_withheld(rule.written["annotations"]) ? rule.written.with("annotations", made["annotations"])
+                                                     : rule.written;
 }
 
 /// Prometheus evaluates a group's rules in their order, so each record is made before it is read.
 Value rule_group(const Group& group) {
   std::vector<Value> rules;
-  std::set<std::string> recorded;
+  for (const auto* rule : group.earlier) rules.push_back(written_again(*rule, group));
+  const auto put = [&](std::string_view key, Value rule) {
+    const auto old = std::ranges::find_if(rules, [&](const Value& each) { return each[key] == rule[key]; });
+    (old == rules.end() ? rules.emplace_back() : *old) = std::move(rule);
+  };
   for (const auto& alert : group.alerts) {
-    for (const auto& [name, expression] : alert.records) {
-      if (recorded.insert(name).second)
-        rules.push_back(Value::object({{"record", Value::string(name)}, {"expr", Value::string(expression)}}));
-    }
-    const auto earlier = group.earlier.find(alert.name);
-    rules.push_back(alert_rule(alert, earlier == group.earlier.end() ? nullptr : earlier->second));
+    if (!group.news.contains(alert.name)) continue;
+    for (const auto& record : alert.records) put("record", record_rule(record));
+    put("alert", alert_rule(alert));
   }
   return Value::object({{"name", Value::string(group.full_name())}, {"rules", Value::array(std::move(rules))}});
 }
 
 std::string reasons_of(const Group& group) {
   std::string text;
-  for (const auto& alert : group.alerts)
-    text += fmt::format("{}: {}{}{}\n", alert.name, alert.why, alert.caveat.empty() ? "" : " ", alert.caveat);
+  for (const auto& alert : group.alerts) {
+    if (group.news.contains(alert.name) || std::ranges::count(group.earlier, alert.name, &ExistingRule::name) > 0)
+      text += fmt::format("{}: {}{}{}\n", alert.name, alert.why, alert.caveat.empty() ? "" : " ", alert.caveat);
+  }
   return text;
 }
 
@@ -101,7 +116,7 @@ std::vector<guardrails::Guardrail> rule_file_of(std::span<const Group> groups) {
   std::vector<Value> written;
   std::string why;
   for (const auto& group : groups) {
-    if (!group.alerts.empty()) written.push_back(rule_group(group));
+    if (group.has_news() || !group.earlier.empty()) written.push_back(rule_group(group));
     why += reasons_of(group);
   }
   return {{"alerts", "alerts.rules.yaml", why, Value::object({{"groups", Value::array(std::move(written))}}), false}};

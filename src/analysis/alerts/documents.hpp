@@ -1,6 +1,6 @@
 #pragma once
 
-#include <map>
+#include <set>
 #include <span>
 #include <string>
 #include <vector>
@@ -14,12 +14,13 @@ namespace podfit::alerts {
 /// A rule group to write.
 struct Group {
   std::string name;
-  std::vector<Alert> alerts;
-  /// Those of its alerts that are there already. They keep the expression, `for` and labels that they have now.
-  std::map<std::string, const ExistingRule*> earlier = {};
+  std::vector<Alert> alerts;        ///< All that the cluster needs.
+  std::set<std::string> news = {};  ///< The names of those that it lacks, and that can fire.
+  /// The rules that the group has now. Its document replaces the one that holds them, so they are written again.
+  std::vector<const ExistingRule*> earlier = {};
 
   std::string full_name() const { return "podfit-" + name; }
-  bool has_news() const { return alerts.size() > earlier.size(); }
+  bool has_news() const { return !news.empty(); }
 };
 
 /// A PrometheusRule for each group that has news, placed and labelled like those that the cluster has.

@@ -72,11 +72,14 @@ void omit_what_has_no_alert(const Traits& traits, guardrails::Plan& plan) {
   }
 }
 
-/// Leaves in the groups the alerts to write.
-void choose_alerts(std::vector<Group>& groups, const Audit& audit, guardrails::Plan& plan) {
+void choose_alerts(std::vector<Group>& groups, std::span<const ExistingRule> rules, const Audit& audit,
+                   guardrails::Plan& plan) {
   std::vector<Value> listed;
   for (auto& group : groups) {
-    for (auto& alert : std::exchange(group.alerts, {})) {
+    for (const auto& rule : rules) {
+      if (rule.group == group.full_name()) group.earlier.push_back(&rule);
+    }
+    for (const auto& alert : group.alerts) {
       const auto present = audit.doing_the_job_of(alert.name);
       std::string_view status = "made";
       if (!present.empty()) {
@@ -91,12 +94,7 @@ void choose_alerts(std::vector<Group>& groups, const Audit& audit, guardrails::P
       listed.push_back(Value::object({{"name", Value::string(alert.name)},
                                       {"area", Value::string(topic_of(alert.name).area)},
                                       {"status", Value::string(status)}}));
-      // What podfit wrote before stays in its document, which replaces the earlier one.
-      const auto own = std::ranges::find_if(present, [&](const ExistingRule* each) {
-        return each->name == alert.name && each->group == group.full_name();
-      });
-      if (own != present.end()) group.earlier.emplace(alert.name, *own);
-      if (status == "made" || own != present.end()) group.alerts.push_back(std::move(alert));
+      if (status == "made") group.news.insert(alert.name);
     }
   }
   plan.extra = plan.extra.with("alerts", Value::array(std::move(listed)));
@@ -148,7 +146,7 @@ guardrails::Plan plan(const Cluster& cluster, const Traits& traits, const Invent
       made.omissions.push_back({"audit", "whether the metrics exist", "Only a Prometheus knows. Give --prometheus."});
   }
   if (!request.makes_alerts) return made;
-  choose_alerts(groups, audit, made);
+  choose_alerts(groups, rules, audit, made);
   omit_what_has_no_alert(traits, made);
   made.guardrails = request.as_rule_file ? rule_file_of(groups) : rule_objects_of(groups, cluster);
   return made;
