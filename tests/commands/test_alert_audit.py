@@ -138,6 +138,7 @@ class Areas(AuditTest):
             'kube_pod_container_status_last_terminated_reason{reason!="OOMKilled"}',
             f"{hpa}_status_current_replicas >= {hpa}_spec_max_replicas",
             f"kube_pod_status_unschedulable > 0 and {NEVER}",
+            "sum(kube_pod_container_resource_requests) > sum(max by (node) (kube_node_status_allocatable))",
             "loop > 0",
         ]
         records = [{"record": "loop", "expr": "loop + 1"}, {"record": "unread", "expr": "DCGM_FI_DEV_XID_ERRORS"}]
