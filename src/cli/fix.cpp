@@ -8,6 +8,7 @@
 #include "remedy/repair.hpp"
 #include "source/file_writer.hpp"
 #include "source/rewrite.hpp"
+#include "source/signals.hpp"
 
 namespace podfit::cli {
 namespace {
@@ -36,6 +37,7 @@ Result<std::vector<Rewrite>> prepare_rewrites(const std::vector<EditedFile>& fil
 
 /// The fixes were verified together, so if one file cannot be written, those before it are put back.
 Result<> write_all(std::span<const Rewrite> rewrites) {
+  const HeldSignals held;
   for (std::size_t done = 0; done < rewrites.size(); ++done) {
     auto written = write_file(rewrites[done].path, rewrites[done].after, rewrites[done].before);
     if (written) continue;

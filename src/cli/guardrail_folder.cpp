@@ -15,6 +15,7 @@
 #include "report/guardrails.hpp"
 #include "source/file_writer.hpp"
 #include "source/input_file.hpp"
+#include "source/signals.hpp"
 
 namespace podfit::cli {
 namespace {
@@ -119,6 +120,7 @@ Result<std::vector<std::string>> write_guardrails(const std::string& folder,
   std::error_code error;
   if (!writes->empty()) std::filesystem::create_directories(folder, error);
   if (error) return fail(fmt::format("--out: cannot create {}: {}", folder, error.message()));
+  const HeldSignals held;
   std::vector<std::string> paths;
   for (const auto& each : *writes) {
     if (auto written = write_file(each.path, each.text); !written) return fail(written.error());

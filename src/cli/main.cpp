@@ -1,10 +1,14 @@
 #include <CLI/CLI.hpp>
+#include <unistd.h>
 
+#include <csignal>
 #include <cstdio>
+#include <sstream>
 
 #include "cli/loadtest_flags.hpp"
 #include "cli/options.hpp"
 #include "report/terminal.hpp"
+#include "source/file_writer.hpp"
 
 namespace podfit::cli {
 namespace {
@@ -351,7 +355,11 @@ int run(int argc, char** argv) {
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {
-    return error.get_exit_code() == 0 ? app.exit(error) : complain(std::string(error.what()) + "; see podfit --help");
+    if (error.get_exit_code() != 0) return complain(std::string(error.what()) + "; see podfit --help");
+    std::ostringstream help;
+    app.exit(error, help);
+    const auto written = write_stream(STDOUT_FILENO, help.str());
+    return written ? k_passed : complain(written.error().message);
   }
   if (chosen == nullptr) {
     std::fputs(app.help().c_str(), stderr);
@@ -365,10 +373,13 @@ int run(int argc, char** argv) {
 }  // namespace podfit::cli
 
 int main(int argc, char** argv) {
+  // A write past the file size limit then fails as one to a full disk does.
+  std::signal(SIGXFSZ, SIG_IGN);
   try {
     return podfit::cli::run(argc, argv);
+  } catch (const std::bad_alloc&) {
+    return podfit::cli::complain("out of memory");
   } catch (const std::exception& error) {
-    std::fprintf(stderr, "podfit: cannot go on: %s\n", error.what());
-    return podfit::cli::k_failed;
+    return podfit::cli::complain(std::string("cannot go on: ") + error.what());
   }
 }

@@ -41,6 +41,8 @@ Result<std::vector<Output>> parse_outputs(const Options& options) {
     outputs.push_back({format, file == "-" ? "" : file});
   }
   if (outputs.empty()) outputs.push_back({k_formats, {}});
+  // Files come first, since a closed pipe ends podfit.
+  std::ranges::stable_partition(outputs, [](const Output& each) { return !each.file.empty(); });
   return outputs;
 }
 

@@ -2,11 +2,11 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
+#include <poll.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include <cerrno>
-#include <csignal>
 #include <cstdlib>
 #include <cstring>
 #include <filesystem>
@@ -14,6 +14,8 @@
 #include <functional>
 #include <iterator>
 #include <vector>
+
+#include "source/signals.hpp"
 
 namespace podfit {
 namespace {
@@ -25,7 +27,13 @@ auto write_error(std::string_view name) {
 bool write_all(int descriptor, std::string_view content) {
   while (!content.empty()) {
     const auto written = ::write(descriptor, content.data(), content.size());
-    if (written < 0 && errno != EINTR) return false;
+    if (written < 0 && errno == EAGAIN) {
+      // Some parents, such as Node.js, hand down a pipe that does not block.
+      pollfd room{descriptor, POLLOUT, 0};
+      ::poll(&room, 1, -1);
+    } else if (written < 0 && errno != EINTR) {
+      return false;
+    }
     if (written > 0) content.remove_prefix(static_cast<std::size_t>(written));
   }
   return true;
@@ -39,23 +47,6 @@ bool holds(const std::string& path, std::string_view content) {
 /// Writes the content to a descriptor. If it fails, `errno` says why.
 using Content = std::function<bool(int)>;
 
-/// Puts off Ctrl-C and the like for as long as there is a scratch file that they would leave behind.
-class HeldSignals {
- public:
-  HeldSignals() {
-    sigset_t held{};
-    sigemptyset(&held);
-    for (const int signal : {SIGHUP, SIGINT, SIGTERM}) sigaddset(&held, signal);
-    ::pthread_sigmask(SIG_BLOCK, &held, &m_before);
-  }
-  HeldSignals(const HeldSignals&) = delete;
-  HeldSignals& operator=(const HeldSignals&) = delete;
-  ~HeldSignals() { ::pthread_sigmask(SIG_SETMASK, &m_before, nullptr); }
-
- private:
-  sigset_t m_before{};
-};
-
 Result<> write_in_place(const std::string& path, const Content& content) {
   const int descriptor = ::open(path.c_str(), O_WRONLY | O_CLOEXEC);
   if (descriptor < 0) return write_error(path);
@@ -64,17 +55,16 @@ Result<> write_in_place(const std::string& path, const Content& content) {
   return result;
 }
 
-/// By default the file size limit ends the process, which would leave the scratch file behind.
-bool write_within_limit(int descriptor, const Content& content) {
-  const auto handler = std::signal(SIGXFSZ, SIG_IGN);
-  const bool is_written = content(descriptor);
-  const int cause = errno;
-  std::signal(SIGXFSZ, handler);
-  errno = cause;
-  return is_written;
+/// The standard stream that is open on this file, if one is.
+std::optional<int> stream_to(const struct stat& file) {
+  for (const int stream : {STDOUT_FILENO, STDERR_FILENO}) {
+    struct stat open{};
+    if (::fstat(stream, &open) == 0 && open.st_dev == file.st_dev && open.st_ino == file.st_ino) return stream;
+  }
+  return std::nullopt;
 }
 
-/// Where a chain of symbolic links leads, whether or not a file is there yet.
+/// Where a chain of symbolic links leads, whether or not a file is there yet. It must be no loop.
 std::string link_target(std::filesystem::path path) {
   std::error_code error;
   for (auto next = read_symlink(path, error); !error; next = read_symlink(path, error))
@@ -96,6 +86,9 @@ Result<> replace_file(const std::string& path, const Content& content, std::opti
   struct stat old{};
   const bool exists = ::stat(path.c_str(), &old) == 0;
   if (!exists && errno != ENOENT) return write_error(path);
+  // `/dev/stdout` may lead to a log that is being appended to.
+  if (const auto stream = exists && !expected ? stream_to(old) : std::nullopt)
+    return content(*stream) ? Result<>() : write_error(path);
   if (exists && !S_ISREG(old.st_mode)) return write_in_place(path, content);
   if (exists && ::access(path.c_str(), W_OK) != 0) return write_error(path);
   const auto target = link_target(path);
@@ -106,7 +99,7 @@ Result<> replace_file(const std::string& path, const Content& content, std::opti
   if (descriptor < 0) return write_error(path);
   // Only root may give a file away, so failing to keep the owner is no reason to stop.
   [[maybe_unused]] const bool keeps_owner = exists && ::fchown(descriptor, old.st_uid, old.st_gid) == 0;
-  const bool is_written = write_within_limit(descriptor, content) &&
+  const bool is_written = content(descriptor) &&
                           ::fchmod(descriptor, exists ? old.st_mode & 07777 : new_file_mode()) == 0 &&
                           ::fsync(descriptor) == 0;
   auto result = is_written ? Result<>() : write_error(path);
@@ -128,6 +121,7 @@ Result<Spool> Spool::open(const std::string& path) {
   // Beside the file there is room for it, and a path that cannot be written fails before any work is done.
   std::error_code error;
   const bool is_stream = path == "-" || std::filesystem::is_other(path, error);
+  if (error == std::errc::too_many_symbolic_link_levels) return fail(path + ": cannot write: " + error.message());
   const auto place = is_stream ? (std::filesystem::temp_directory_path(error) / "spool").string() : link_target(path);
   auto scratch = place + ".podfit-XXXXXX";
   const HeldSignals held;
@@ -140,7 +134,7 @@ Result<Spool> Spool::open(const std::string& path) {
 }
 
 Result<> Spool::append(std::string_view content) {
-  return write_within_limit(::fileno(m_file.get()), text_content(content)) ? Result<>() : write_error(m_path);
+  return write_all(::fileno(m_file.get()), content) ? Result<>() : write_error(m_path);
 }
 
 Result<> Spool::commit(std::string_view head) {

@@ -12,7 +12,8 @@ namespace podfit {
 
 /// Writes a file whole or not at all: a full disk or a kill leaves what was there. A symbolic link is followed, and
 /// the mode and owner are kept. With `expected`, a file whose bytes are no longer those is left alone, as an error.
-/// What is not a regular file, such as a pipe, is simply written to.
+/// What is not a regular file, such as a pipe, is simply written to, and so is the file of a standard stream.
+/// SIGXFSZ must be ignored, or the file size limit ends the process and leaves a scratch file.
 Result<> write_file(const std::string& path, std::string_view content, std::optional<std::string_view> expected = {});
 
 /// Content that is too large to hold, on its way to a file or to standard output (`-`). It waits in a file that has no

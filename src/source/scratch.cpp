@@ -4,7 +4,10 @@
 #include <cerrno>
 #include <cstdlib>
 #include <fstream>
+#include <mutex>
 #include <vector>
+
+#include "source/signals.hpp"
 
 namespace podfit {
 namespace {
@@ -32,14 +35,47 @@ Result<> copy_tree(const fs::path& from, const fs::path& to, std::vector<fs::pat
   return error ? Result<>(fail(from.string() + ": " + error.message())) : Result<>();
 }
 
+Result<fs::path> new_folder_in(const fs::path& parent) {
+  auto pattern = (parent / "podfit-XXXXXX").string();
+  if (::mkdtemp(pattern.data()) != nullptr) return pattern;
+  return fail("cannot make a temporary folder: " + std::generic_category().message(errno));
+}
+
+/// The folder that holds all the others, so that a signal has only one to remove. It goes at the program's end.
+class ScratchHome {
+ public:
+  ScratchHome() = default;
+  ScratchHome(const ScratchHome&) = delete;
+  ScratchHome& operator=(const ScratchHome&) = delete;
+  ~ScratchHome() {
+    std::error_code ignored;
+    if (!m_path.empty()) fs::remove_all(m_path, ignored);
+    remove_at_signal(nullptr);
+  }
+
+  Result<fs::path> path() {
+    const std::scoped_lock lock(m_mutex);
+    if (!m_path.empty()) return m_path;
+    std::error_code error;
+    auto parent = fs::temp_directory_path(error);
+    if (!error) parent = fs::canonical(parent, error);
+    if (error) return fail("cannot make a temporary folder: " + error.message());
+    const HeldSignals held;
+    auto made = new_folder_in(parent);
+    if (made) remove_at_signal((m_path = *made).c_str());
+    return made;
+  }
+
+ private:
+  std::mutex m_mutex;
+  fs::path m_path;
+};
+
 }  // namespace
 
 Result<Scratch> Scratch::create() {
-  std::error_code error;
-  auto pattern = (fs::temp_directory_path(error) / "podfit-XXXXXX").string();
-  if (!error && ::mkdtemp(pattern.data()) == nullptr) error.assign(errno, std::generic_category());
-  if (error) return fail("cannot make a temporary folder: " + error.message());
-  return Scratch(fs::weakly_canonical(pattern, error));
+  static ScratchHome home;
+  return home.path().and_then(new_folder_in).map([](fs::path root) { return Scratch(std::move(root)); });
 }
 
 Scratch& Scratch::operator=(Scratch&& other) noexcept {
@@ -58,7 +94,7 @@ fs::path Scratch::place_of(const fs::path& path) const {
 }
 
 Result<> Scratch::copy(std::span<const std::string> paths) const {
-  std::vector<fs::path> above = {m_root};
+  std::vector<fs::path> above = {m_root.parent_path()};
   for (const auto& path : paths) {
     if (auto copied = copy_tree(path, place_of(path), above); !copied) return copied;
   }

@@ -10,8 +10,8 @@
 
 namespace podfit {
 
-/// A private folder that goes when this does. It stands for the root of the file system, so that files which are put
-/// into it keep their paths relative to each other.
+/// A private folder that goes when this does, or at Ctrl-C. It stands for the root of the file system, so that files
+/// which are put into it keep their paths relative to each other.
 class Scratch {
  public:
   static Result<Scratch> create();

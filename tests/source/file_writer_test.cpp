@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 #include <sys/resource.h>
 
+#include <csignal>
 #include <iterator>
 
 #include "support/scratch_folder.hpp"
@@ -57,6 +58,7 @@ TEST(FileWriter, AFailedWriteLeavesTheOriginalWhole) {
   const auto path = folder.write("a.yaml", "old");
   rlimit usual{};
   ASSERT_EQ(getrlimit(RLIMIT_FSIZE, &usual), 0);
+  ASSERT_NE(std::signal(SIGXFSZ, SIG_IGN), SIG_ERR);
   const rlimit small{16, usual.rlim_max};
   ASSERT_EQ(setrlimit(RLIMIT_FSIZE, &small), 0);
   const auto result = write_file(path, std::string(100, 'x'), "old");
