@@ -8,6 +8,7 @@
 #include "admission/quota_used.hpp"
 #include "autoscaler/autoscaler.hpp"
 #include "base/text.hpp"
+#include "model/amount_limit.hpp"
 #include "simulation/run.hpp"
 
 namespace podfit {
@@ -95,7 +96,8 @@ NodeRoom measure(const Cluster& cluster, NodeId id, std::span<const Symbol> reso
   }
   std::map<Symbol, std::int64_t> limits;
   for (const auto pod : cluster.pods_on(id)) {
-    for (const auto& [resource, amount] : scheduler_amounts(cluster.spec_of(pod).limits)) limits[resource] += amount;
+    for (const auto& [resource, amount] : scheduler_amounts(cluster.spec_of(pod).limits))
+      add_amount(limits[resource], amount);
   }
   auto& figures = measured.room.figures;
   for (const auto resource : resources) {
@@ -113,8 +115,6 @@ NodeRoom measure(const Cluster& cluster, NodeId id, std::span<const Symbol> reso
   return measured;
 }
 
-void add(std::int64_t& total, std::int64_t more) { total += std::min(more, INT64_MAX - total); }
-
 void add(Room& total, const Room& more) {
   total.nodes += more.nodes;
   total.closed_nodes += more.closed_nodes;
@@ -126,9 +126,9 @@ void add(Room& total, const Room& more) {
     sum.resource = figure.resource;
     for (const auto field : {&Figure::allocatable, &Figure::requested, &Figure::limits, &Figure::free,
                              &Figure::stranded, &Figure::measured_allocatable}) {
-      add(sum.*field, figure.*field);
+      add_amount(sum.*field, figure.*field);
     }
-    if (figure.used) add(sum.used ? *sum.used : sum.used.emplace(0), *figure.used);
+    if (figure.used) add_amount(sum.used ? *sum.used : sum.used.emplace(0), *figure.used);
   }
 }
 
@@ -181,7 +181,7 @@ void count_pending(const Cluster& cluster, CapacityReport& report) {
     if (!cluster.pod(id).is_unplaced()) continue;
     ++report.pending_pods;
     for (const auto& [resource, amount] : cluster.spec_of(id).amounts) {
-      if (resource != "pods") add(report.pending_requests[resource], amount);
+      if (resource != "pods") add_amount(report.pending_requests[resource], amount);
     }
   }
 }

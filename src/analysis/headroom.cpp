@@ -7,6 +7,7 @@
 
 #include "analysis/failures.hpp"
 #include "autoscaler/autoscaler.hpp"
+#include "model/amount_limit.hpp"
 #include "model/kinds.hpp"
 #include "simulation/run.hpp"
 
@@ -29,7 +30,7 @@ std::map<std::pair<Symbol, Symbol>, Rise> rises_of(const std::vector<ObjectOutco
     for (const auto& [pool, resource, now, peak] : workload->loads) {
       if (peak <= 0) continue;
       auto& rise = rises[{pool, resource}];
-      if (now >= 0) rise.surge += peak - now;
+      if (now >= 0) add_amount(rise.surge, peak - now);
       if (peak > rise.largest) rise = {rise.surge, peak, slot};
     }
   }
@@ -114,8 +115,8 @@ PoolUses pool_uses(const Cluster& cluster) {
     const auto& allocatable = nodes.allocatable(resource);
     nodes.present().for_each([&](NodeId node) {
       auto& use = uses[{nodes[node].pool(), resource}];
-      use.requested = std::min(use.requested + requested[node], INT64_MAX / 4);
-      use.allocatable = std::min(use.allocatable + allocatable[node], INT64_MAX / 4);
+      add_amount(use.requested, requested[node]);
+      add_amount(use.allocatable, allocatable[node]);
     });
   }
   return uses;

@@ -9,12 +9,12 @@
 #include "base/quantity.hpp"
 #include "base/text.hpp"
 #include "document/settings_reader.hpp"
+#include "model/amount_limit.hpp"
 
 namespace podfit::autoscaler {
 namespace {
 
 constexpr std::int64_t k_version = 1;
-constexpr std::int64_t k_instance_largest = std::int64_t{1} << 50;
 constexpr std::int64_t k_default_pods = 110;
 
 std::string aws_label(std::string_view name) { return "karpenter.k8s.aws/instance-" + std::string(name); }
@@ -117,7 +117,7 @@ class AwsEntry {
 
 void check_amount(const Value& value, SettingsReader& reader) {
   const auto quantity = Quantity::parse(value.text());
-  if (value && (!quantity || quantity->is_negative() || *quantity > Quantity::of(k_instance_largest)))
+  if (value && (!quantity || quantity->is_negative() || *quantity > Quantity::of(k_largest_amount)))
     reader.refuse(value, "expected an amount here, such as 4, 500m or 16Gi");
 }
 

@@ -7,6 +7,7 @@
 
 #include "autoscaler/karpenter_fit.hpp"
 #include "base/text.hpp"
+#include "model/amount_limit.hpp"
 #include "scheduler/scheduler.hpp"
 
 namespace podfit::autoscaler {
@@ -53,7 +54,7 @@ void add_amounts(std::vector<Amount>& total, const std::vector<Amount>& more) {
     if (found == total.end()) {
       total.push_back(each);
     } else {
-      found->amount += each.amount;
+      add_amount(found->amount, each.amount);
     }
   }
 }

@@ -9,12 +9,12 @@
 #include "autoscaler/node_pools.hpp"
 #include "base/quantity.hpp"
 #include "base/text.hpp"
+#include "model/amount_limit.hpp"
 
 namespace podfit::autoscaler {
 namespace {
 
 constexpr std::int64_t k_gibibyte = std::int64_t{1} << 30;
-constexpr std::int64_t k_largest_amount = std::int64_t{1} << 50;
 
 struct ResourceNames {
   Symbol cpu{"cpu"};

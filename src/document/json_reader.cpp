@@ -17,8 +17,8 @@ namespace {
 /// Recursive descent. The first error is kept, and ends every loop.
 class JsonReader {
  public:
-  JsonReader(std::string_view text, std::size_t offset, const SourceFile* file)
-      : m_text(text), m_at(offset), m_file(file) {}
+  JsonReader(std::string_view text, std::size_t offset, const SourceFile* file, std::size_t values = 0)
+      : m_text(text), m_at(offset), m_file(file), m_values(values) {}
 
   JsonResult read(bool to_the_end) {
     skip_space();
@@ -32,6 +32,7 @@ class JsonReader {
   }
 
   std::size_t offset() const { return m_at; }
+  std::size_t values() const { return m_values; }
   const std::vector<Finding>& duplicates() const { return m_duplicates; }
 
  private:
@@ -71,6 +72,7 @@ class JsonReader {
 
   Value read_value(std::size_t begin, std::size_t depth) {
     skip_space();
+    if (++m_values > k_most_values) return stop({m_at, past_value_limit(), false});
     if ((next() == '{' || next() == '[') && depth == k_most_depth) return stop({m_at, past_nesting_limit(), false});
     if (take('{')) return read_object(begin, depth + 1);
     if (take('[')) return read_array(begin, depth + 1);
@@ -96,7 +98,9 @@ class JsonReader {
       auto value = read_value(key_begin, depth);
       if (m_error) return {};
       const auto replaced = members.set(key, std::move(value));
-      if (replaced.span()) m_duplicates.push_back(duplicate_key(key, span_from(key_begin), replaced.span()));
+      if (!replaced.span()) continue;
+      m_duplicates.push_back(duplicate_key(key, span_from(key_begin), replaced.span()));
+      m_values += k_values_of_repeated_key;
     } while (take_punctuation(','));
     if (!take('}')) return expected("\",\" or \"}\"");
     return std::move(members).finish(span_from(begin));
@@ -185,6 +189,7 @@ class JsonReader {
   std::string_view m_text;
   std::size_t m_at;
   const SourceFile* m_file;
+  std::size_t m_values;
   std::vector<Finding> m_duplicates;
   std::optional<JsonError> m_error;
 };
@@ -193,11 +198,12 @@ class JsonReader {
 
 JsonResult read_json(std::string_view text) { return JsonReader(text, 0, nullptr).read(true); }
 
-JsonResult read_json(const SourceFile& file, std::size_t& offset, std::vector<Finding>& dropped) {
-  JsonReader reader(file.text(), offset, &file);
+JsonResult read_json(const SourceFile& file, std::size_t& offset, std::vector<Finding>& dropped, std::size_t& values) {
+  JsonReader reader(file.text(), offset, &file, values);
   auto value = reader.read(false);
   if (value) {
     offset = reader.offset();
+    values = reader.values();
     std::ranges::copy(reader.duplicates(), std::back_inserter(dropped));
   }
   return value;

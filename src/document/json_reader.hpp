@@ -25,7 +25,8 @@ using JsonResult = tl::expected<Value, JsonError>;
 JsonResult read_json(std::string_view text);
 
 /// The next value of a file, with spans. On success `offset` moves past it, and repeated keys are added to `dropped`.
-JsonResult read_json(const SourceFile& file, std::size_t& offset, std::vector<Finding>& dropped);
+/// `values` counts those of the file so far, for the value limit.
+JsonResult read_json(const SourceFile& file, std::size_t& offset, std::vector<Finding>& dropped, std::size_t& values);
 
 /// Whether `text` opens an object in JSON's way rather than in YAML's flow style.
 bool opens_json_object(std::string_view text);

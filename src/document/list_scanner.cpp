@@ -3,6 +3,7 @@
 #include "document/encoding.hpp"
 #include "document/json_extent.hpp"
 #include "document/json_reader.hpp"
+#include "document/kubectl_notice.hpp"
 #include "document/limits.hpp"
 #include "document/yaml_reader.hpp"
 
@@ -34,6 +35,7 @@ class JsonListScanner {
       } while (take(at, ','));
     }
     if (!take(at, '}')) return malformed();
+    if (auto checked = check_values(at); !checked) return checked;
     auto visited = m_visitor.document(m_text.ahead().substr(0, at), m_start);
     m_text.skip(at);
     return visited;
@@ -70,6 +72,12 @@ class JsonListScanner {
       if (const auto size = size_of(m_text.ahead().substr(at))) return *size <= k_most_bytes ? size : std::nullopt;
     } while (grow());
     return std::nullopt;
+  }
+
+  /// Of the object of `size` bytes ahead. A value takes two bytes or more, so only a huge one needs to be counted.
+  Result<> check_values(std::size_t size) const {
+    const auto value = size > 2 * k_most_values ? read_json(m_text.ahead().substr(0, size)) : JsonResult();
+    return value ? Result<>() : fail(m_text.error(m_text.position(value.error().offset), value.error().cause));
   }
 
   /// Has the full reader name the fault ahead. `context` is JSON that stands for what was already skipped.
@@ -110,6 +118,7 @@ class JsonListScanner {
       m_text.skip(space);
       const auto size = measure(0, json_value_size);
       if (size.value_or(0) == 0) return malformed("[0,");
+      if (auto checked = check_values(*size); !checked) return checked;
       if (auto visited = m_visitor.item(m_text.ahead().substr(0, *size), m_text.position()); !visited) return visited;
       m_text.skip(*size);
     } while (skip(','));
@@ -128,7 +137,7 @@ std::string_view skip_noise(TextWindow& text) {
   constexpr std::size_t k_lookahead = 16384;
   while (true) {
     const auto ahead = text.ahead(k_lookahead).substr(0, k_lookahead);
-    const auto content = ahead.starts_with("Warning: ") ? ahead.find('\n') : ahead.find_first_not_of(" \t\r");
+    const auto content = is_kubectl_notice(ahead) ? ahead.find('\n') : ahead.find_first_not_of(" \t\r");
     if (ahead.starts_with(k_byte_order_mark)) {
       text.skip(k_byte_order_mark.size());
     } else if (content != k_nowhere && ahead[content] == '\n') {

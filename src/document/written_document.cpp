@@ -44,7 +44,8 @@ std::optional<std::size_t> outermost_start(std::string_view text, std::size_t at
 
 std::optional<std::size_t> json_end(const SourceFile& file, std::size_t at) {
   std::vector<Finding> ignored;
-  return read_json(file, at, ignored) ? std::optional(at) : std::nullopt;
+  std::size_t values = 0;
+  return read_json(file, at, ignored, values) ? std::optional(at) : std::nullopt;
 }
 
 /// Whether a dash, a `---` or a comment comes before `at`, which means that kubectl has turned to YAML.

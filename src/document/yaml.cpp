@@ -40,9 +40,10 @@ Result<std::vector<Value>> parse_yaml_or_json(const SourceFile& file, std::vecto
   const auto text = file.text();
   if (!trim(text).starts_with('{')) return parse_yaml(file, dropped);
   std::vector<Value> documents;
+  std::size_t values = 0;
   for (std::size_t offset = 0, count = 0; text.find_first_not_of(k_json_space, offset) != std::string_view::npos;
        ++count) {
-    auto value = read_json(file, offset, dropped);
+    auto value = read_json(file, offset, dropped, values);
     if (value) {
       if (*value) documents.push_back(std::move(*value));
       continue;

@@ -7,12 +7,15 @@
 
 #include "base/text.hpp"
 #include "document/encoding.hpp"
+#include "document/kubectl_notice.hpp"
+#include "document/limits.hpp"
 
 namespace podfit {
 namespace {
 
 constexpr std::string_view k_separator = "---";
 constexpr std::size_t k_longest_piece = 4096;
+constexpr std::string_view k_no_break_space = "\xC2\xA0";
 constexpr std::string_view k_tab = "a tab is used to indent; YAML allows only spaces";
 constexpr std::string_view k_template =
     "this looks like a template that was not rendered; render it first, as in `helm template CHART | podfit check -`";
@@ -45,7 +48,7 @@ constexpr std::array<Wording, 13> k_wordings = {{
 YamlEvents::YamlEvents(TextWindow& text, const SourceFile* file) : m_text(text), m_file(file) {
   if (text.ahead(k_byte_order_mark.size()).starts_with(k_byte_order_mark)) text.skip(k_byte_order_mark.size());
   m_start = text.position();
-  m_begin = m_cursor_offset = text.offset();
+  m_begin = m_held_from = m_cursor_offset = text.offset();
   if (yaml_parser_initialize(&m_parser) == 0) throw std::bad_alloc();
   yaml_parser_set_encoding(&m_parser, YAML_UTF8_ENCODING);
   const auto read = [](void* self, unsigned char* buffer, std::size_t capacity, std::size_t* size) {
@@ -67,7 +70,7 @@ bool YamlEvents::at_separator() {
   if (!ahead.starts_with(k_separator)) return false;
   const auto rest = trim(ahead.substr(k_separator.size(), ahead.find('\n') - k_separator.size()));
   if (!rest.empty() && rest[0] != '#') {
-    m_bad_separator = m_text.error(m_text.position(), "only a comment may follow \"---\" on its line");
+    m_fault = m_text.error(m_text.position(), "only a comment may follow \"---\" on its line");
     return true;
   }
   // As in apimachinery's YAMLReader, a separator with nothing before it is left for the parser.
@@ -77,7 +80,9 @@ bool YamlEvents::at_separator() {
 std::string_view YamlEvents::next_piece(std::size_t most) {
   m_text.skip(std::exchange(m_piece_size, 0));
   if (m_end) return {};
-  if (m_text.ahead(1).empty() || (m_at_line_start && at_separator())) {
+  if (m_file == nullptr && m_text.offset() - m_held_from > k_most_bytes)
+    m_fault = m_text.error(m_text.position(), past_size_limit("the object that reaches here"));
+  if (m_fault || m_text.ahead(1).empty() || (m_at_line_start && at_separator())) {
     m_end = m_text.offset();
     // kubectl ends the last line, which shows in a block scalar.
     return m_at_line_start ? "" : "\n";
@@ -92,7 +97,7 @@ std::string_view YamlEvents::next_piece(std::size_t most) {
 Result<> YamlEvents::advance() {
   yaml_event_delete(&m_event);
   const bool parsed = yaml_parser_parse(&m_parser, &m_event) != 0;
-  if (m_bad_separator) return fail(*m_bad_separator);
+  if (m_fault) return fail(*m_fault);
   if (!parsed) return fail(syntax_error());
   return {};
 }
@@ -104,7 +109,7 @@ yaml_mark_t YamlEvents::mark() const {
 
 Result<std::size_t> YamlEvents::finish() {
   while (!m_end) next_piece(k_longest_piece);
-  if (m_bad_separator) return fail(*m_bad_separator);
+  if (m_fault) return fail(*m_fault);
   for (auto ahead = m_text.ahead(1); !ahead.empty(); ahead = m_text.ahead(1)) {
     const auto line_end = ahead.find('\n');
     m_text.skip(line_end != std::string_view::npos ? line_end + 1 : ahead.size());
@@ -134,16 +139,28 @@ Position YamlEvents::position(const yaml_mark_t& mark) {
   return {m_start.line + mark.line, (mark.line == 0 ? m_start.column : 1) + mark.column};
 }
 
-bool YamlEvents::is_template(const yaml_mark_t& mark) {
-  if (m_file == nullptr) return false;
-  // In quotes the braces are plain text, as in the annotations of an alert.
-  const auto line = m_file->line(position(mark).line);
-  const auto braces = line.find("{{");
-  return braces != std::string_view::npos && line.substr(0, braces).find_first_of("\"'#") == std::string_view::npos;
+std::string_view YamlEvents::plainer_cause(const yaml_mark_t& mark) {
+  if (m_file == nullptr) return {};
+  const auto number = position(mark).line;
+  const auto line = m_file->line(number);
+  // In quotes these are plain text, as in the annotations of an alert.
+  const auto is_bare = [](std::string_view text, std::string_view sign) {
+    const auto at = text.find(sign);
+    return at != std::string_view::npos && text.substr(0, at).find_first_of("\"'#") == std::string_view::npos;
+  };
+  if (is_bare(line, "{{")) return k_template;
+  if (line.starts_with("```")) return "this is the fence of a Markdown code block; remove it, and the one at the end";
+  // YAML takes the line above for the start of a longer text, and so finds the fault a line late.
+  const auto above = m_file->line(std::max<std::size_t>(number, 2) - 1);
+  if (is_bare(line, k_no_break_space) || is_bare(above, k_no_break_space))
+    return "this line or the one above has a no-break space (U+00A0), as text from a web page may; use a plain space";
+  if (is_kubectl_notice(m_file->line(1))) return "line 1 is a message of kubectl's; remove it";
+  return {};
 }
 
 Error YamlEvents::error(const yaml_mark_t& mark, std::string_view cause) {
-  return m_text.error(position(mark), is_template(mark) ? k_template : cause);
+  const auto plainer = plainer_cause(mark);
+  return m_text.error(position(mark), plainer.empty() ? cause : plainer);
 }
 
 Error YamlEvents::syntax_error() {

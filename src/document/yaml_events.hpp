@@ -27,20 +27,22 @@ class YamlEvents {
   const yaml_event_t& event() const { return m_event; }
   /// Where the last `advance` arrived, or failed.
   yaml_mark_t mark() const;
+  /// Says that nothing read so far is still held. A streamed text may run for the size limit between two calls.
+  void release() { m_held_from = m_text.offset(); }
   /// Leaves the window after the separator, however much was parsed. Returns the offset at which the text ends.
   Result<std::size_t> finish();
 
   /// In bytes from the start of the file; zero for a streamed text. It is cheap for a mark near the last one.
   std::size_t offset(const yaml_mark_t& mark);
   Position position(const yaml_mark_t& mark);
-  /// Names an unrendered template instead of `cause` if the line holds one.
+  /// Where the text shows a plainer cause, such as a template that was not rendered, that is named instead.
   Error error(const yaml_mark_t& mark, std::string_view cause);
 
  private:
   /// The next line, or at most `most` bytes of it; empty at the end of the document.
   std::string_view next_piece(std::size_t most);
   bool at_separator();
-  bool is_template(const yaml_mark_t& mark);
+  std::string_view plainer_cause(const yaml_mark_t& mark);
   Error syntax_error();
 
   TextWindow& m_text;
@@ -50,7 +52,8 @@ class YamlEvents {
   Position m_start;
   std::size_t m_begin = 0;
   std::optional<std::size_t> m_end;
-  std::optional<Error> m_bad_separator;
+  std::size_t m_held_from = 0;
+  std::optional<Error> m_fault;  ///< In the text itself, before libyaml saw it.
   std::size_t m_piece_size = 0;  ///< The last piece stays in the window, so that a fault in it can be placed.
   bool m_at_line_start = true;
   /// libyaml counts characters. These are the same place, as it counts and in bytes.

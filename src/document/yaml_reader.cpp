@@ -44,6 +44,7 @@ struct Reading {
   std::vector<Finding>* dropped = nullptr;
   ListVisitor* visitor = nullptr;
   std::size_t aliased_bytes = 0;
+  std::size_t values = 0;  ///< That are held: of the whole file, or since the visitor last took some.
 };
 
 /// Builds one document by recursive descent. Each `read_` function starts on a node's first event and stops on its
@@ -120,6 +121,7 @@ class DocumentReader {
   }
 
   Value read_node(std::size_t begin, std::size_t depth) {
+    hold(1);
     if (type() == YAML_SCALAR_EVENT) {
       auto scalar = read_scalar();
       if (!scalar.is_finite()) return stop(not_finite(scalar.text));
@@ -178,6 +180,17 @@ class DocumentReader {
     return m_anchors[std::string(text_of(name))] = std::make_shared<Anchor>();
   }
 
+  void hold(std::size_t values) {
+    m_reading.values += values;
+    if (m_reading.values > k_most_values) stop(past_value_limit());
+  }
+
+  /// What went to the visitor no longer counts against the limits.
+  void release() {
+    m_reading.values = 0;
+    m_events.release();
+  }
+
   void count(Size size) {
     constexpr std::size_t k_punctuation = 4;
     m_size.nodes += size.nodes;
@@ -206,6 +219,7 @@ class DocumentReader {
         m_reading.aliased_bytes > k_most_bytes + k_free_growth * m_reading.text.offset()) {
       stop("aliases make this document grow past the alias expansion limit");
     }
+    hold(anchor.size.nodes);
     return m_error ? nullptr : &anchor;
   }
 
@@ -246,6 +260,7 @@ class DocumentReader {
         items.push_back(std::move(item));
       } else if (!m_error) {
         check(m_reading.visitor->item(to_json(item), m_events.position(mark)));
+        release();
       }
     }
     return Value::array(std::move(items), close_collection(begin));
@@ -292,6 +307,7 @@ class DocumentReader {
       const auto replaced = members.set(key, std::move(value));
       if (replaced.span() && merged.erase(key) == 0) {
         m_reading.dropped->push_back(duplicate_key(key, span_from(key_begin), replaced.span()));
+        hold(k_values_of_repeated_key);
       }
     }
     return std::move(members).finish(close_collection(begin));
@@ -311,6 +327,7 @@ class DocumentReader {
         auto finding = duplicate_key(member.key, value.span(), replaced.span());
         finding.help = "move the \"<<\" line above the keys that are meant to override it";
         m_reading.dropped->push_back(std::move(finding));
+        hold(k_values_of_repeated_key);
       }
     }
   }
@@ -320,6 +337,7 @@ class DocumentReader {
     const auto position = m_events.position(m_root_mark);
     auto& visitor = *m_reading.visitor;
     check(root["items"].is_missing() ? visitor.document(to_json(root), position) : visitor.end_list(root, position));
+    release();
   }
 
   Reading& m_reading;

@@ -4,11 +4,11 @@
 #include <array>
 
 #include "base/text.hpp"
+#include "model/amount_limit.hpp"
 
 namespace podfit {
 namespace {
 
-constexpr std::int64_t k_largest_amount = std::int64_t{1} << 50;
 constexpr std::array<std::string_view, 4> k_effects = {"", "NoSchedule", "PreferNoSchedule", "NoExecute"};
 
 TaintEffect effect_of(const Value& holder) {
@@ -22,12 +22,18 @@ std::vector<Requirement> requirements(const Value& expressions) {
   return decoded;
 }
 
+std::vector<Amount> offered_amounts(const Value& list) {
+  auto amounts = scheduler_amounts(resource_list(list));
+  for (auto& each : amounts) each.amount = std::min(each.amount, k_largest_amount);
+  return amounts;
+}
+
 }  // namespace
 
 std::vector<Amount> scheduler_amounts(const ResourceList& list) {
   std::vector<Amount> amounts;
   for (const auto& [name, quantity] : list) {
-    const auto amount = std::min(scheduler_amount(name, quantity), k_largest_amount);
+    const auto amount = std::min(scheduler_amount(name, quantity), k_largest_amount + 1);
     if (amount > 0) amounts.push_back({Symbol(name), amount});
   }
   return amounts;
@@ -69,8 +75,8 @@ Node Node::decode(const Value& node) {
   }
   const auto& status = node["status"];
   decoded.kubelet_version = Symbol(status["nodeInfo"]["kubeletVersion"].text());
-  decoded.allocatable = scheduler_amounts(resource_list(status[status["allocatable"] ? "allocatable" : "capacity"]));
-  decoded.capacity = status["capacity"] ? scheduler_amounts(resource_list(status["capacity"])) : decoded.allocatable;
+  decoded.allocatable = offered_amounts(status[status["allocatable"] ? "allocatable" : "capacity"]);
+  decoded.capacity = status["capacity"] ? offered_amounts(status["capacity"]) : decoded.allocatable;
   for (const auto& condition : status["conditions"].items()) {
     if (condition["type"].text() == "Ready") decoded.is_ready = condition["status"].text() == "True";
   }

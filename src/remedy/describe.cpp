@@ -106,6 +106,8 @@ void attach_remedies(const Remedies& found, Finding& finding, const std::functio
   if (!found.working.empty()) return;
   if (!found.failed.empty())
     finding.details.push_back({"No fix was found. These were tried, alone and combined:", found.failed});
+  if (found.is_past_pod_limit)
+    finding.details.push_back({"No fix was looked for: it wants more pods than the pod limit lets podfit simulate."});
   if (found.is_cut_short)
     finding.details.push_back({"The search for fixes ran out of its budget here; podfit fix searches for longer."});
 }

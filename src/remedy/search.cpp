@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <set>
+#include <utility>
 
 #include "analysis/delivery_findings.hpp"
 #include "rules/catalogue.hpp"
@@ -161,8 +162,19 @@ std::map<std::size_t, Remedies> find_remedies(const SearchInput& input, const st
   if (slots.empty()) return found;
   const auto& [cluster, settings, objects, unedited] = input;
   Replayer replayer(cluster, settings, objects, unedited, true);
+  const auto pods_of = [](const ObjectOutcome& each) {
+    return each.workload ? static_cast<std::size_t>(each.workload->scheduled + each.workload->pending) : 0;
+  };
+  std::size_t all_pods = 0;
+  for (const auto& each : unedited) all_pods += std::min(pods_of(each), k_most_pods);
   for (const auto slot : replayer.targets()) {
     if (!slots.contains(slot)) continue;
+    // No trial could show that all of its pods run.
+    const auto of_others = all_pods - std::min(pods_of(unedited[slot]), k_most_pods);
+    if (std::cmp_greater(unedited[slot].workload->desired, most_pods_after(of_others))) {
+      found[slot].is_past_pod_limit = true;
+      continue;
+    }
     found[slot] = Search(replayer, {cluster, objects, unedited, slot, *unedited[slot].workload}, budget).run();
     for (auto& remedy : found[slot].working) remedy.is_in_order = !replayer.is_moved(slot);
   }

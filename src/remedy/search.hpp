@@ -24,6 +24,7 @@ struct Remedies {
   std::vector<Remedy> working;      ///< The least invasive first.
   std::vector<Detail::Row> failed;  ///< Each single idea that was tried, and why it is not enough.
   bool is_cut_short = false;        ///< The work ran out before the search did.
+  bool is_past_pod_limit = false;   ///< There was no search.
 };
 
 /// Whether it is about a workload that the search may find a remedy for.

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <tuple>
 
 #include "analysis/capacity.hpp"
 #include "base/text.hpp"
@@ -257,13 +258,19 @@ class Writer {
   void quotas(std::vector<QuotaRoom> quotas) {
     if (quotas.empty()) return;
     const auto count = shown(quotas.size());
-    const auto fullness = [](const QuotaRoom& each) { return share(each.used.milli(), each.hard.milli()); };
+    // The thousandths of more than 8Pi do not fit 64 bits.
+    const auto scaled = [](const QuotaRoom& each) {
+      const bool is_huge = std::max(each.used, each.hard).milli() == INT64_MAX;
+      return is_huge ? std::pair(each.used.value(), each.hard.value())
+                     : std::pair(each.used.milli(), each.hard.milli());
+    };
+    const auto fullness = [&](const QuotaRoom& each) { return std::apply(share, scaled(each)); };
     if (count < quotas.size()) std::ranges::stable_sort(quotas, std::greater(), fullness);
     Rows rows = {{count < quotas.size() ? "fullest quotas" : "quota", "resource", "used", "hard", "left"}};
     for (const auto& each : std::span(quotas).first(count)) {
       rows.push_back({each.namespace_name + '/' + each.name, each.resource,
-                      fmt::format("{} ({})", each.used.str(), percent(each.used.milli(), each.hard.milli())),
-                      each.hard.str(), each.left().str()});
+                      fmt::format("{} ({})", each.used.str(), std::apply(percent, scaled(each))), each.hard.str(),
+                      each.left().str()});
     }
     grid(rows);
     rest(quotas.size() - count);

@@ -86,7 +86,10 @@ class Judge {
                                   : m_run.applied.old && !equivalent(template_of(m_run.applied.old)["spec"],
                                                                      template_of(m_run.applied.stored)["spec"]);
     if (!m_run.is_truncated) return;
-    if (m_stuck.empty()) m_out.unknowns.push_back(fmt::format("only its first {} pods were simulated", k_most_pods));
+    if (m_stuck.empty())
+      m_out.unknowns.push_back(
+          fmt::format("it is past the pod limit, so only its first {} simulated",
+                      counted(std::ssize(m_run.made), "pod") + (m_run.made.size() == 1 ? " was" : " were")));
     if (!m_stuck.empty()) m_out.pending = std::max(m_out.pending, m_out.desired - std::ssize(pods) + m_out.pending);
   }
 

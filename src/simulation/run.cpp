@@ -7,6 +7,7 @@
 #include "admission/tombstones.hpp"
 #include "admission/webhook/hami.hpp"
 #include "base/text.hpp"
+#include "model/amount_limit.hpp"
 #include "scheduler/hami.hpp"
 #include "simulation/api_replace.hpp"
 #include "simulation/change.hpp"
@@ -17,6 +18,8 @@ namespace podfit {
 namespace {
 
 constexpr std::int64_t k_critical_priority = 2'000'000'000;
+/// Each is admitted by itself. This allows a leader and a worker for each node of the largest cluster.
+constexpr std::size_t k_most_templates = 10'000;
 
 /// Whether a term's `matchLabelKeys` or `mismatchLabelKeys` name one of `labels`, which makes each pod's spec its own.
 bool keys_on(const Value& tree, const std::vector<Member>& labels) {
@@ -26,6 +29,17 @@ bool keys_on(const Value& tree, const std::vector<Member>& labels) {
   return std::ranges::any_of(labels, names) ||
          std::ranges::any_of(tree.items(), [&](const Value& item) { return keys_on(item, labels); }) ||
          std::ranges::any_of(tree.members(), [&](const Member& member) { return keys_on(member.value, labels); });
+}
+
+/// A resource of which a node offers more than is counted, and the pod asks enough for that to matter.
+const Symbol* past_amount_limit(const PodSpec& spec, const Nodes& nodes) {
+  constexpr std::int64_t k_most_pods_on_a_node = 1024;
+  for (const auto& [resource, amount] : spec.amounts) {
+    if (amount > k_largest_amount / k_most_pods_on_a_node &&
+        std::ranges::count(nodes.allocatable(resource), k_largest_amount) > 0)
+      return &resource;
+  }
+  return nullptr;
 }
 
 std::vector<Symbol> claims_of(const PodSpec& spec, const PodRequest& request, std::string_view name) {
@@ -94,8 +108,13 @@ std::string scheduling_obstacle(const PodSpec& spec, const Cluster& cluster, con
   if (!profile->unmodelled.empty())
     return fmt::format("its scheduler uses {}, which is not modelled", profile->unmodelled);
   if (spec.has_device_claims) return "its pods claim devices (spec.resourceClaims), which are not modelled";
+  if (const auto* resource = past_amount_limit(spec, cluster.nodes()))
+    return fmt::format("a node offers more {} than the amount limit of {}", resource->text(),
+                       readable_amount(resource->text(), k_largest_amount));
   return profile->is_hami ? scheduler::hami_obstacle(spec, cluster) : "";
 }
+
+std::size_t most_pods_after(std::size_t made) { return k_most_pods - std::min(made / 2, k_most_pods - 1); }
 
 void Run::note_unknown(std::string reason) {
   if (!reason.empty() && std::ranges::count(unknowns, reason) == 0) unknowns.push_back(std::move(reason));
@@ -143,10 +162,11 @@ ResolvedTemplate& PodCreator::resolve(const PodRequest& request, const std::stri
   const bool is_shared = request.labels.empty() || !(keys_on(spec["affinity"], request.labels) ||
                                                      keys_on(spec["topologySpreadConstraints"], request.labels));
   for (auto& known : m_run.templates) {
+    if (!known.submitted.same_node(request.pod)) continue;
     const bool has_this_name = known.admitted.object["metadata"]["name"].text() == name;
     // A refusal names its pod, so one that has a name of its own is admitted for itself.
     const bool serves = has_this_name || (is_shared && (request.name.empty() || known.admitted.refusals.empty()));
-    if (known.submitted.same_node(request.pod) && serves) return known;
+    if (serves) return known;
   }
   auto admitted = admit_pod(pod_of(request, name, m_cluster.nodes()), m_cluster, m_settings);
   auto decoded = std::make_shared<const PodSpec>(PodSpec::decode(admitted.object));
@@ -186,7 +206,7 @@ std::string PodCreator::obstacle(const ResolvedTemplate& resolved, const Pod& po
 }
 
 std::optional<PodId> PodCreator::create_pod(const PodRequest& request, std::int64_t now) {
-  if (m_run.made.size() >= k_most_pods) {
+  if (m_run.made.size() >= m_run.most_pods || m_run.templates.size() > k_most_templates) {
     m_run.is_truncated = true;
     return std::nullopt;
   }

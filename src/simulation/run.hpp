@@ -43,12 +43,17 @@ struct Run {
   bool guesses_at_rollout = false;  ///< It has live pods, and nothing shows which template they are of.
   bool plays_borrower = false;      ///< Its controller is that of the live Rollout which borrows its template.
   bool is_done = false;
-  bool is_truncated = false;  ///< It wants more than `k_most_pods`.
+  std::size_t most_pods = k_most_pods;
+  bool is_truncated = false;  ///< It wants more than `most_pods`, or more templates than are simulated.
 
   void note_unknown(std::string reason);
   /// Whether the kubelet fails this pod of the run, which has just got its node. No more like it are made then.
   bool note_kubelet_refusal(const Cluster& cluster, PodId pod);
 };
+
+/// The most pods of a workload, after `made` pods for those before it. All of them together get about twice
+/// `k_most_pods`, and a change that wants no more than `k_most_pods` in all is never cut short.
+std::size_t most_pods_after(std::size_t made);
 
 /// The API server's side of one controller's requests.
 class PodCreator {

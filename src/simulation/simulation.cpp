@@ -1,8 +1,11 @@
 #include "simulation/simulation.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "admission/custom_fields.hpp"
+#include "autoscaler/autoscaler.hpp"
+#include "model/amount_limit.hpp"
 #include "model/kinds.hpp"
 #include "simulation/change.hpp"
 #include "workload/custom/argo_template.hpp"
@@ -21,6 +24,21 @@ Value sole_borrower(const Cluster& cluster, const Run& run, std::span<const Valu
   return cluster.objects().find("Rollout.argoproj.io", names.front().namespace_name, names.front().name);
 }
 
+/// One that cannot be simulated whole needs only enough pods to fill every node, unless an autoscaler may add nodes or
+/// a quota has yet to speak.
+std::size_t pod_limit_of(const Run& run, std::size_t made, Cluster& cluster, const SimulationSettings& settings) {
+  constexpr std::size_t k_beyond_full = 1000;
+  const auto limit = most_pods_after(made);
+  if (std::cmp_less_equal(run.controller->desired(), limit) ||
+      !cluster.objects().list("ResourceQuota", run.applied.stored["metadata"]["namespace"].text()).empty() ||
+      !autoscaler::find_autoscalers(autoscaler_context(cluster, settings)).empty())
+    return limit;
+  auto enough = std::min(k_beyond_full, limit);
+  for (const auto slots : cluster.nodes().allocatable(Symbol("pods")))
+    enough = std::min(enough + static_cast<std::size_t>(slots), limit);
+  return enough;
+}
+
 }  // namespace
 
 class Simulation::Control final : public PodControl {
@@ -35,6 +53,7 @@ class Simulation::Control final : public PodControl {
   std::optional<PodId> create_pod(const PodRequest& request) override {
     const auto pod = creator.create_pod(request, ++m_simulation.m_clock);
     if (!pod) return pod;
+    ++m_simulation.m_pods_made;
     m_simulation.adopt(*pod, m_slot);
     m_simulation.admit_to_queue(*pod);
     return pod;
@@ -109,6 +128,7 @@ void Simulation::react(std::size_t slot) {
     auto alone = *this;
     alone.start(slot);
     alone.scale_up();
+    m_pods_made = alone.m_pods_made;
     m_finished[slot] = std::make_shared<const ObjectOutcome>(alone.outcome(slot));
   } else if (has_controller(m_cluster, kind)) {
     start(slot);
@@ -152,6 +172,7 @@ void Simulation::start(std::size_t slot) {
     run.controller = OwnedController(workload::borrowing_rollout(m_cluster, rollout));
     run.plays_borrower = true;
   }
+  run.most_pods = pod_limit_of(run, m_pods_made, m_cluster, m_settings);
   run.note_unknown(queueing_obstacle(run.applied.stored));
   run.note_unknown(unusable_count(run.applied.stored));
   const auto live_pods = run.controller->pods(m_cluster);
@@ -245,7 +266,7 @@ void Simulation::weigh(PodId pod, int sign) {
     auto load = std::ranges::find_if(
         loads, [&](const PoolLoad& each) { return each.pool == pool && each.resource == resource; });
     if (load == loads.end()) load = loads.insert(load, {pool, resource});
-    load->now += sign * amount_of(m_cluster.spec_of(pod).amounts, resource);
+    add_amount(load->now, sign * amount_of(m_cluster.spec_of(pod).amounts, resource));
     load->peak = std::max(load->peak, load->now);
   }
 }

@@ -105,6 +105,7 @@ class Simulation final : private SchedulingQueue::Listener {
   const SimulationSettings& m_settings;
   SchedulingQueue m_queue;
   std::int64_t m_clock = k_simulated_epoch;
+  std::size_t m_pods_made = 0;
 
   std::vector<std::shared_ptr<Run>> m_runs;
   std::map<std::size_t, std::shared_ptr<const ObjectOutcome>> m_finished;  ///< Outcomes that nothing later changes.

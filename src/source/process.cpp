@@ -155,7 +155,8 @@ class Child {
       const bool has_errors = m_errors.receive(m_outcome.errors);
       m_outcome.errors.resize(std::min(m_outcome.errors.size(), m_command.most_output));
       if (m_outcome.output.size() > m_command.most_output)
-        return stop(has_ended, End::TooMuchOutput, fmt::format("wrote more than {} bytes", m_command.most_output));
+        return stop(has_ended, End::TooMuchOutput,
+                    fmt::format("wrote more than the size limit of {} MiB", m_command.most_output >> 20));
       if (m_command.time_limit && std::chrono::steady_clock::now() - started > *m_command.time_limit)
         return stop(has_ended, End::TimedOut, "did not end within " + counted(m_command.time_limit->count(), "second"));
       if (has_output || has_errors) continue;

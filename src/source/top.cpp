@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/text.hpp"
+#include "document/kubectl_notice.hpp"
 #include "source/input_file.hpp"
 
 namespace podfit {
@@ -40,9 +41,9 @@ Result<std::optional<std::int64_t>> read_amount(std::string_view resource, std::
 }
 
 /// The percentages are left aside, since `--show-capacity` changes what they are of.
-Result<> read_row(const Cells& cells, MeasuredUse& use) {
-  // A line that kubectl wrote to standard error may have been saved too.
-  if (cells.empty() || is_node_header(cells) || cells[0] == "Warning:") return {};
+Result<> read_row(std::string_view line, MeasuredUse& use) {
+  const auto cells = cells_of(line);
+  if (cells.empty() || is_node_header(cells) || is_kubectl_notice(line)) return {};
   const auto is_share = [](std::string_view cell) { return cell == k_unknown || cell.ends_with('%'); };
   if ((cells.size() != 5 && cells.size() != 7) || !is_share(cells[2]) || !is_share(cells[4]) || !is_share(cells.back()))
     return fail(fmt::format("this is not a line of kubectl top nodes, which has the columns {}", k_columns));
@@ -64,7 +65,7 @@ Result<MeasuredUse> read_top_nodes(const std::string& path) {
   const auto text = (*file)->text();
   for (const auto line : split(text, text.find('\n') == std::string_view::npos ? '\r' : '\n')) {
     ++number;
-    if (auto read = read_row(cells_of(line), use); !read)
+    if (auto read = read_row(line, use); !read)
       return fail(fmt::format("{}:{}: {}", (*file)->name(), number, read.error().message));
   }
   if (use.empty()) return fail((*file)->name() + ": it lists no nodes; save the output of kubectl top nodes");

@@ -5,8 +5,10 @@
 
 #include <charconv>
 #include <cmath>
+#include <new>
 
 #include "base/text.hpp"
+#include "document/limits.hpp"
 #include "usage/merging.hpp"
 
 namespace podfit::prometheus {
@@ -130,11 +132,12 @@ Result<> add_part(element part, Answer& answer) {
 }  // namespace
 
 Result<Answer> parse_answer(std::string_view json) {
-  constexpr std::size_t k_most_depth = 32;
   simdjson::dom::parser parser;
   element root;
   auto fault = parser.allocate(json.size(), k_most_depth);
   if (fault == simdjson::SUCCESS) fault = parser.parse(json.data(), json.size()).get(root);
+  if (fault == simdjson::MEMALLOC) throw std::bad_alloc();
+  if (fault == simdjson::DEPTH_ERROR) return fail(past_nesting_limit());
   if (fault != simdjson::SUCCESS)
     return fail(fmt::format("this is not valid JSON: {}", simdjson::error_message(fault)));
   Answer answer;

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/text.hpp"
+#include "document/limits.hpp"
 #include "source/input_file.hpp"
 #include "usage/merging.hpp"
 
@@ -33,11 +34,14 @@ constexpr TableFormat k_table_formats[] = {{is_plain_csv, read_plain_csv}, {is_n
 Result<std::string> read_all(InputFile& file) {
   std::string text;
   while (text.size() <= k_most_usage_bytes) {
+    // Growing by doubling would take three times the limit at its end. Pages that are never written cost nothing.
+    if (text.size() > k_most_bytes && text.capacity() < k_most_usage_bytes)
+      text.reserve(k_most_usage_bytes + k_most_bytes);
     const auto has_more = file.read(text);
     if (!has_more) return fail(has_more.error());
     if (!*has_more) return text;
   }
-  return fail(file.name() + ": this is larger than 1 GiB; split it, and give --usage for each part");
+  return fail(file.name() + ": this is larger than the usage limit of 1 GiB; split it, and give --usage for each part");
 }
 
 Result<UsageReading> read_any_format(const std::string& name, std::string_view text) {

@@ -1,4 +1,5 @@
 #include "base/text.hpp"
+#include "document/limits.hpp"
 #include "source/settings_file.hpp"
 #include "source/usage/formats.hpp"
 #include "usage/load_test.hpp"
@@ -10,8 +11,7 @@ bool is_load_test_file(std::string_view text) {
 }
 
 Result<UsageReading> read_load_test_file(const std::string& name, std::string_view text) {
-  constexpr std::size_t k_most_load_test_bytes = std::size_t{64} << 20;
-  if (text.size() > k_most_load_test_bytes) return fail(name + ": this is larger than 64 MiB, which no load test is");
+  if (text.size() > k_most_bytes) return fail(name + ": " + past_size_limit("this load test"));
   const auto written = parse_settings_file(std::make_shared<const SourceFile>(name, std::string(text)));
   if (!written) return fail(written.error());
   auto test = usage::LoadTest::decode(*written);

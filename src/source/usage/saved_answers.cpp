@@ -4,6 +4,7 @@
 #include <set>
 
 #include "base/text.hpp"
+#include "document/kubectl_notice.hpp"
 #include "source/prometheus/answer.hpp"
 #include "source/usage/formats.hpp"
 #include "usage/metrics.hpp"
@@ -30,6 +31,9 @@ std::optional<std::size_t> json_value_size(std::string_view text) {
   return std::nullopt;
 }
 
+/// An answer may have come through `kubectl get --raw`.
+std::string_view from_next_answer(std::string_view text) { return trim(after_kubectl_notices(trim(text))); }
+
 Result<> add_saved_answer(std::string_view json, UsageReading& reading, std::set<std::string>& unknown) {
   auto answer = prometheus::parse_answer(json);
   if (!answer) return fail(answer.error());
@@ -51,12 +55,15 @@ Result<> add_saved_answer(std::string_view json, UsageReading& reading, std::set
 
 }  // namespace
 
-bool is_saved_answers(std::string_view text) { return trim(text).starts_with('{') || trim(text).starts_with('['); }
+bool is_saved_answers(std::string_view text) {
+  const auto json = from_next_answer(text);
+  return json.starts_with('{') || json.starts_with('[');
+}
 
 Result<UsageReading> read_saved_answers(const std::string& name, std::string_view text) {
   UsageReading reading;
   std::set<std::string> unknown;
-  for (auto rest = trim(text); !rest.empty();) {
+  for (auto rest = from_next_answer(text); !rest.empty();) {
     const auto fault = [&](std::string_view cause) {
       return fail(fmt::format("{}:{}: {}", name, std::count(text.begin(), rest.begin(), '\n') + 1, cause));
     };
@@ -65,7 +72,7 @@ Result<UsageReading> read_saved_answers(const std::string& name, std::string_vie
     if (!size) return fault("this JSON is never closed; the file seems to be cut off");
     if (const auto added = add_saved_answer(rest.substr(0, *size), reading, unknown); !added)
       return fault(added.error().message);
-    rest = trim(rest.substr(*size));
+    rest = from_next_answer(rest.substr(*size));
   }
   if (unknown.empty()) return reading;
   const auto note =

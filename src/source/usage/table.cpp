@@ -10,6 +10,9 @@
 namespace podfit {
 namespace {
 
+/// As many as a spreadsheet has.
+constexpr std::size_t k_most_columns = 16'384;
+
 /// Without outer spaces, the no-break kind included, or the byte order mark of a file that was appended.
 std::string_view bare_cell(std::string_view cell) {
   const auto is_plain = [](char byte) { return byte > ' ' && byte < '\x7F'; };
@@ -60,6 +63,8 @@ Result<> CsvTable::read_row() {
     const auto plain = bare_cell({m_rest.begin(), end});
     if (quoted && !plain.empty()) return fault("there is text after a closing quote");
     m_cells.push_back(quoted ? bare_cell(*quoted) : plain);
+    if (m_cells.size() > k_most_columns)
+      return fault(fmt::format("this row is past the column limit of {} cells", k_most_columns));
     m_rest = {end, m_rest.end()};
     if (!m_rest.starts_with(m_separator)) break;
     m_rest.remove_prefix(1);
