@@ -58,7 +58,7 @@ bool are_labels_selected(const PodRequest& request, const Cluster& cluster) {
       return std::ranges::count(term.selector.requirements, Symbol(label.key), &Requirement::key) > 0;
     };
     return spec.find(label.key) != std::string::npos ||
-           std::ranges::any_of(cluster.shapes_with_pod_terms(), [&](ShapeId id) {
+           std::ranges::any_of(cluster.shape_index().with_pod_terms(), [&](ShapeId id) {
              const auto& other = *cluster.shape(id).spec;
              return std::ranges::any_of(other.affinity, names_it) ||
                     std::ranges::any_of(other.anti_affinity, names_it) ||

@@ -17,6 +17,7 @@ class Symbol {
   std::string_view text() const { return m_text != nullptr ? std::string_view(*m_text) : std::string_view(); }
   std::string str() const { return std::string(text()); }
   bool empty() const { return m_text == nullptr; }
+  /// It differs for any two symbols.
   std::size_t hash() const { return std::hash<const void*>{}(m_text); }
 
   bool operator==(const Symbol&) const = default;

@@ -27,18 +27,28 @@ std::vector<std::string> Cluster::missing_kinds() const {
 
 std::vector<PodId> Cluster::pods_owned_by(Symbol namespace_name, std::string_view kind, std::string_view name) const {
   std::vector<PodId> owned;
-  const auto* shapes = find_in(m_shapes_by_owner, Symbol(name));
-  if (shapes == nullptr) return owned;
-  for (const auto id : *shapes) {
+  for (const auto id : m_shape_index.owned_by(Symbol(name))) {
     if (shape(id).namespace_name != namespace_name || shape(id).owner_kind != kind) continue;
     std::ranges::copy_if(pods_of(id), std::back_inserter(owned), [&](PodId each) { return pod(each).exists(); });
   }
   return owned;
 }
 
-std::span<const ShapeId> Cluster::shapes_in(Symbol namespace_name) const {
-  const auto* shapes = find_in(m_shapes_by_namespace, namespace_name);
-  return shapes != nullptr ? *shapes : std::span<const ShapeId>();
+const std::vector<Selector>& Cluster::service_selectors(Symbol namespace_name) const {
+  const auto [entry, is_new] = m_service_selectors.try_emplace(namespace_name);
+  if (is_new) {
+    for (const auto& service : m_objects.list("Service", namespace_name.text()))
+      entry->second.push_back(Selector::from_map(service["spec"]["selector"]));
+  }
+  return entry->second;
+}
+
+void Cluster::forget_services(const Value& service) {
+  const auto forget = [this, home = Symbol(service["metadata"]["namespace"].text())] {
+    m_service_selectors.erase(home);
+  };
+  forget();
+  m_undo.record(forget);
 }
 
 bool Cluster::has_pod_below(std::int64_t priority) const {
@@ -67,6 +77,7 @@ void Cluster::put_object(const Value& object) {
   m_objects.put(object, m_undo);
   if (Storage::holds_kind(kind)) m_storage.put(object, m_undo);
   if (kind == "Node") put_node(Node::decode(object));
+  if (kind == "Service") forget_services(object);
   if (kind == "Namespace" || kind == "Service") ++m_epoch;
 }
 
@@ -74,6 +85,7 @@ void Cluster::delete_object(const Value& object) {
   const auto kind = qualified_kind(object["apiVersion"].text(), object["kind"].text());
   m_objects.erase(object, m_undo);
   if (Storage::holds_kind(kind)) m_storage.erase(object, m_undo);
+  if (kind == "Service") forget_services(object);
   if (kind == "ResourceQuota") {
     m_undo.erase(m_quota_usage,
                  {Symbol(object["metadata"]["namespace"].text()), Symbol(object["metadata"]["name"].text())});
@@ -83,10 +95,13 @@ void Cluster::delete_object(const Value& object) {
 
 void Cluster::put_node(Node node) {
   if (const auto id = m_nodes.find(node.name); id != k_no_node) {
-    m_undo.record([this, old = m_nodes[id]] { m_nodes.put(old); });
+    m_changed_nodes.add(id);
+    m_undo.record([this, old = m_nodes[id]] { m_changed_nodes.add(m_nodes.put(old)); });
   } else {
+    m_changed_nodes.add_all();
     m_pods_on.emplace_back();
     m_undo.record([this] {
+      m_changed_nodes.add_all();
       m_nodes.remove_last();
       m_pods_on.pop_back();
     });
@@ -107,29 +122,22 @@ void Cluster::bind_claim(Claim claim, Volume volume) {
 
 ShapeId Cluster::add_shape(PodShape shape) {
   const auto id = static_cast<ShapeId>(m_shapes.size());
-  m_shapes_by_namespace[shape.namespace_name].push_back(id);
-  m_shapes_by_owner[shape.owner_name].push_back(id);
-  if (shape.spec->has_pod_terms()) m_shapes_with_pod_terms.push_back(id);
+  m_shape_index.add(id, shape, m_undo);
   m_shapes.push_back({std::move(shape), {}});
-  m_undo.record([this] {
-    const auto& last = m_shapes.back().shape;
-    m_shapes_by_namespace[last.namespace_name].pop_back();
-    m_shapes_by_owner[last.owner_name].pop_back();
-    if (last.spec->has_pod_terms()) m_shapes_with_pod_terms.pop_back();
-    m_shapes.pop_back();
-  });
+  m_undo.record([this] { m_shapes.pop_back(); });
   return id;
 }
 
 PodId Cluster::add_pod(Pod pod) {
   const auto id = static_cast<PodId>(m_pods.size());
   m_shapes[pod.shape].pods.push_back(id);
-  const Pod absent{.name = {}, .shape = pod.shape, .phase = Pod::Phase::Deleted};
-  m_pods.push_back(absent);
+  const auto absent = [](ShapeId shape) { return Pod{.name = {}, .shape = shape, .phase = Pod::Phase::Deleted}; };
+  m_pods.push_back(absent(pod.shape));
   replace_pod(id, std::move(pod));
   m_undo.record([this, id, absent] {
-    replace_pod(id, absent);
-    m_shapes[absent.shape].pods.pop_back();
+    const auto shape = m_pods[id].shape;
+    replace_pod(id, absent(shape));
+    m_shapes[shape].pods.pop_back();
     m_pods.pop_back();
   });
   return id;
@@ -155,11 +163,10 @@ void Cluster::account(PodId id, int delta) {
   auto& bound = m_bound_by_priority[spec.priority];
   bound += delta;
   if (bound == 0) m_bound_by_priority.erase(spec.priority);
-  if (delta > 0) {
-    m_pods_on[node].push_back(id);
-  } else {
-    std::erase(m_pods_on[node], id);
-  }
+  auto& pods = m_pods_on[node];
+  const auto place = std::ranges::lower_bound(pods, id);
+  delta > 0 ? pods.insert(place, id) : pods.erase(place);
+  m_changed_nodes.add(node);
   m_moves.push_back({id, node, delta, pod(id).terminating});
 }
 

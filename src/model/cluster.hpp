@@ -7,11 +7,13 @@
 #include <unordered_map>
 #include <vector>
 
+#include "model/change_log.hpp"
 #include "model/coverage.hpp"
 #include "model/gpu_settings.hpp"
 #include "model/nodes.hpp"
 #include "model/objects.hpp"
 #include "model/pod.hpp"
+#include "model/shape_index.hpp"
 #include "model/storage.hpp"
 #include "model/undo_log.hpp"
 
@@ -42,7 +44,8 @@ class Cluster {
   };
 
   Cluster() = default;
-  Cluster(const Cluster&) = delete;
+  /// For another thread, since even reading fills caches. The copy is in no fork.
+  explicit Cluster(const Cluster&) = default;
   Cluster& operator=(const Cluster&) = delete;
 
   const Nodes& nodes() const { return m_nodes; }
@@ -53,6 +56,8 @@ class Cluster {
   const Value& described_kinds() const { return m_described_kinds; }
   const GpuSettings& gpu_settings() const { return m_gpu_settings; }
   Labels namespace_labels(Symbol name) const;
+  /// Of the namespace's Services, in the order of their names.
+  const std::vector<Selector>& service_selectors(Symbol namespace_name) const;
 
   /// Whether the snapshot held any object of this qualified kind, or says that there is none.
   bool saw(std::string_view kind) const { return m_seen_kinds.contains(kind); }
@@ -77,13 +82,14 @@ class Cluster {
   /// `namespace/name`.
   std::string full_name(PodId id) const { return shape_of(id).namespace_name.str() + '/' + pod(id).name; }
 
+  /// In rising order, so that no result depends on what was rolled back.
   std::span<const PodId> pods_on(NodeId node) const { return m_pods_on[node]; }
   /// Finished and deleted ones too.
   std::span<const PodId> pods_of(ShapeId id) const { return m_shapes[id].pods; }
   std::vector<PodId> pods_owned_by(Symbol namespace_name, std::string_view kind, std::string_view name) const;
-  std::span<const ShapeId> shapes_in(Symbol namespace_name) const;
+  std::span<const ShapeId> shapes_in(Symbol namespace_name) const { return m_shape_index.in(namespace_name); }
   std::size_t shape_count() const { return m_shapes.size(); }
-  std::span<const ShapeId> shapes_with_pod_terms() const { return m_shapes_with_pod_terms; }
+  const ShapeIndex& shape_index() const { return m_shape_index; }
   /// Unplaced pods that wait for a node on which they have preempted others.
   const std::set<PodId>& nominated_pods() const { return m_nominated; }
   /// Whether any pod on a node has a priority below this one.
@@ -96,6 +102,7 @@ class Cluster {
   /// What is derived from the cluster stays right by replaying `moves`, for as long as `epoch` stays the same.
   std::uint64_t epoch() const { return m_epoch; }
   std::span<const PodMove> moves() const { return m_moves; }
+  const ChangeLog& changed_nodes() const { return m_changed_nodes; }
   /// Rises whenever a pod starts to terminate or is gone.
   std::uint64_t deletions() const { return m_deletions; }
 
@@ -134,13 +141,13 @@ class Cluster {
 
  private:
   using Columns = std::unordered_map<Symbol, std::vector<std::int64_t>>;
-  using Index = std::unordered_map<Symbol, std::vector<ShapeId>>;
   struct ShapeEntry {
     PodShape shape;
     std::vector<PodId> pods;
   };
 
   std::vector<std::int64_t>& column(Columns& columns, Symbol resource) const;
+  void forget_services(const Value& service);
   void replace_pod(PodId id, Pod pod);
   void account(PodId id, int delta);
 
@@ -156,18 +163,18 @@ class Cluster {
 
   std::deque<Pod> m_pods;  ///< Deques, so that references last while pods and shapes are added.
   std::deque<ShapeEntry> m_shapes;
-  Index m_shapes_by_namespace;
-  Index m_shapes_by_owner;
-  std::vector<ShapeId> m_shapes_with_pod_terms;
+  ShapeIndex m_shape_index;
   std::vector<std::vector<PodId>> m_pods_on;
   std::set<PodId> m_nominated;
   std::map<std::int64_t, std::int64_t> m_bound_by_priority;
   mutable Columns m_requested;
   mutable Columns m_scored;
+  mutable std::unordered_map<Symbol, std::vector<Selector>> m_service_selectors;
 
   std::uint64_t m_epoch = 0;
   std::uint64_t m_deletions = 0;
   std::vector<PodMove> m_moves;
+  ChangeLog m_changed_nodes;
 };
 
 }  // namespace podfit

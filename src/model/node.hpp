@@ -19,6 +19,8 @@ inline constexpr NodeId k_no_node = UINT32_MAX;
 struct Amount {
   Symbol resource;
   std::int64_t amount = 0;
+
+  bool operator==(const Amount&) const = default;
 };
 
 /// Zeros are left out. Amounts are capped at 2^50, far above any node, so that sums and scores cannot overflow.

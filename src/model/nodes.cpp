@@ -20,17 +20,46 @@ const NodeSet& Nodes::present() const {
 
 NodeId Nodes::put(Node node) {
   if (const auto* pool = node.labels.find(m_pool_label)) node.named_pool = *pool;
-  m_indexes = {};
   const auto [entry, is_new] = m_ids.try_emplace(node.name, size());
-  if (is_new) m_nodes.emplace_back();
-  m_nodes[entry->second] = std::move(node);
+  if (is_new) {
+    m_indexes = {};
+    m_nodes.push_back(std::move(node));
+  } else {
+    replace(entry->second, std::move(node));
+  }
   return entry->second;
+}
+
+void Nodes::replace(NodeId id, Node node) {
+  const auto old = std::exchange(m_nodes[id], std::move(node));
+  const auto& now = m_nodes[id];
+  for (auto& [resource, amounts] : m_indexes.allocatable) amounts[id] = amount_of(now.allocatable, resource);
+  if (now.labels.entries() != old.labels.entries()) m_indexes.topologies.clear();
+  if (now.images != old.images) m_indexes.images.reset();
+  if (m_indexes.uncordoned) m_indexes.uncordoned->set(id, !now.unschedulable);
+  if (m_indexes.present) m_indexes.present->set(id, !now.is_deleted);
+  if (auto& groups = m_indexes.taint_groups) {
+    groups->members[groups->group_of[id]].set(id, false);
+    // An empty group is used again, so that there are never more groups than nodes.
+    auto group = static_cast<std::size_t>(std::ranges::find(groups->taints, now.taints) - groups->taints.begin());
+    if (group == groups->taints.size())
+      group =
+          static_cast<std::size_t>(std::ranges::find_if(groups->members, &NodeSet::empty) - groups->members.begin());
+    if (group == groups->taints.size()) {
+      groups->taints.emplace_back();
+      groups->members.emplace_back(size(), false);
+    }
+    groups->taints[group] = now.taints;
+    groups->members[group].set(id, true);
+    groups->group_of[id] = static_cast<std::uint32_t>(group);
+  }
 }
 
 void Nodes::remove_last() {
   m_indexes = {};
   m_ids.erase(m_nodes.back().name);
   m_nodes.pop_back();
+  std::erase(m_sorted, size());
 }
 
 const std::vector<std::int64_t>& Nodes::allocatable(Symbol resource) const {
@@ -42,18 +71,7 @@ const std::vector<std::int64_t>& Nodes::allocatable(Symbol resource) const {
 }
 
 const Topology& Nodes::topology(Symbol key) const {
-  const auto [entry, is_new] = m_indexes.topologies.try_emplace(key);
-  auto& topology = entry->second;
-  if (!is_new) return topology;
-  topology.values.emplace_back();
-  std::unordered_map<Symbol, std::uint32_t> domains;
-  for (const auto& node : m_nodes) {
-    const auto* value = node.labels.find(key);
-    if (value != nullptr && domains.try_emplace(*value, topology.values.size()).second)
-      topology.values.push_back(*value);
-    topology.domain_of.push_back(value != nullptr ? domains[*value] : 0);
-  }
-  return topology;
+  return m_indexes.topologies.try_emplace(key, m_nodes, key).first->second;
 }
 
 const TaintGroups& Nodes::taint_groups() const {
@@ -62,7 +80,11 @@ const TaintGroups& Nodes::taint_groups() const {
     std::map<std::vector<Taint>, std::uint32_t> known;
     for (const auto& node : m_nodes) {
       const auto [entry, is_new] = known.try_emplace(node.taints, groups.taints.size());
-      if (is_new) groups.taints.push_back(node.taints);
+      if (is_new) {
+        groups.taints.push_back(node.taints);
+        groups.members.emplace_back(size(), false);
+      }
+      groups.members[entry->second].set(static_cast<NodeId>(groups.group_of.size()), true);
       groups.group_of.push_back(entry->second);
     }
   }
@@ -90,27 +112,31 @@ const ImageSpread* Nodes::image(Symbol name) const {
   return found == m_indexes.images->end() ? nullptr : &found->second;
 }
 
-const std::vector<std::uint32_t>& Nodes::name_ranks() const {
-  auto& ranks = m_indexes.name_ranks;
-  if (ranks.empty()) {
-    std::vector<NodeId> order(size());
-    std::iota(order.begin(), order.end(), 0);
-    std::ranges::sort(order, {}, [&](NodeId node) { return m_nodes[node].name; });
-    ranks.resize(size());
-    for (std::uint32_t rank = 0; rank < size(); ++rank) ranks[order[rank]] = rank;
+const NameOrder& Nodes::name_order() const {
+  if (!m_indexes.name_order) {
+    const auto known = static_cast<NodeId>(m_sorted.size());
+    m_sorted.resize(size());
+    const auto added = m_sorted.begin() + known;
+    const auto by_name = [&](NodeId a, NodeId b) { return m_nodes[a].name < m_nodes[b].name; };
+    std::iota(added, m_sorted.end(), known);
+    std::sort(added, m_sorted.end(), by_name);
+    std::inplace_merge(m_sorted.begin(), added, m_sorted.end(), by_name);
+    auto& order = m_indexes.name_order.emplace(NameOrder{m_sorted, std::vector<std::int32_t>(present().padded_size())});
+    for (std::size_t rank = 0; rank < size(); ++rank) order.ranks[m_sorted[rank]] = static_cast<std::int32_t>(rank);
   }
-  return ranks;
+  return *m_indexes.name_order;
 }
 
 NodeSet Nodes::matching(const Selector& selector) const {
   NodeSet set(size(), !selector.matches_nothing);
   for (const auto& requirement : selector.requirements) {
     const auto& domains = topology(requirement.key);
-    std::vector<char> matches(domains.values.size());
-    for (std::size_t domain = 0; domain < matches.size(); ++domain) {
-      matches[domain] = static_cast<char>(requirement.matches(domain == 0 ? nullptr : &domains.values[domain]));
+    NodeSet matches(size(), false);
+    for (std::uint32_t domain = 0; domain < domains.values.size(); ++domain) {
+      if (requirement.matches(domain == 0 ? nullptr : &domains.values[domain]))
+        domains.set_members(matches, domain, true);
     }
-    set &= NodeSet::where(size(), [&](NodeId node) { return matches[domains.domain_of[node]] != 0; });
+    set &= matches;
   }
   return set;
 }
@@ -134,11 +160,11 @@ NodeSet Nodes::tolerated_by(const std::vector<Toleration>& tolerations) const {
   const auto passes = [&](const Taint& taint) {
     return taint.effect == TaintEffect::PreferNoSchedule || tolerates(tolerations, taint);
   };
-  std::vector<char> allowed;
-  allowed.reserve(groups.taints.size());
-  for (const auto& taints : groups.taints) allowed.push_back(static_cast<char>(std::ranges::all_of(taints, passes)));
-  if (std::ranges::count(allowed, 0) == 0) return {size(), true};
-  return NodeSet::where(size(), [&](NodeId node) { return allowed[groups.group_of[node]] != 0; });
+  NodeSet set(size(), true);
+  for (std::size_t group = 0; group < groups.taints.size(); ++group) {
+    if (!std::ranges::all_of(groups.taints[group], passes)) set -= groups.members[group];
+  }
+  return set;
 }
 
 }  // namespace podfit

@@ -6,20 +6,20 @@
 
 #include "model/node.hpp"
 #include "model/node_set.hpp"
+#include "model/topology.hpp"
 
 namespace podfit {
 
-/// Nodes divided by the value of one label.
-struct Topology {
-  /// Domain 0 holds the nodes that lack the label; the others have `values[domain]`.
-  std::vector<std::uint32_t> domain_of;
-  std::vector<Symbol> values;
-};
-
-/// Nodes divided by their taints. Clusters have few distinct lists.
+/// Nodes divided by their taints. Clusters have few distinct lists. A group may have lost all its nodes.
 struct TaintGroups {
   std::vector<std::uint32_t> group_of;
   std::vector<std::vector<Taint>> taints;
+  std::vector<NodeSet> members;
+};
+
+struct NameOrder {
+  std::vector<NodeId> nodes;
+  std::vector<std::int32_t> ranks;  ///< Each node's place in `nodes`. It has `NodeSet::padded_size` entries.
 };
 
 struct ImageSpread {
@@ -28,7 +28,7 @@ struct ImageSpread {
 };
 
 /// A cluster's nodes, with the indexes that keep strings out of the node loop. Each is built when first asked for,
-/// and lasts until a node changes.
+/// and lasts until a node changes in what it describes.
 class Nodes {
  public:
   std::size_t size() const { return m_nodes.size(); }
@@ -51,8 +51,7 @@ class Nodes {
   const NodeSet& uncordoned() const;
   /// Null if no node has it.
   const ImageSpread* image(Symbol name) const;
-  /// Each node's place in the order of names.
-  const std::vector<std::uint32_t>& name_ranks() const;
+  const NameOrder& name_order() const;
 
   NodeSet matching(const Selector& selector) const;
   NodeSet matching(const NodeTerm& term) const;
@@ -68,12 +67,15 @@ class Nodes {
     std::optional<NodeSet> uncordoned;
     std::optional<NodeSet> present;
     std::optional<std::unordered_map<Symbol, ImageSpread>> images;
-    std::vector<std::uint32_t> name_ranks;
+    std::optional<NameOrder> name_order;
   };
+
+  void replace(NodeId id, Node node);
 
   std::vector<Node> m_nodes;
   std::unordered_map<Symbol, NodeId> m_ids;
   Symbol m_pool_label;
+  mutable std::vector<NodeId> m_sorted;  ///< The last order of names, which is most of the next.
   mutable Indexes m_indexes;
 };
 

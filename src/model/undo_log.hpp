@@ -9,6 +9,11 @@ namespace podfit {
 /// Records how to undo changes while a checkpoint is open, and nothing otherwise.
 class UndoLog {
  public:
+  UndoLog() = default;
+  /// The steps act on the original, so a copy has none.
+  UndoLog(const UndoLog& /*original*/) {}
+  UndoLog& operator=(const UndoLog&) = delete;
+
   std::size_t open() {
     ++m_open;
     return m_steps.size();

@@ -4,8 +4,8 @@
 
 namespace podfit::scheduler {
 
-Cycle::Cycle(const Cluster& cluster, const Profile& profile, PodId pod)
-    : m_context{cluster, profile, cluster.pod(pod), cluster.shape_of(pod), cluster.spec_of(pod)},
+Cycle::Cycle(const Cluster& cluster, const Profile& profile, PodId pod, Memo& memo)
+    : m_context{cluster, profile, cluster.pod(pod), cluster.shape_of(pod), cluster.spec_of(pod), memo},
       m_pod(pod),
       m_seen_moves(cluster.moves().size()) {
   for (const auto& each : profile.pre_filters) {
@@ -33,7 +33,7 @@ void Cycle::resume(PodId pod) {
   m_pod = pod;
   const auto moves = m_context.cluster.moves();
   for (const auto& move : moves.subspan(std::exchange(m_seen_moves, moves.size()))) {
-    suppose(move);
+    for (const auto& each : m_filters) each.filter->observe(move);
     if (!m_scorers) continue;
     for (const auto& scorer : *m_scorers) scorer.first->observe(move);
   }
@@ -51,7 +51,7 @@ NodeSet Cycle::candidates() const {
 }
 
 void Cycle::suppose(const PodMove& move) {
-  for (const auto& each : m_filters) each.filter->observe(move);
+  for (const auto& each : m_filters) each.filter->suppose(move);
 }
 
 bool Cycle::suppose_nominated(NodeId node, int delta) {
@@ -83,37 +83,35 @@ Cycle::Failure Cycle::first_failure(NodeId node) {
   return run_filters(node);
 }
 
-void Cycle::find_feasible(std::vector<NodeId>& feasible) {
-  feasible.clear();
-  if (is_gated() || m_rejection) return;
+NodeSet Cycle::find_feasible() {
+  if (is_gated() || m_rejection) return {m_context.nodes().size(), false};
   const auto nominated = pod().nominated;
-  if (nominated != k_no_node && !m_context.nodes()[nominated].is_deleted && !first_failure(nominated))
-    return feasible.push_back(nominated);
+  if (nominated != k_no_node && !m_context.nodes()[nominated].is_deleted && !first_failure(nominated)) {
+    NodeSet only(m_context.nodes().size(), false);
+    only.set(nominated, true);
+    return only;
+  }
   auto nodes = candidates();
   for (const auto& each : m_filters) each.filter->narrow(nodes);
   for (const auto other : m_context.cluster.nominated_pods()) {
     const auto node = m_context.cluster.pod(other).nominated;
     if (nodes.contains(node) && first_failure(node)) nodes.set(node, false);
   }
-  nodes.for_each([&](NodeId node) { feasible.push_back(node); });
+  return nodes;
 }
 
 const Ranking& Cycle::rank() {
-  auto& ranking = m_ranking;
-  find_feasible(ranking.nodes);
-  ranking.totals.assign(ranking.nodes.size(), 0);
-  if (ranking.nodes.empty()) return ranking;
+  auto& ranking = m_context.memo.ranking;
+  ranking.reset(find_feasible());
+  if (ranking.nodes().empty()) return ranking;
   if (!m_scorers) {
     m_scorers.emplace();
     for (const auto& [name, weight] : m_context.profile.scorers) {
-      if (auto scorer = find_plugin(name.text())->scorer(m_context)) m_scorers->emplace_back(std::move(scorer), weight);
+      if (auto scorer = find_plugin(name.text())->scorer(m_context))
+        m_scorers->emplace_back(std::move(scorer), static_cast<Points>(weight));
     }
   }
-  m_scores.resize(ranking.nodes.size());
-  for (const auto& [scorer, weight] : *m_scorers) {
-    scorer->score(ranking.nodes, m_scores);
-    for (std::size_t i = 0; i < m_scores.size(); ++i) ranking.totals[i] += weight * m_scores[i];
-  }
+  for (const auto& [scorer, weight] : *m_scorers) scorer->add_to(ranking, weight);
   return ranking;
 }
 

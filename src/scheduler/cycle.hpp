@@ -8,12 +8,6 @@
 
 namespace podfit::scheduler {
 
-/// The feasible nodes in rising order, and each one's total score.
-struct Ranking {
-  std::vector<NodeId> nodes;
-  std::vector<std::int64_t> totals;
-};
-
 /// A profile's plugins, made for one shape of pod.
 class Cycle {
  public:
@@ -28,7 +22,7 @@ class Cycle {
     explicit operator bool() const { return filter != nullptr; }
   };
 
-  Cycle(const Cluster& cluster, const Profile& profile, PodId pod);
+  Cycle(const Cluster& cluster, const Profile& profile, PodId pod, Memo& memo);
 
   /// Whether it can be used again, for any pod of the same shape.
   bool is_reusable() const;
@@ -46,7 +40,7 @@ class Cycle {
 
   /// Pods of no lower priority that are nominated to the node count as if they were there, and as if they were not.
   Failure first_failure(NodeId node);
-  /// It lasts until the next call.
+  /// It lasts until the next call for any cycle of this scheduler.
   const Ranking& rank();
   /// What becomes of `Pod::cards` on a feasible node.
   Symbol cards_on(NodeId node) const { return m_filters.empty() ? Symbol() : m_filters.back().filter->cards_on(node); }
@@ -58,7 +52,7 @@ class Cycle {
 
  private:
   Failure run_filters(NodeId node) const;
-  void find_feasible(std::vector<NodeId>& feasible);
+  NodeSet find_feasible();
 
   Context m_context;
   PodId m_pod;
@@ -67,9 +61,7 @@ class Cycle {
   std::optional<std::vector<Symbol>> m_named_nodes;
   std::vector<NamedFilter> m_filters;
   /// Made when first needed, since many shapes never reach scoring.
-  std::optional<std::vector<std::pair<std::unique_ptr<Scorer>, std::int64_t>>> m_scorers;
-  std::vector<std::int64_t> m_scores;
-  Ranking m_ranking;
+  std::optional<std::vector<std::pair<std::unique_ptr<Scorer>, Points>>> m_scorers;
 };
 
 }  // namespace podfit::scheduler

@@ -16,9 +16,7 @@ bool Blocker::is_permanent() const { return std::ranges::any_of(causes, &Cause::
 namespace scheduler {
 namespace {
 
-std::size_t node_count(const Nodes& nodes) {
-  return static_cast<std::size_t>(std::ranges::count(nodes, false, &Node::is_deleted));
-}
+std::size_t node_count(const Nodes& nodes) { return nodes.present().count(); }
 
 /// Each node reports only its first failing filter.
 void add_sentence(Cycle& cycle, Diagnosis& diagnosis) {
@@ -62,7 +60,7 @@ std::vector<Cause> causes_on(Cycle& cycle, NodeId node) {
 /// Nodes are grouped by integers, and only the nearest of each group is put into words.
 std::vector<Blocker> find_blockers(Cycle& cycle) {
   const auto& nodes = cycle.context().nodes();
-  const auto& ranks = nodes.name_ranks();
+  const auto& ranks = nodes.name_order().ranks;
   using Member = std::pair<double, NodeId>;
   std::map<std::vector<std::uint64_t>, std::vector<Member>> groups;
   std::vector<std::uint64_t> key;

@@ -135,7 +135,7 @@ class CardFit final : public Filter {
 };
 
 /// The extender hands back a single node, so its choice outweighs every plugin's score.
-class CardLoad final : public Scorer {
+class CardLoad final : public ListScorer {
  public:
   explicit CardLoad(const Context& context)
       : m_pool(context),

@@ -10,27 +10,37 @@ constexpr std::int64_t k_most_bytes_per_container = std::int64_t{1000} << 20;
 
 class ImageLocality final : public Scorer {
  public:
-  explicit ImageLocality(const Context& context) : m_scores(context.nodes().size()) {
-    for (const auto name : context.spec.images) {
-      const auto* image = context.nodes().image(name);
-      if (image == nullptr) continue;
-      const auto present = std::ranges::count(context.nodes(), false, &Node::is_deleted);
-      const auto share = static_cast<double>(image->nodes.size()) / static_cast<double>(present);
-      for (const auto node : image->nodes)
-        m_scores[node] += static_cast<std::int64_t>(static_cast<double>(image->bytes) * share);
-    }
-    const auto most = k_most_bytes_per_container * std::ssize(context.spec.images);
-    for (auto& score : m_scores) {
-      score = k_max_score * (std::clamp(score, k_least_bytes, most) - k_least_bytes) / (most - k_least_bytes);
-    }
-  }
+  explicit ImageLocality(const Context& context) : m_context(context) {}
 
-  void score(std::span<const NodeId> nodes, std::span<std::int64_t> scores) override {
-    for (std::size_t i = 0; i < nodes.size(); ++i) scores[i] = m_scores[nodes[i]];
+  void add_to(Ranking& ranking, Points weight) override {
+    if (m_points.empty()) work_out(weight);
+    ranking.add(m_points);
   }
 
  private:
-  std::vector<std::int64_t> m_scores;
+  void work_out(Points weight) {
+    const auto& nodes = m_context.nodes();
+    std::vector<std::int64_t> bytes(nodes.size());
+    NodeSet holders(nodes.size(), false);
+    for (const auto name : m_context.spec.images) {
+      const auto* image = nodes.image(name);
+      if (image == nullptr) continue;
+      const auto share = static_cast<double>(image->nodes.size()) / static_cast<double>(nodes.present().count());
+      for (const auto node : image->nodes) {
+        bytes[node] += static_cast<std::int64_t>(static_cast<double>(image->bytes) * share);
+        holders.set(node, true);
+      }
+    }
+    const auto most = k_most_bytes_per_container * std::ssize(m_context.spec.images);
+    m_points.resize(holders.padded_size());
+    holders.for_each([&](NodeId node) {
+      const auto counted = std::clamp(bytes[node], k_least_bytes, most) - k_least_bytes;
+      m_points[node] = points_of(k_max_score * counted / (most - k_least_bytes), weight);
+    });
+  }
+
+  Context m_context;
+  std::vector<Points> m_points;
 };
 
 }  // namespace

@@ -1,8 +1,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <numeric>
 
+#include "scheduler/domain_counts.hpp"
 #include "scheduler/plugin.hpp"
 
 namespace podfit::scheduler {
@@ -16,25 +16,24 @@ class DomainSums {
   /// Nothing is added for a node that lacks the label.
   void add(Symbol key, NodeId node, std::int64_t amount) {
     auto entry = std::ranges::find(m_entries, key, &Entry::key);
-    if (entry == m_entries.end()) {
-      const auto& topology = m_nodes.topology(key);
-      entry =
-          m_entries.insert(entry, {key, topology.domain_of.data(), std::vector<std::int64_t>(topology.values.size())});
-    }
-    if (entry->domain_of[node] == 0) return;
-    entry->sums[entry->domain_of[node]] += amount;
-    m_total += amount;
+    if (entry == m_entries.end()) entry = m_entries.insert(entry, {key, DomainCounts(m_nodes.topology(key))});
+    if (entry->sums.add(node, amount)) m_total += amount;
   }
 
   std::int64_t around(NodeId node) const {
     std::int64_t sum = 0;
-    for (const auto& entry : m_entries) sum += entry.sums[entry.domain_of[node]];
+    for (const auto& entry : m_entries) sum += entry.sums.around(node);
     return sum;
   }
 
   std::int64_t around(NodeId node, Symbol key) const {
     const auto entry = std::ranges::find(m_entries, key, &Entry::key);
-    return entry == m_entries.end() ? 0 : entry->sums[entry->domain_of[node]];
+    return entry == m_entries.end() ? 0 : entry->sums.around(node);
+  }
+
+  /// Takes out the nodes that have anything around them.
+  void keep_off(NodeSet& nodes) const {
+    for (const auto& entry : m_entries) nodes -= entry.sums.nodes_where([](std::int64_t sum) { return sum > 0; });
   }
 
   bool is_unused() const { return m_entries.empty(); }
@@ -43,8 +42,7 @@ class DomainSums {
  private:
   struct Entry {
     Symbol key;
-    const std::uint32_t* domain_of;
-    std::vector<std::int64_t> sums;
+    DomainCounts sums;
   };
 
   const Nodes& m_nodes;
@@ -69,19 +67,17 @@ class TermMatcher {
            term.selector.matches(m_context.shape.labels);
   }
 
-  /// The shapes that have pod terms, and those that one of `own_terms` may select.
+  /// The shapes with a term that may select the pod, and those that one of `own_terms` may select.
   std::vector<ShapeId> candidates(std::initializer_list<const std::vector<PodTerm>*> own_terms) const {
-    const auto& cluster = m_context.cluster;
-    std::vector<ShapeId> shapes(cluster.shapes_with_pod_terms().begin(), cluster.shapes_with_pod_terms().end());
-    if (std::ranges::all_of(own_terms, [](const auto* terms) { return terms->empty(); })) return shapes;
-    if (std::ranges::any_of(
-            own_terms, [](const auto* terms) { return std::ranges::any_of(*terms, &PodTerm::names_namespaces); })) {
-      shapes.resize(cluster.shape_count());
-      std::iota(shapes.begin(), shapes.end(), 0);
-      return shapes;
+    const auto& index = m_context.cluster.shape_index();
+    std::vector<ShapeId> shapes;
+    index.append_selecting(m_context.shape, shapes);
+    for (const auto* terms : own_terms) {
+      for (const auto& term : *terms)
+        index.append_selected(term.selector, term.names_namespaces() ? Symbol() : m_context.shape.namespace_name,
+                              shapes);
     }
-    std::ranges::copy_if(cluster.shapes_in(m_context.shape.namespace_name), std::back_inserter(shapes),
-                         [&](ShapeId id) { return !cluster.shape(id).spec->has_pod_terms(); });
+    sort_unique(shapes);
     return shapes;
   }
 
@@ -128,7 +124,9 @@ class PodAffinityFilter final : public Filter {
   }
 
   void narrow(NodeSet& nodes) const override {
-    if (!m_context.spec.affinity.empty() || m_avoided.total() > 0 || m_repelling.total() > 0) Filter::narrow(nodes);
+    m_avoided.keep_off(nodes);
+    m_repelling.keep_off(nodes);
+    if (!m_context.spec.affinity.empty()) nodes.for_each([&](NodeId node) { nodes.set(node, has_company(node)); });
   }
 
   std::uint64_t signature(NodeId node) const override {
@@ -247,7 +245,7 @@ class PodAffinityFilter final : public Filter {
   std::vector<const Topology*> m_affinity_topologies;
 };
 
-class PodAffinityScorer final : public Scorer {
+class PodAffinityScorer final : public ListScorer {
  public:
   explicit PodAffinityScorer(const Context& context)
       : m_context(context), m_matcher(context), m_weights(context.nodes()) {
@@ -264,8 +262,11 @@ class PodAffinityScorer final : public Scorer {
     });
   }
 
+  void add_to(Ranking& ranking, Points weight) override {
+    if (!m_weights.is_unused()) ListScorer::add_to(ranking, weight);
+  }
+
   void score(std::span<const NodeId> nodes, std::span<std::int64_t> scores) override {
-    if (m_weights.is_unused()) return static_cast<void>(std::ranges::fill(scores, 0));
     for (std::size_t i = 0; i < nodes.size(); ++i) scores[i] = m_weights.around(nodes[i]);
     const auto [lowest, highest] = std::ranges::minmax(scores);
     const auto range = static_cast<double>(std::max<std::int64_t>(highest - lowest, 1));

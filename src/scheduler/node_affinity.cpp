@@ -123,7 +123,7 @@ class NodeAffinityFilter final : public Filter {
   NodeSet m_enforced;
 };
 
-class NodeAffinityScorer final : public Scorer {
+class NodeAffinityScorer final : public ListScorer {
  public:
   explicit NodeAffinityScorer(const Context& context) : m_weights(context.nodes().size()) {
     for (const auto* terms : {&context.profile.added_preferred_nodes, &context.spec.preferred_nodes}) {
@@ -147,7 +147,9 @@ NodeSet nodes_selected_by_pod(const Context& context) {
   auto nodes = context.nodes().matching(context.spec.node_selector);
   nodes &= context.nodes().matching(context.spec.required_nodes);
   if (const auto pinned = context.pod.pinned_to; pinned != k_no_node) {
-    nodes &= NodeSet::where(context.nodes().size(), [&](NodeId node) { return node == pinned; });
+    NodeSet only(context.nodes().size(), false);
+    only.set(pinned, true);
+    nodes &= only;
   }
   return nodes;
 }

@@ -8,7 +8,7 @@ namespace {
 class NodePorts final : public Filter {
  public:
   explicit NodePorts(const Context& context) : m_context(context), m_rivals(context.nodes().size()) {
-    for (ShapeId shape = 0; shape < context.cluster.shape_count(); ++shape) {
+    for (const auto shape : context.cluster.shape_index().with_host_ports()) {
       if (taken_by(*context.cluster.shape(shape).spec) != nullptr) observe_bound_pods(*this, context.cluster, shape);
     }
   }

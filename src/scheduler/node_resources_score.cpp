@@ -8,6 +8,7 @@ namespace {
 
 /// One resource as scoring sees it on each node, with the pod added.
 struct Column {
+  Symbol resource;
   const std::int64_t* allocatable;
   const std::int64_t* held;
   std::int64_t request;
@@ -20,27 +21,31 @@ struct Column {
 template <class Formula>
 class LocalScorer final : public Scorer {
  public:
-  LocalScorer(std::size_t nodes, Formula formula) : m_known(nodes, k_stale), m_formula(std::move(formula)) {}
+  LocalScorer(const Cluster& cluster, std::shared_ptr<NodeAnswers> answers, Formula formula)
+      : m_cluster(cluster), m_answers(std::move(answers)), m_formula(std::move(formula)) {}
 
-  void observe(const PodMove& move) override { m_known[move.node] = k_stale; }
-
-  void score(std::span<const NodeId> nodes, std::span<std::int64_t> scores) override {
-    for (std::size_t i = 0; i < nodes.size(); ++i) {
-      auto& known = m_known[nodes[i]];
-      if (known == k_stale) known = static_cast<std::int16_t>(m_formula(nodes[i]));
-      scores[i] = known;
-    }
+  void add_to(Ranking& ranking, Points weight) override {
+    auto& points = m_answers->points;
+    m_answers->refresh(m_cluster.changed_nodes(), m_cluster.nodes().size(), ranking.nodes(),
+                       [&](NodeId node) { points[node] = points_of(m_formula(node), weight); });
+    ranking.add(points);
   }
 
  private:
-  static constexpr std::int16_t k_stale = -1;
-  std::vector<std::int16_t> m_known;
+  const Cluster& m_cluster;
+  std::shared_ptr<NodeAnswers> m_answers;
   Formula m_formula;
 };
 
+/// `resources` is the profile's list for this plugin, and so stands for both.
 template <class Formula>
-std::unique_ptr<Scorer> local_scorer(const Context& context, Formula formula) {
-  return std::make_unique<LocalScorer<Formula>>(context.nodes().size(), std::move(formula));
+std::unique_ptr<Scorer> local_scorer(const Context& context, const std::vector<Weighted>& resources,
+                                     const std::vector<Column>& columns, Formula formula) {
+  Memo::Key key = {std::hash<const void*>{}(&resources)};
+  for (const auto& column : columns)
+    key.insert(key.end(), {column.resource.hash(), static_cast<std::uint64_t>(column.request)});
+  return std::make_unique<LocalScorer<Formula>>(context.cluster, context.memo.answers(std::move(key)),
+                                                std::move(formula));
 }
 
 std::vector<Column> columns_of(const Context& context, const std::vector<Weighted>& resources, bool with_stand_ins) {
@@ -50,7 +55,7 @@ std::vector<Column> columns_of(const Context& context, const std::vector<Weighte
     const bool always_counts = name == "cpu" || name == "memory" || name == "ephemeral-storage";
     if (name == "pods" || (request == 0 && !always_counts)) continue;
     const auto& held = with_stand_ins ? context.cluster.scored(name) : context.cluster.requested(name);
-    columns.push_back({context.nodes().allocatable(name).data(), held.data(), request, weight});
+    columns.push_back({name, context.nodes().allocatable(name).data(), held.data(), request, weight});
   }
   return columns;
 }
@@ -106,17 +111,19 @@ std::int64_t balance_score(const std::vector<Column>& columns, NodeId node, std:
 }  // namespace
 
 std::unique_ptr<Scorer> node_resources_fit_scorer(const Context& context) {
-  return local_scorer(
-      context, [&profile = context.profile, columns = columns_of(context, context.profile.scored_resources, true)](
-                   NodeId node) { return allocation_score(profile, columns, node); });
+  const auto& profile = context.profile;
+  const auto columns = columns_of(context, profile.scored_resources, true);
+  return local_scorer(context, profile.scored_resources, columns,
+                      [&profile, columns](NodeId node) { return allocation_score(profile, columns, node); });
 }
 
 std::unique_ptr<Scorer> balanced_allocation_scorer(const Context& context) {
   const auto columns = columns_of(context, context.profile.balanced_resources, false);
   if (std::ranges::all_of(columns, [](const Column& column) { return column.request == 0; })) return nullptr;
-  return local_scorer(context, [columns, scratch = std::vector<double>()](NodeId node) mutable {
-    return balance_score(columns, node, scratch);
-  });
+  return local_scorer(context, context.profile.balanced_resources, columns,
+                      [columns, scratch = std::vector<double>()](NodeId node) mutable {
+                        return balance_score(columns, node, scratch);
+                      });
 }
 
 }  // namespace podfit::scheduler

@@ -35,7 +35,7 @@ class NodeVolumeLimits final : public Filter {
  public:
   NodeVolumeLimits(const Context& context, std::vector<Attachment> wanted)
       : m_cluster(context.cluster), m_wanted(std::move(wanted)), m_pods(context.nodes().size()) {
-    for (ShapeId id = 0; id < m_cluster.shape_count(); ++id) {
+    for (const auto id : m_cluster.shape_index().with_volumes()) {
       if (!m_cluster.shape(id).spec->claim_volumes.empty()) observe_bound_pods(*this, m_cluster, id);
     }
   }

@@ -12,6 +12,14 @@ void Filter::narrow(NodeSet& nodes) const {
   });
 }
 
+void ListScorer::add_to(Ranking& ranking, Points weight) {
+  m_listed.clear();
+  ranking.nodes().for_each([&](NodeId node) { m_listed.push_back(node); });
+  m_listed_scores.resize(m_listed.size());
+  score(m_listed, m_listed_scores);
+  for (std::size_t i = 0; i < m_listed.size(); ++i) ranking.add(m_listed[i], points_of(m_listed_scores[i], weight));
+}
+
 void scale_to_max(std::span<std::int64_t> scores) {
   const auto highest = std::ranges::max(scores);
   if (highest <= 0) return;

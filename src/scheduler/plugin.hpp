@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <memory>
 #include <optional>
 #include <span>
@@ -8,6 +9,7 @@
 
 #include "model/cluster.hpp"
 #include "scheduler/diagnosis.hpp"
+#include "scheduler/memo.hpp"
 #include "scheduler/profile.hpp"
 
 namespace podfit::scheduler {
@@ -21,6 +23,7 @@ struct Context {
   const Pod& pod;
   const PodShape& shape;
   const PodSpec& spec;
+  Memo& memo;
 
   const Nodes& nodes() const { return cluster.nodes(); }
   /// Null if the pod's claim number `index` does not exist.
@@ -39,12 +42,14 @@ class Plugin {
 /// One bit for each reason that a filter can give.
 using Reasons = std::uint64_t;
 
-/// A filter may be told of moves that are only supposed, so it reads other pods' places only when it is made.
 class Filter : public Plugin {
  public:
+  /// A move that the cluster does not show. A filter that does not tell these apart reads other pods' places only when
+  /// it is made.
+  virtual void suppose(const PodMove& move) { observe(move); }
   /// Zero if the node passes.
   virtual Reasons check(NodeId node) const = 0;
-  /// Takes the nodes that do not pass out of `nodes`.
+  /// Takes the nodes that do not pass out of `nodes`. No move is supposed meanwhile.
   virtual void narrow(NodeSet& nodes) const;
   /// Upstream's words for the reason with this bit number.
   virtual std::string reason(int bit) const = 0;
@@ -77,9 +82,27 @@ class FixedFilter : public Filter {
 
 class Scorer : public Plugin {
  public:
-  /// Writes each feasible node's score, normalised to 0..100, to the same place in `scores`.
-  virtual void score(std::span<const NodeId> nodes, std::span<std::int64_t> scores) = 0;
+  /// Adds each feasible node's score, normalised to 0..100, times `weight`.
+  virtual void add_to(Ranking& ranking, Points weight) = 0;
 };
+
+/// A scorer that goes through the feasible nodes one by one.
+class ListScorer : public Scorer {
+ public:
+  void add_to(Ranking& ranking, Points weight) override;
+
+ private:
+  /// Writes each node's normalised score to the same place in `scores`.
+  virtual void score(std::span<const NodeId> nodes, std::span<std::int64_t> scores) = 0;
+
+  std::vector<NodeId> m_listed;
+  std::vector<std::int64_t> m_listed_scores;
+};
+
+/// Only a pod that the API server would refuse can score outside 0..100.
+inline Points points_of(std::int64_t score, Points weight) {
+  return static_cast<Points>(std::clamp<std::int64_t>(score, 0, k_max_score)) * weight;
+}
 
 /// Scales `scores` so that the highest is 100. They stay 0 if all are.
 void scale_to_max(std::span<std::int64_t> scores);

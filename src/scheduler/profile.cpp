@@ -90,6 +90,12 @@ class Decoder : public SettingsReader {
     decoded.pre_filters = at("preFilter", [](const PluginEntry& entry) { return entry.pre_filter != nullptr; });
     decoded.filters = at("filter", [](const PluginEntry& entry) { return entry.filter != nullptr; });
     decoded.scorers = at("score", [](const PluginEntry& entry) { return entry.scorer != nullptr; });
+    for (auto& each : decoded.scorers) {
+      // So that no total of up to twenty plugins overflows `Points`.
+      constexpr std::int64_t k_most_weight = 1'000'000;
+      if (each.weight > k_most_weight) decoded.unmodelled = fmt::format("a score weight above {}", k_most_weight);
+      each.weight = std::min(each.weight, k_most_weight);
+    }
     decoded.honors_gates =
         !at("preEnqueue", [](const PluginEntry& entry) { return entry.name == "SchedulingGates"; }).empty();
     decoded.preempts =

@@ -11,6 +11,15 @@ const Profile* Scheduler::profile_of(const PodSpec& spec) const {
   return &k_standard.profiles.front();
 }
 
+bool Scheduler::is_kept_off(const PodSpec& spec, NodeId node) const {
+  static const Symbol k_plugin("TaintToleration");
+  const auto bars = [&](const Taint& taint) {
+    return taint.effect != TaintEffect::PreferNoSchedule && !tolerates(spec.tolerations, taint);
+  };
+  return std::ranges::any_of(m_cluster.nodes()[node].taints, bars) &&
+         std::ranges::count(profile_of(spec)->filters, k_plugin, &Weighted::name) > 0;
+}
+
 scheduler::Cycle& Scheduler::cycle_for(PodId pod) {
   // A cycle holds a few integers for each node, so only so many are kept.
   constexpr std::size_t k_most_cycles = 16;
@@ -21,7 +30,7 @@ scheduler::Cycle& Scheduler::cycle_for(PodId pod) {
   if (cycle && cycle->is_reusable()) {
     cycle->resume(pod);
   } else {
-    cycle = std::make_unique<scheduler::Cycle>(m_cluster, *profile_of(m_cluster.spec_of(pod)), pod);
+    cycle = std::make_unique<scheduler::Cycle>(m_cluster, *profile_of(m_cluster.spec_of(pod)), pod, m_memo);
   }
   return *cycle;
 }

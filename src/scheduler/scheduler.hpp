@@ -19,6 +19,8 @@ class Scheduler {
 
   /// Null if the pod is left to a scheduler that is not configured.
   const Profile* profile_of(const PodSpec& spec) const;
+  /// Whether a taint of the node is sure to keep off such a pod, which has a profile.
+  bool is_kept_off(const PodSpec& spec, NodeId node) const;
   /// For a pod that has a profile. It lasts until the next call, or the cluster's next change.
   scheduler::Cycle& cycle_for(PodId pod);
 
@@ -27,6 +29,7 @@ class Scheduler {
   const SchedulerConfig& m_config;
   User m_user;
   std::uint64_t m_epoch = 0;
+  scheduler::Memo m_memo;
   std::unordered_map<ShapeId, std::unique_ptr<scheduler::Cycle>> m_cycles;
 };
 

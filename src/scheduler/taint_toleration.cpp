@@ -37,25 +37,27 @@ class TaintFilter final : public FixedFilter {
 
 class TaintScorer final : public Scorer {
  public:
-  explicit TaintScorer(const Context& context) : m_groups(context.nodes().taint_groups()) {
+  explicit TaintScorer(const Context& context) {
     const auto repels = [&](const Taint& taint) {
       return taint.effect == TaintEffect::PreferNoSchedule && !tolerates(context.spec.tolerations, taint);
     };
-    for (const auto& taints : m_groups.taints) m_counts.push_back(std::ranges::count_if(taints, repels));
-    m_repelled = std::ranges::any_of(m_counts, [](std::int64_t count) { return count > 0; });
+    const auto& groups = context.nodes().taint_groups();
+    for (std::size_t group = 0; group < groups.taints.size(); ++group)
+      m_groups.emplace_back(&groups.members[group], std::ranges::count_if(groups.taints[group], repels));
   }
 
-  void score(std::span<const NodeId> nodes, std::span<std::int64_t> scores) override {
-    if (!m_repelled) return static_cast<void>(std::ranges::fill(scores, k_max_score));
-    for (std::size_t i = 0; i < nodes.size(); ++i) scores[i] = m_counts[m_groups.group_of[nodes[i]]];
-    scale_to_max(scores);
-    for (auto& score : scores) score = k_max_score - score;
+  void add_to(Ranking& ranking, Points weight) override {
+    std::int64_t most = 0;
+    for (const auto& [nodes, count] : m_groups) {
+      if (count > most && nodes->intersects(ranking.nodes())) most = count;
+    }
+    if (most == 0) return ranking.add_to_all(points_of(k_max_score, weight));
+    for (const auto& [nodes, count] : m_groups)
+      ranking.add(*nodes, points_of(k_max_score - k_max_score * count / most, weight));
   }
 
  private:
-  const TaintGroups& m_groups;
-  std::vector<std::int64_t> m_counts;
-  bool m_repelled = false;
+  std::vector<std::pair<const NodeSet*, std::int64_t>> m_groups;  ///< Each with how many of its taints repel the pod.
 };
 
 }  // namespace

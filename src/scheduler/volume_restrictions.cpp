@@ -13,10 +13,7 @@ class VolumeRestrictions final : public Filter {
   VolumeRestrictions(const Context& context, std::vector<Symbol> exclusive)
       : m_context(context), m_exclusive(std::move(exclusive)), m_disk_rivals(context.nodes().size()) {
     const auto& cluster = context.cluster;
-    for (ShapeId id = 0; id < cluster.shape_count(); ++id) {
-      const auto& spec = *cluster.shape(id).spec;
-      if (!spec.disks.empty() || !spec.claim_volumes.empty()) observe_bound_pods(*this, cluster, id);
-    }
+    for (const auto id : cluster.shape_index().with_volumes()) observe_bound_pods(*this, cluster, id);
   }
 
   void observe(const PodMove& move) override {

@@ -7,47 +7,107 @@
 
 namespace podfit {
 
-void SchedulingQueue::add_unschedulable(PodId pod) {
-  const auto& spec = m_cluster.spec_of(pod);
-  const auto& spread = spec.spread.empty() ? m_scheduler.profile_of(spec)->default_spread : spec.spread;
-  const bool needs_others = !spec.affinity.empty() || std::ranges::any_of(spread, &SpreadConstraint::required);
-  (needs_others ? m_waiting_for_pods : m_waiting_for_room).push_back(pod);
+namespace {
+
+const std::vector<SpreadConstraint>& spread_of(const PodSpec& spec, const Scheduler& scheduler) {
+  return spec.spread.empty() ? scheduler.profile_of(spec)->default_spread : spec.spread;
+}
+
+bool needs_others(const PodSpec& spec, const Scheduler& scheduler) {
+  return !spec.affinity.empty() || std::ranges::any_of(spread_of(spec, scheduler), &SpreadConstraint::required);
+}
+
+bool may_select(const std::vector<PodTerm>& terms, const PodShape& own, const PodShape& other) {
+  return std::ranges::any_of(terms, [&](const PodTerm& term) {
+    return (own.namespace_name == other.namespace_name || term.names_namespaces()) &&
+           term.selector.matches(other.labels);
+  });
+}
+
+}  // namespace
+
+void SchedulingQueue::add_turned_down(PodId pod) {
+  needs_others(m_cluster.spec_of(pod), m_scheduler) ? m_waiting_for_any_pod.push_back(pod) : add_failed(pod);
+}
+
+void SchedulingQueue::add_failed(PodId pod) {
+  const auto& shape = m_cluster.shape_of(pod);
+  const bool waits_for_pods = needs_others(*shape.spec, m_scheduler);
+  if (m_cluster.pod(pod).nominated != k_no_node)
+    return (waits_for_pods ? m_waiting_for_any_pod : m_waiting_for_any_room).push_back(pod);
+  const bool stays_home = waits_for_pods && std::ranges::none_of(shape.spec->affinity, &PodTerm::names_namespaces);
+  m_waiting[{waits_for_pods, stays_home ? shape.namespace_name : Symbol(), m_cluster.pod(pod).shape}].push_back(pod);
+}
+
+template <class Predicate>
+void SchedulingQueue::wake(std::ranges::subrange<Waiting::iterator> among, const Predicate& is_helped) {
+  for (auto at = among.begin(); at != among.end();) {
+    if (is_helped(m_cluster.shape(std::get<ShapeId>(at->first)))) {
+      for (const auto pod : at->second) add(pod);
+      at = m_waiting.erase(at);
+    } else {
+      ++at;
+    }
+  }
 }
 
 void SchedulingQueue::retry_all() {
-  for (auto* waiting : {&m_waiting_for_room, &m_waiting_for_pods}) {
-    for (const auto pod : std::exchange(*waiting, {})) add(pod);
-  }
+  for (const auto pod : waiting()) add(pod);
+  m_waiting.clear();
+  m_waiting_for_any_room.clear();
+  m_waiting_for_any_pod.clear();
 }
 
 std::vector<PodId> SchedulingQueue::waiting() const {
-  std::set<Entry> entries;
-  for (const auto* waiting : {&m_waiting_for_room, &m_waiting_for_pods}) {
-    for (const auto pod : *waiting) entries.insert(entry(pod));
-  }
-  std::vector<PodId> pods;
-  pods.reserve(entries.size());
-  for (const auto& each : entries) pods.push_back(std::get<2>(each));
+  auto pods = m_waiting_for_any_room;
+  pods.insert(pods.end(), m_waiting_for_any_pod.begin(), m_waiting_for_any_pod.end());
+  for (const auto& each : m_waiting) pods.insert(pods.end(), each.second.begin(), each.second.end());
+  std::ranges::sort(pods, {}, [&](PodId pod) { return entry(pod); });
+  pods.erase(std::ranges::unique(pods).begin(), pods.end());
   return pods;
 }
 
-void SchedulingQueue::room_freed(NodeId node, const PodSpec& of_gone_pod) {
-  if (!of_gone_pod.anti_affinity.empty()) return retry_all();
-  for (const auto pod : std::exchange(m_waiting_for_pods, {})) add(pod);
-  std::erase_if(m_waiting_for_room, [&](PodId pod) {
-    const auto& spec = m_cluster.spec_of(pod);
+bool SchedulingQueue::may_count(const PodShape& shape, const PodShape& other) const {
+  const auto& spec = *shape.spec;
+  const auto counts = [&](const SpreadConstraint& each) {
+    return each.required && (spec.spread.empty() || each.selector.matches(other.labels));
+  };
+  return may_select(spec.affinity, shape, other) ||
+         (shape.namespace_name == other.namespace_name && std::ranges::any_of(spread_of(spec, m_scheduler), counts));
+}
+
+void SchedulingQueue::pod_bound(const PodShape& arrived) {
+  for (const auto pod : std::exchange(m_waiting_for_any_pod, {})) add(pod);
+  for (const auto home : {Symbol(), arrived.namespace_name}) {
+    wake({m_waiting.lower_bound({true, home, 0}), m_waiting.upper_bound({true, home, UINT32_MAX})},
+         [&](const PodShape& shape) { return may_count(shape, arrived); });
+  }
+}
+
+void SchedulingQueue::room_freed(NodeId node, const PodShape& gone) {
+  for (auto* waiting : {&m_waiting_for_any_room, &m_waiting_for_any_pod}) {
+    for (const auto pod : std::exchange(*waiting, {})) add(pod);
+  }
+  const auto& host = m_cluster.nodes()[node];
+  wake(m_waiting, [&](const PodShape& shape) {
+    const auto& spec = *shape.spec;
+    // A claim that only one pod may use, and HAMi's quota, are freed for every node.
+    const bool shares_more =
+        (!spec.claim_volumes.empty() && !gone.spec->claim_volumes.empty()) || (shape.gpu_pod && gone.gpu_pod);
+    if ((shares_more && shape.namespace_name == gone.namespace_name) || may_select(spec.anti_affinity, shape, gone) ||
+        may_select(gone.spec->anti_affinity, gone, shape))
+      return true;
     // Extended resources are left out, since a profile may ignore them.
     const auto fits = [&](const Amount& need) {
       return is_extended_resource(need.resource.text()) ||
              need.amount <=
                  m_cluster.nodes().allocatable(need.resource)[node] - m_cluster.requested(need.resource)[node];
     };
-    const bool reaches_further =
-        !spec.anti_affinity.empty() || !spec.claim_volumes.empty() || m_cluster.has_pod_below(spec.priority);
-    if (!reaches_further && m_cluster.pod(pod).nominated == k_no_node && !std::ranges::all_of(spec.amounts, fits))
-      return false;
-    add(pod);
-    return true;
+    if (may_count(shape, gone)) return true;
+    // A node that goes may take the emptiest domain with it.
+    if (host.is_deleted) return needs_others(spec, m_scheduler);
+    return !m_scheduler.is_kept_off(spec, node) &&
+           (m_cluster.has_pod_below(spec.priority) || std::ranges::all_of(spec.amounts, fits));
   });
 }
 
@@ -67,7 +127,7 @@ bool SchedulingQueue::run(Listener& listener) {
     } else {
       failed = is_plain ? pod.shape : k_none;
     }
-    if (pod.is_unplaced()) add_unschedulable(id);
+    if (pod.is_unplaced()) add_failed(id);
   }
   return acted;
 }
@@ -75,7 +135,7 @@ bool SchedulingQueue::run(Listener& listener) {
 bool SchedulingQueue::try_pod(PodId pod, Listener& listener) {
   auto& cycle = m_scheduler.cycle_for(pod);
   const auto& ranking = cycle.rank();
-  if (ranking.nodes.empty()) return preempt(cycle, listener);
+  if (ranking.nodes().empty()) return preempt(cycle, listener);
   const auto node = choose(ranking);
   const auto cards = cycle.cards_on(node);
   bind_claims_on(m_cluster, cycle.context(), node);
@@ -85,25 +145,19 @@ bool SchedulingQueue::try_pod(PodId pod, Listener& listener) {
     changed.cards = cards;
     changed.nominated = k_no_node;
   });
-  for (const auto waiting : std::exchange(m_waiting_for_pods, {})) add(waiting);
+  pod_bound(m_cluster.shape_of(pod));
   listener.bound(pod, ranking);
   return true;
 }
 
 NodeId SchedulingQueue::choose(const scheduler::Ranking& ranking) {
   const auto& nodes = m_cluster.nodes();
-  const auto top = std::ranges::max(ranking.totals);
+  const auto best = ranking.best(nodes);
   for (auto wish = m_unused_bindings.begin(); wish != m_unused_bindings.end(); ++wish) {
-    const auto found = std::ranges::find(ranking.nodes, nodes.find(*wish));
-    if (found == ranking.nodes.end() || ranking.totals[found - ranking.nodes.begin()] != top) continue;
+    const auto node = nodes.find(*wish);
+    if (node == k_no_node || !ranking.nodes().contains(node) || ranking.total(node) != ranking.total(best)) continue;
     m_unused_bindings.erase(wish);
-    return *found;
-  }
-  const auto& ranks = nodes.name_ranks();
-  auto best = k_no_node;
-  for (std::size_t i = 0; i < ranking.nodes.size(); ++i) {
-    if (ranking.totals[i] == top && (best == k_no_node || ranks[ranking.nodes[i]] < ranks[best]))
-      best = ranking.nodes[i];
+    return node;
   }
   return best;
 }

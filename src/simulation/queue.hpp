@@ -1,5 +1,7 @@
 #pragma once
 
+#include <map>
+#include <ranges>
 #include <set>
 #include <tuple>
 #include <vector>
@@ -26,13 +28,25 @@ class SchedulingQueue {
         m_tie_breaks(settings.tie_breaks),
         m_unused_bindings(settings.tie_breaks.bindings) {}
 
+  /// The same queue, for a copy of its cluster.
+  SchedulingQueue(const SchedulingQueue& original, Cluster& copy, Scheduler& scheduler)
+      : m_cluster(copy),
+        m_scheduler(scheduler),
+        m_tie_breaks(original.m_tie_breaks),
+        m_unused_bindings(original.m_unused_bindings),
+        m_active(original.m_active),
+        m_waiting(original.m_waiting),
+        m_waiting_for_any_room(original.m_waiting_for_any_room),
+        m_waiting_for_any_pod(original.m_waiting_for_any_pod) {}
+
   void add(PodId pod) { m_active.insert(entry(pod)); }
-  void add_unschedulable(PodId pod);
+  /// One that the real scheduler has found no node for. It waits for something to change.
+  void add_turned_down(PodId pod);
   /// Tries pods in queue order until none is left to try. False if none got a node or preempted another.
   bool run(Listener& listener);
 
   /// Call it once a pod has left `node`.
-  void room_freed(NodeId node, const PodSpec& of_gone_pod);
+  void room_freed(NodeId node, const PodShape& gone);
   void retry_all();
   /// Those that have failed, each once and in queue order.
   std::vector<PodId> waiting() const;
@@ -40,8 +54,17 @@ class SchedulingQueue {
  private:
   /// The highest priority first, and then the oldest.
   using Entry = std::tuple<std::int64_t, std::int64_t, PodId>;
+  /// By whether another pod's arrival may help, the namespace of such a pod (empty for any), and shape.
+  using Waiting = std::map<std::tuple<bool, Symbol, ShapeId>, std::vector<PodId>>;
 
   Entry entry(PodId pod) const { return {-m_cluster.spec_of(pod).priority, m_cluster.pod(pod).created, pod}; }
+  void add_failed(PodId pod);
+  /// Tries again the waiting pods of each shape for which `is_helped`.
+  template <class Predicate>
+  void wake(std::ranges::subrange<Waiting::iterator> among, const Predicate& is_helped);
+  void pod_bound(const PodShape& arrived);
+  /// Whether a rule of a pod of this shape may count the other, so that its coming or going bears on other nodes too.
+  bool may_count(const PodShape& shape, const PodShape& other) const;
   bool try_pod(PodId pod, Listener& listener);
   bool preempt(scheduler::Cycle& cycle, Listener& listener);
   NodeId choose(const scheduler::Ranking& ranking);
@@ -52,8 +75,10 @@ class SchedulingQueue {
   const TieBreaks& m_tie_breaks;
   std::vector<Symbol> m_unused_bindings;
   std::set<Entry> m_active;
-  std::vector<PodId> m_waiting_for_room;
-  std::vector<PodId> m_waiting_for_pods;  ///< Those that another pod's arrival may help too.
+  Waiting m_waiting;
+  std::vector<PodId> m_waiting_for_any_room;  ///< Those that are nominated, and so may lose that or gain their node.
+  std::vector<PodId>
+      m_waiting_for_any_pod;  ///< Those with rules about other pods, and a failure that was not simulated.
 };
 
 }  // namespace podfit

@@ -86,10 +86,23 @@ Simulation::Simulation(Cluster& cluster, Scheduler& scheduler, const SimulationS
                scheduling_obstacle(cluster.spec_of(id), cluster, settings.scheduler).empty()) {
       // One that the scheduler has turned down stays put until something changes.
       const bool has_failed = !pod.reported.empty() && pod.nominated == k_no_node;
-      has_failed ? m_queue.add_unschedulable(id) : m_queue.add(id);
+      has_failed ? m_queue.add_turned_down(id) : m_queue.add(id);
     }
   }
 }
+
+Simulation::Simulation(const Simulation& original, Cluster& copy, Scheduler& scheduler)
+    : m_cluster(copy),
+      m_scheduler(scheduler),
+      m_settings(original.m_settings),
+      m_queue(original.m_queue, copy, scheduler),
+      m_clock(original.m_clock),
+      m_terminating(original.m_terminating),
+      m_starting(original.m_starting),
+      m_victims(original.m_victims),
+      m_replaced_when_gone(original.m_replaced_when_gone),
+      m_replacements(original.m_replacements),
+      m_answers(original.m_answers) {}
 
 Run& Simulation::writable(std::size_t slot) {
   auto& run = m_runs[slot];
@@ -278,8 +291,8 @@ void Simulation::bound(PodId pod, const scheduler::Ranking& ranking) {
   if (!m_settings.keeps_scores || slot == k_no_slot || m_runs[slot]->made.empty() || m_runs[slot]->made.front() != pod)
     return;
   auto& scores = writable(slot).scores;
-  for (std::size_t i = 0; i < ranking.nodes.size(); ++i)
-    scores.emplace_back(m_cluster.nodes()[ranking.nodes[i]].name, ranking.totals[i]);
+  ranking.nodes().for_each(
+      [&](NodeId node) { scores.emplace_back(m_cluster.nodes()[node].name, ranking.total(node)); });
 }
 
 void Simulation::preempted(PodId victim, PodId by) {
@@ -373,7 +386,7 @@ void Simulation::finish_terminating(PodId id) {
   weigh(id, -1);
   m_cluster.update_pod(id, [](Pod& changed) { changed.phase = Pod::Phase::Deleted; });
   if (m_replaced_when_gone.erase(id) > 0) replace_victim(id);
-  if (pod.node != k_no_node) m_queue.room_freed(pod.node, *shape.spec);
+  if (pod.node != k_no_node) m_queue.room_freed(pod.node, shape);
   wake(id, pod.preempted);
   for (const auto slot : m_refused) {
     const auto& run = *m_runs[slot];

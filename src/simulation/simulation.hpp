@@ -21,6 +21,8 @@ namespace podfit {
 class Simulation final : private SchedulingQueue::Listener {
  public:
   Simulation(Cluster& cluster, Scheduler& scheduler, const SimulationSettings& settings);
+  /// Goes on where one with no runs has come to, in a copy of its cluster.
+  Simulation(const Simulation& original, Cluster& copy, Scheduler& scheduler);
 
   /// A change is played by `follow`, then `deliver` of each object in the plan's order, and then `finish`.
   void follow(std::shared_ptr<const SyncPlan> plan);

@@ -4,7 +4,7 @@
 
 #include "rules/cluster/table.hpp"
 #include "rules/neighbours.hpp"
-#include "scheduler/cycle.hpp"
+#include "scheduler/scheduler.hpp"
 
 namespace podfit::rules {
 namespace {
@@ -48,8 +48,10 @@ std::vector<Advice> check_replicas_share_a_node(const Subject& subject) {
   const auto* profile = subject.around.settings.scheduler.find(spec.scheduler_name);
   if (profile == nullptr || std::ranges::any_of(spec.affinity, wants_company)) return {};
 
-  scheduler::Cycle cycle(cluster, *profile, last);
-  const auto others = std::ranges::count_if(cycle.rank().nodes, [&](NodeId each) { return each != node; });
+  Scheduler scheduler(cluster, subject.around.settings.scheduler);
+  auto feasible = scheduler.cycle_for(last).rank().nodes();
+  feasible.set(node, false);
+  const auto others = static_cast<std::int64_t>(feasible.count());
   const auto is_by_host = [](const SpreadConstraint& each) { return each.required && each.topology_key == k_host; };
   Advice advice{fmt::format("all {} replicas run on {}, and go down with it", pods.size(), nodes[node].name.text()),
                 {{replicas_span(subject.manifest())}}};
