@@ -17,6 +17,7 @@ find_package(CURL REQUIRED)
 find_package(fmt REQUIRED)
 find_package(OpenSSL REQUIRED COMPONENTS Crypto)
 find_package(simdjson REQUIRED)
+find_package(Threads REQUIRED)
 find_package(tl-expected REQUIRED)
 find_package(ZLIB REQUIRED)
 pkg_check_modules(yaml REQUIRED IMPORTED_TARGET yaml-0.1)
@@ -39,12 +40,17 @@ list(FILTER sources EXCLUDE REGEX "src/cli/main\\.cpp$")
 podfit_units(sources)
 add_library(podfit_core STATIC ${sources})
 target_include_directories(podfit_core PUBLIC src PRIVATE ${PROJECT_BINARY_DIR}/generated)
-target_link_libraries(podfit_core PUBLIC fmt::fmt simdjson::simdjson tl::expected
+target_link_libraries(podfit_core PUBLIC fmt::fmt simdjson::simdjson Threads::Threads tl::expected
                       PRIVATE CURL::libcurl OpenSSL::Crypto PkgConfig::yaml PkgConfig::utf8proc ZLIB::ZLIB)
 
 add_executable(podfit src/cli/main.cpp)
 target_compile_definitions(podfit PRIVATE PODFIT_VERSION="${PROJECT_VERSION}")
 target_link_libraries(podfit PRIVATE podfit_core CLI11::CLI11)
+# Trees are many small allocations, and this allocator is much quicker at them. Sanitizers bring their own.
+find_library(MIMALLOC mimalloc)
+if(MIMALLOC AND CMAKE_BUILD_TYPE STREQUAL "Release")
+  target_link_libraries(podfit PRIVATE -Wl,--push-state,--no-as-needed ${MIMALLOC} -Wl,--pop-state)
+endif()
 
 option(PODFIT_TESTS "Configure the tests, if their libraries are installed" ON)
 if(PODFIT_TESTS)

@@ -3,8 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <deque>
 
 #include "autoscaler/autoscaler.hpp"
+#include "base/parallel.hpp"
 #include "base/text.hpp"
 #include "model/kinds.hpp"
 #include "model/owners.hpp"
@@ -355,6 +357,7 @@ class Player::Round {
 Player::Player(Cluster& cluster, const SimulationSettings& settings, const Request& request,
                std::span<const Value> change)
     : m_cluster(cluster),
+      m_settings(settings),
       m_request(request),
       m_change(change),
       m_makers(cluster),
@@ -362,6 +365,34 @@ Player::Player(Cluster& cluster, const SimulationSettings& settings, const Reque
       m_at_rest(cluster, m_scheduler, settings) {
   for (std::size_t place = 0; place < change.size(); ++place) m_places[name_of(change[place]).str()] = place;
   m_at_rest.come_to_rest();
+}
+
+Player::Player(const Player& original, Cluster& copy)
+    : m_cluster(copy),
+      m_settings(original.m_settings),
+      m_request(original.m_request),
+      m_change(original.m_change),
+      m_places(original.m_places),
+      m_makers(copy),
+      m_scheduler(copy, m_settings.scheduler),
+      m_at_rest(original.m_at_rest, copy, m_scheduler) {}
+
+std::vector<Played> Player::play_all(std::span<const Scenario> scenarios) {
+  constexpr std::size_t k_least_for_a_thread = 50;
+  const auto threads = threads_for(scenarios.size(), k_least_for_a_thread);
+  std::deque<Cluster> copies;
+  std::vector<std::unique_ptr<Player>> others;
+  while (others.size() + 1 < threads) others.emplace_back(new Player(*this, copies.emplace_back(m_cluster)));
+  std::vector<Played> all(scenarios.size());
+  share_out(scenarios.size(), threads, [&](std::size_t worker, const NextIndex& next) {
+    auto& player = worker == 0 ? *this : *others[worker - 1];
+    // Or else a namespace would be read in the middle of whichever scenario needs it first.
+    for (ShapeId id = 0; scenarios.size() > 1 && id < player.m_cluster.shape_count(); ++id)
+      player.m_makers.of(player.m_cluster.shape(id));
+    // Zones come last and take longest, so they are handed out first.
+    while (const auto turn = next()) all[all.size() - 1 - *turn] = player.play(scenarios[all.size() - 1 - *turn]);
+  });
+  return all;
 }
 
 Played Player::play(const Scenario& scenario, const Inspector& inspect) {

@@ -95,11 +95,17 @@ class Player {
   Player(Cluster& cluster, const SimulationSettings& settings, const Request& request, std::span<const Value> change);
 
   Played play(const Scenario& scenario, const Inspector& inspect = {});
+  /// In the same order. If there are many, other threads play some, on copies of the cluster.
+  std::vector<Played> play_all(std::span<const Scenario> scenarios);
 
  private:
   class Round;
 
+  /// The same player, with a copy of its cluster.
+  Player(const Player& original, Cluster& copy);
+
   Cluster& m_cluster;
+  const SimulationSettings& m_settings;
   const Request& m_request;
   std::span<const Value> m_change;
   std::map<std::string, std::size_t> m_places;  ///< In the change, by `ObjectName::str`.

@@ -296,11 +296,8 @@ class OutageExplainer {
 CheckResult explain(Cluster& cluster, Player& player, Mode mode, std::span<const Scenario> scenarios,
                     const Fixer& fix) {
   const auto unseen = unseen_kinds(cluster, mode);
-  auto report = std::make_shared<OutageReport>(OutageReport{mode});
-  for (const auto& scenario : scenarios) {
-    auto& played = report->scenarios.emplace_back(player.play(scenario));
-    played.is_unknown = played.is_unknown || !unseen.empty();
-  }
+  auto report = std::make_shared<OutageReport>(OutageReport{mode, player.play_all(scenarios)});
+  for (auto& played : report->scenarios) played.is_unknown = played.is_unknown || !unseen.empty();
   // Of two that do the same harm, the one that takes fewer nodes is the likelier.
   std::ranges::stable_sort(report->scenarios, std::greater(), [](const Played& each) {
     return std::tuple(each.missing(), each.obstacles.size(), each.is_unknown, each.downtimes(),

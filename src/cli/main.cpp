@@ -3,8 +3,11 @@
 
 #include <csignal>
 #include <cstdio>
+#include <cstdlib>
 #include <sstream>
 
+#include "base/parallel.hpp"
+#include "base/text.hpp"
 #include "cli/loadtest_flags.hpp"
 #include "cli/options.hpp"
 #include "report/terminal.hpp"
@@ -345,6 +348,17 @@ int complain(std::string_view message) {
   return k_failed;
 }
 
+Result<> read_thread_count() {
+  constexpr std::int64_t k_most = 64;
+  const char* text = std::getenv("PODFIT_THREADS");
+  if (text == nullptr || *text == '\0') return {};
+  const auto count = parse_integer(text).value_or(0);
+  if (count < 1 || count > k_most)
+    return fail("PODFIT_THREADS is " + quote(text) + "; expected a number from 1 to " + std::to_string(k_most));
+  set_thread_count(static_cast<std::size_t>(count));
+  return {};
+}
+
 int run(int argc, char** argv) {
   CLI::App app("Predicts what Kubernetes will do with a change, before you apply it.", "podfit");
   app.set_version_flag("--version", "podfit " PODFIT_VERSION ", for Kubernetes 1.34");
@@ -365,7 +379,7 @@ int run(int argc, char** argv) {
     std::fputs(app.help().c_str(), stderr);
     return k_failed;
   }
-  const auto status = chosen(options);
+  const auto status = read_thread_count().and_then([&] { return chosen(options); });
   return status ? *status : complain(status.error().message);
 }
 

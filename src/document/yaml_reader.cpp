@@ -7,6 +7,7 @@
 #include <unordered_set>
 #include <utility>
 
+#include "base/parallel.hpp"
 #include "document/json.hpp"
 #include "document/limits.hpp"
 #include "document/member_list.hpp"
@@ -352,7 +353,7 @@ class DocumentReader {
   std::size_t m_deepest = 0;  ///< Within the collection that is being read.
 };
 
-Result<std::vector<Value>> read_documents(Reading reading) {
+Result<std::vector<Value>> read_documents(Reading& reading) {
   std::vector<Value> documents;
   while (!reading.text.ahead(1).empty()) {
     auto document = DocumentReader(reading).read();
@@ -362,17 +363,61 @@ Result<std::vector<Value>> read_documents(Reading reading) {
   return documents;
 }
 
+/// Whole documents of a file, which can be read with no regard to the others.
+struct Part {
+  std::size_t begin;
+  std::size_t end;
+  Result<std::vector<Value>> documents = {};
+  std::vector<Finding> dropped = {};
+  std::size_t aliased_bytes = 0;
+
+  void read(const SourceFile& file) {
+    TextWindow text(file.name(), file.text().substr(0, end));
+    text.skip(begin);
+    Reading reading{.text = text, .file = &file, .dropped = &dropped};
+    documents = read_documents(reading);
+    aliased_bytes = reading.aliased_bytes;
+  }
+};
+
+/// A separator ends its document wherever it stands, unless it is the first line of one.
+std::vector<Part> cut_into_parts(std::string_view text, std::size_t begin, std::size_t count) {
+  constexpr std::string_view k_line = "\n---\n";
+  std::vector<Part> parts = {{begin, text.size()}};
+  const auto size = (text.size() - begin) / count;
+  for (auto at = text.find(k_line, begin + size); at != std::string_view::npos && parts.size() < count;
+       at = text.find(k_line, std::max(at + 1, parts.back().begin + size))) {
+    if (at == 0 || text.substr(text.rfind('\n', at - 1) + 1).starts_with("---")) continue;
+    parts.back().end = at + k_line.size();
+    parts.push_back({at + k_line.size(), text.size()});
+  }
+  return parts;
+}
+
 }  // namespace
 
 Result<std::vector<Value>> read_yaml(const SourceFile& file, std::size_t begin, std::size_t end,
                                      std::vector<Finding>& dropped) {
-  TextWindow text(file.name(), file.text().substr(0, end));
-  text.skip(begin);
-  return read_documents({.text = text, .file = &file, .dropped = &dropped});
+  constexpr std::size_t k_least_for_a_thread = std::size_t{64} << 10;
+  auto parts = cut_into_parts(file.text().substr(0, end), begin, threads_for(end - begin, k_least_for_a_thread));
+  for_each_index(parts.size(), parts.size(), [&](std::size_t index) { parts[index].read(file); });
+  std::size_t aliased_bytes = 0;
+  for (const auto& part : parts) aliased_bytes += part.aliased_bytes;
+  // The limit on aliases is for the whole file.
+  if (parts.size() > 1 && aliased_bytes > k_most_bytes) (parts = {{begin, end}}).front().read(file);
+
+  std::vector<Value> documents;
+  for (auto& part : parts) {
+    std::ranges::move(part.dropped, std::back_inserter(dropped));
+    if (!part.documents) return fail(part.documents.error());
+    std::ranges::move(*part.documents, std::back_inserter(documents));
+  }
+  return documents;
 }
 
 Result<> scan_yaml(TextWindow& text, ListVisitor& visitor) {
-  const auto documents = read_documents({.text = text, .visitor = &visitor});
+  Reading reading{.text = text, .visitor = &visitor};
+  const auto documents = read_documents(reading);
   if (!documents) return fail(documents.error());
   return {};
 }

@@ -19,6 +19,8 @@ class StreamedObject {
   virtual std::string_view api_version() const = 0;
   virtual std::string_view kind() const = 0;
 
+  /// As `Value::text` of that member.
+  virtual std::string_view text_at(std::initializer_list<std::string_view> path) const = 0;
   /// Only the chosen fields, at a cost that hardly depends on the rest.
   virtual Value project(const Projection& projection) const = 0;
   /// Appends bytes that are the same for two objects only if their projections are. It builds no tree.
@@ -34,6 +36,7 @@ using ObjectVisitor = std::function<Result<>(const StreamedObject&)>;
 /// Visits each object in a file (or `-`) of JSON or YAML, gzipped or not, with Lists flattened, in memory that does not
 /// grow with the file.
 /// Only items that take their kind from below them are held until the end of their List.
+/// The visitor may be called on another thread, for one object at a time.
 /// It stops at the visitor's first error. A file that is cut off or empty is an error; an empty List is not.
 Result<> stream_objects(const std::string& path, const ObjectVisitor& visit);
 

@@ -3,6 +3,7 @@
 #include <simdjson.h>
 
 #include <new>
+#include <optional>
 
 #include "document/json.hpp"
 #include "document/json_reader.hpp"
@@ -108,15 +109,34 @@ void append_value(element value, const Projection& projection, std::string& key)
   }
 }
 
+/// Its buffers serve every object that a thread parses.
+simdjson::dom::parser& own_parser() {
+  thread_local simdjson::dom::parser parser;
+  constexpr std::size_t k_usual_size = std::size_t{64} << 10;
+  if (parser.capacity() == 0 && parser.allocate(k_usual_size, k_most_depth) != simdjson::SUCCESS)
+    throw std::bad_alloc();
+  return parser;
+}
+
+/// A repeated key takes its last value.
+std::optional<element> member_of(element value, std::string_view key) {
+  std::optional<element> found;
+  if (!value.is_object()) return found;
+  const auto object = value.get_object().value_unsafe();
+  for (auto member = object.begin(), end = object.end(); member != end; ++member) {
+    if (member.key_equals(key)) found = member.value();
+  }
+  return found;
+}
+
 class SimdjsonObject final : public ParsedObject {
  public:
-  explicit SimdjsonObject(std::string file_name) : m_file_name(std::move(file_name)) {
-    constexpr std::size_t k_usual_size = std::size_t{64} << 10;
-    if (m_parser.allocate(k_usual_size, k_most_depth) != simdjson::SUCCESS) throw std::bad_alloc();
-  }
+  explicit SimdjsonObject(std::string file_name) : m_file_name(std::move(file_name)) {}
 
   Result<> parse(std::string_view json, Position start) override {
     m_start = start;
+    m_size = json.size();
+    m_spelled.clear();
     if (load(json) == simdjson::SUCCESS) return {};
     // The slower reader knows where the fault is, and accepts what Go does: huge integers and lone surrogates.
     const auto value = read_json(json);
@@ -133,6 +153,16 @@ class SimdjsonObject final : public ParsedObject {
   bool is_complete() const override { return !m_api_version.empty() && !m_kind.empty() && !m_has_items; }
   std::string_view api_version() const override { return m_api_version; }
   std::string_view kind() const override { return m_kind; }
+  std::size_t size() const override { return m_size; }
+
+  std::string_view text_at(std::initializer_list<std::string_view> path) const override {
+    std::optional<element> value = m_root;
+    for (const auto key : path) value = value ? member_of(*value, key) : std::nullopt;
+    if (!value) return {};
+    if (value->is_string()) return value->get_string().value_unsafe();
+    return m_spelled.emplace_back(to_value(*value, {})).text();
+  }
+
   Value project(const Projection& projection) const override { return to_value(m_root, projection); }
   void append_key(const Projection& projection, std::string& key) const override {
     append_value(m_root, projection, key);
@@ -144,7 +174,7 @@ class SimdjsonObject final : public ParsedObject {
   simdjson::error_code load(std::string_view json) {
     m_api_version = m_kind = {};
     m_has_items = false;
-    const auto error = m_parser.parse(json.data(), json.size()).get(m_root);
+    const auto error = own_parser().parse_into_document(m_document, json.data(), json.size()).get(m_root);
     if (error != simdjson::SUCCESS || !m_root.is_object()) return error;
     const auto object = m_root.get_object().value_unsafe();
     for (const auto [key, value] : object) {
@@ -158,7 +188,9 @@ class SimdjsonObject final : public ParsedObject {
 
   std::string m_file_name;
   Position m_start;
-  simdjson::dom::parser m_parser;
+  std::size_t m_size = 0;
+  simdjson::dom::document m_document;
+  mutable std::vector<Value> m_spelled;  ///< What `text_at` has given of values that are not strings.
   element m_root;
   std::string_view m_api_version;
   std::string_view m_kind;

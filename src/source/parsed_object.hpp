@@ -17,6 +17,8 @@ class ParsedObject : public StreamedObject {
 
   /// Replaces what it holds by the JSON value that begins at `start`.
   virtual Result<> parse(std::string_view json, Position start) = 0;
+  /// Of the text that it was parsed from.
+  virtual std::size_t size() const = 0;
   /// Whether it is an object with a string `apiVersion` and `kind`, and no list of `items`.
   virtual bool is_complete() const = 0;
 };

@@ -2,15 +2,17 @@
 
 #include <fmt/core.h>
 
+#include <array>
+#include <bit>
 #include <limits>
 #include <unordered_set>
 
 #include "admission/priority.hpp"
-#include "base/duration.hpp"
 #include "base/text.hpp"
 #include "document/json.hpp"
 #include "model/defaults.hpp"
 #include "model/kinds.hpp"
+#include "model/pod_state.hpp"
 #include "model/withheld.hpp"
 #include "source/live.hpp"
 #include "source/parsed_object.hpp"
@@ -37,65 +39,6 @@ Result<> check_quantities(const Value& tree, const StreamedObject& object, bool 
   return {};
 }
 
-const Value& condition(const Value& status, std::string_view type) {
-  const auto& conditions = status["conditions"];
-  std::size_t index = 0;
-  while (index < conditions.items().size() && conditions.at(index)["type"].text() != type) ++index;
-  return conditions.at(index);
-}
-
-/// Whether the kubelet has tried to start a container of the pod, and failed.
-bool fails_to_start(const Value& status) {
-  const auto has_failed = [](const Value& container) {
-    const auto reason = container["state"]["waiting"]["reason"].text();
-    return !reason.empty() && reason != "ContainerCreating" && reason != "PodInitializing";
-  };
-  return std::ranges::any_of(status["containerStatuses"].items(), has_failed) ||
-         std::ranges::any_of(status["initContainerStatuses"].items(), has_failed);
-}
-
-/// A hand-written pod with a node and no status is taken to be running.
-Pod::Phase phase_of(const Value& pod) {
-  const auto phase = pod["status"]["phase"].text();
-  if (phase == "Succeeded" || phase == "Failed") return Pod::Phase::Finished;
-  if (pod["spec"]["nodeName"].empty()) return Pod::Phase::Pending;
-  if (phase == "Pending") return fails_to_start(pod["status"]) ? Pod::Phase::Unready : Pod::Phase::Pending;
-  const auto& ready = condition(pod["status"], "Ready");
-  return !ready || ready["status"].text() == "True" ? Pod::Phase::Ready : Pod::Phase::Unready;
-}
-
-bool is_troubled(const Value& pod) {
-  const auto& status = pod["status"];
-  const auto has_restarted = [](const Value& container) { return container["restartCount"].integer_or(0) > 0; };
-  return status["phase"].text() != "Succeeded" &&
-         (phase_of(pod) != Pod::Phase::Ready || pod["metadata"]["deletionTimestamp"] ||
-          std::ranges::any_of(status["containerStatuses"].items(), has_restarted) ||
-          std::ranges::any_of(status["initContainerStatuses"].items(), has_restarted));
-}
-
-/// A duration protects a pod only for that long after its start, but any moment may fall within it.
-Symbol protection_of(const Value& annotations) {
-  static const Symbol k_do_not_disrupt("karpenter.sh/do-not-disrupt");
-  static const Symbol k_safe_to_evict("cluster-autoscaler.kubernetes.io/safe-to-evict");
-  const auto asked = annotations[k_do_not_disrupt.text()].text();
-  if (asked == "true" || parse_duration(asked).value_or(0) > 0) return k_do_not_disrupt;
-  return annotations[k_safe_to_evict.text()].text() == "false" ? k_safe_to_evict : Symbol();
-}
-
-std::int32_t restarts_of(const Value& status) {
-  std::int64_t sum = 0;
-  for (const auto& container : status["containerStatuses"].items())
-    sum += std::clamp<std::int64_t>(container["restartCount"].integer_or(0), 0, INT32_MAX);
-  return static_cast<std::int32_t>(std::min<std::int64_t>(sum, INT32_MAX));
-}
-
-Symbol recorded_cards(const Value& annotations) {
-  for (const auto* key : {"hami.io/vgpu-devices-allocated", "volcano.sh/vgpu-ids-new", "ALIYUN_COM_GPU_MEM_IDX"}) {
-    if (const auto& recorded = annotations[key]) return Symbol(recorded.text());
-  }
-  return {};
-}
-
 /// Fargate makes a node for one pod, and taints it so that no other goes there. A hand-written one may lack that.
 Node with_fargate_taint(Node node) {
   static const Taint k_taint{Symbol("eks.amazonaws.com/compute-type"), Symbol("fargate")};
@@ -105,9 +48,8 @@ Node with_fargate_taint(Node node) {
   return node;
 }
 
-std::string_view namespace_or_default(const Value& object) {
-  const auto written = object["metadata"]["namespace"].text();
-  return written.empty() ? "default" : written;
+std::string_view or_default(std::string_view namespace_name) {
+  return namespace_name.empty() ? "default" : namespace_name;
 }
 
 class Loader {
@@ -192,9 +134,9 @@ class Loader {
   /// A dump is taken to be whole wherever it shows an object of a kind.
   void finish_coverage() {
     auto& forbidden = m_coverage.forbidden;
-    for (const auto& [kind, namespace_name] : m_dumped) {
-      if (namespace_name.empty()) m_whole_kinds.insert(kind);
-      if (forbidden.contains(kind)) forbidden[kind].insert(namespace_name);
+    for (const auto& [kind, namespaces] : m_dumped) {
+      if (namespaces.contains("")) m_whole_kinds.insert(kind);
+      if (forbidden.contains(kind)) forbidden[kind].insert(namespaces.begin(), namespaces.end());
     }
     for (const auto& kind : m_whole_kinds) forbidden.erase(kind);
     m_needs.narrow(m_coverage);
@@ -202,27 +144,36 @@ class Loader {
   }
 
   Result<> read(const StreamedObject& object) {
-    const auto kind = qualified_kind(object.api_version(), object.kind());
-    m_cluster.note_kind(kind);
+    // Objects of one kind come together.
+    if (object.kind() != m_type.kind || object.api_version() != m_type.api_version) {
+      m_type = {std::string(object.api_version()), std::string(object.kind()),
+                qualified_kind(object.api_version(), object.kind())};
+      m_cluster.note_kind(m_type.qualified);
+    }
+    const auto& kind = m_type.qualified;
     if (kind == "Event" && !m_keeps_troubled) return {};
-    const auto head = object.project(kind == "Pod" ? m_pod_state : m_identity);
-    const auto name = head["metadata"]["name"].text();
+    const auto name = object.text_at({"metadata", "name"});
+    auto namespace_name = object.text_at({"metadata", "namespace"});
     if (name.empty()) return fail(fmt::format("{}: this {} has no metadata.name", object.where(), object.kind()));
-    if (!m_withholds) m_dumped.emplace(kind, kind == "Namespace" ? name : head["metadata"]["namespace"].text());
-    if (kind == "Pod") return read_pod(object, head);
+    if (!m_withholds) note_dumped(kind, kind == "Namespace" ? name : namespace_name);
+    if (kind == "Pod") return read_pod(object, name, or_default(namespace_name));
     if (kind == "Node") return read_node(object, name);
 
     const auto* builtin = find_builtin_kind(api_group(object.api_version()), object.kind());
-    auto namespace_name = head["metadata"]["namespace"].text();
-    if (builtin != nullptr) namespace_name = builtin->namespaced ? namespace_or_default(head) : "";
+    if (builtin != nullptr) namespace_name = builtin->namespaced ? or_default(namespace_name) : "";
     if (kind == "LimitRange" || kind == "ResourceQuota") {
       if (auto checked = check_quantities(object.project(m_body), object); !checked) return checked;
     }
-    return keep(object, kind, namespace_name, head);
+    return keep(object, kind, namespace_name);
   }
 
-  Result<> keep(const StreamedObject& object, const std::string& kind, std::string_view namespace_name,
-                const Value& head) {
+  void note_dumped(const std::string& kind, std::string_view namespace_name) {
+    auto& namespaces = m_dumped[kind];
+    if (!namespaces.contains(namespace_name)) namespaces.emplace(namespace_name);
+  }
+
+  Result<> keep(const StreamedObject& object, const std::string& kind, std::string_view namespace_name) {
+    const auto head = object.project(m_identity);
     auto json = object.json();
     if (!head["kind"] || !head["apiVersion"] || head["metadata"]["namespace"].text() != namespace_name) {
       json = to_json(
@@ -249,49 +200,47 @@ class Loader {
     const auto tree = object.project(m_node);
     if (auto checked = check_quantities(tree["status"], object); !checked) return checked;
     m_cluster.put_node(with_fargate_taint(Node::decode(tree)));
-    return m_named.contains(name) ? keep(object, "Node", {}, tree) : Result<>();
+    return m_named.contains(name) ? keep(object, "Node", {}) : Result<>();
   }
 
-  Result<> read_pod(const StreamedObject& object, const Value& head) {
-    const auto& metadata = head["metadata"];
-    const auto& status = head["status"];
-    const auto name = metadata["name"].text();
-    const auto namespace_name = namespace_or_default(head);
-    if (!m_pod_names.insert(fmt::format("{}/{}", namespace_name, name)).second) return {};
+  Result<> read_pod(const StreamedObject& object, std::string_view name, std::string_view namespace_name) {
+    if (!m_pod_names.emplace(m_key.assign(namespace_name).append("/").append(name)).second) return {};
 
-    const bool of_daemon_set = controller_of(head)["kind"].text() == "DaemonSet";
+    const Symbol node(object.text_at({"spec", "nodeName"}));
+    const auto& state = state_of(object, node);
     const auto known_shapes = m_cluster.shape_count();
-    const auto shape_id = shape_of(object, namespace_name, of_daemon_set);
+    const auto shape_id = shape_of(object, namespace_name, state.of_daemon_set);
     if (!shape_id) return fail(shape_id.error());
     const auto& shape = m_cluster.shape(*shape_id);
     if (shape.owner_name.empty() || m_named.contains(name) || (*shape_id >= known_shapes && is_new_revision(shape)) ||
-        (m_keeps_troubled && is_troubled(head)) ||
+        (m_keeps_troubled && state.is_troubled) ||
         (m_keeps_operator_pods && (shape.owner_kind == "Pod" || !is_workload_kind(shape.owner_kind.text())))) {
-      if (auto kept = keep(object, "Pod", namespace_name, head); !kept) return kept;
+      if (auto kept = keep(object, "Pod", namespace_name); !kept) return kept;
     }
 
-    const auto cost = parse_integer(metadata["annotations"]["controller.kubernetes.io/pod-deletion-cost"].text());
-    const auto& scheduled = condition(status, "PodScheduled");
-    ReadPod read{
-        {.name = std::string(name),
-         .shape = *shape_id,
-         .phase = phase_of(head),
-         .terminating = static_cast<bool>(metadata["deletionTimestamp"]),
-         .preempted = condition(status, "DisruptionTarget")["reason"].text() == "PreemptionByScheduler",
-         .deletion_cost = static_cast<std::int32_t>(cost.value_or(0)),
-         .restarts = restarts_of(status),
-         .created = std::min(parse_time(metadata["creationTimestamp"].text()).value_or(0), k_simulated_epoch - 1),
-         .started = parse_time(status["startTime"].text()).value_or(std::numeric_limits<std::int32_t>::max()),
-         .claims = shape.spec->claims(name),
-         .reported = Symbol(scheduled["status"].text() == "False" ? scheduled["message"].text() : ""),
-         .protection = protection_of(metadata["annotations"]),
-         .cards = recorded_cards(metadata["annotations"])},
-        Symbol(head["spec"]["nodeName"].text()),
-        Symbol(status["nominatedNodeName"].text()),
-        {}};
-    if (of_daemon_set) read.pinned_to = read.node.empty() ? pinned_node(object) : read.node;
-    m_pods.push_back(std::move(read));
+    auto& read = m_pods.emplace_back(ReadPod{state.pod, node, state.nominated, {}});
+    auto& pod = read.pod;
+    pod.name = name;
+    pod.shape = *shape_id;
+    pod.created =
+        std::min(parse_time(object.text_at({"metadata", "creationTimestamp"})).value_or(0), k_simulated_epoch - 1);
+    pod.started =
+        parse_time(object.text_at({"status", "startTime"})).value_or(std::numeric_limits<std::int32_t>::max());
+    pod.claims = shape.spec->claims(name);
+    if (state.of_daemon_set) read.pinned_to = node.empty() ? pinned_node(object) : node;
     return {};
+  }
+
+  /// Most pods are in one of a few states, and only the first in each is decoded.
+  const PodState& state_of(const StreamedObject& object, Symbol node) {
+    m_key = node.empty() ? "-" : "+";
+    object.append_key(m_pod_state, m_key);
+    auto found = m_states.find(m_key);
+    if (found == m_states.end()) {
+      const auto tree = object.project(m_pod_state).with({"spec", "nodeName"}, Value::string(node.text()));
+      found = m_states.emplace(m_key, PodState::decode(tree)).first;
+    }
+    return found->second;
   }
 
   Symbol pinned_node(const StreamedObject& object) const {
@@ -323,7 +272,8 @@ class Loader {
       if (!tree["spec"]["priority"] && !spec->priority_class.empty()) m_lacking_priority.push_back(spec);
     }
 
-    m_key = fmt::format("{} ", static_cast<const void*>(spec.get()));
+    const auto address = std::bit_cast<std::array<char, sizeof(void*)>>(spec.get());
+    m_key.assign(address.begin(), address.end());
     object.append_key(m_shape, m_key);
     const bool may_use_gpu = spec->may_use_gpu();
     if (may_use_gpu) object.append_key(m_gpu, m_key);
@@ -353,14 +303,7 @@ class Loader {
   const Projection m_spec_key = Projection::parse(PodSpec::k_fields);
   const Projection m_spec = whole_spec();
   const Projection m_node_affinity = Projection::parse("spec{affinity{nodeAffinity}}");
-  const Projection m_pod_state = Projection::parse(
-      "apiVersion kind metadata{name namespace creationTimestamp deletionTimestamp ownerReferences{kind controller} "
-      "annotations{controller.kubernetes.io/pod-deletion-cost karpenter.sh/do-not-disrupt "
-      "cluster-autoscaler.kubernetes.io/safe-to-evict hami.io/vgpu-devices-allocated volcano.sh/vgpu-ids-new "
-      "ALIYUN_COM_GPU_MEM_IDX}} spec{nodeName} "
-      "status{phase startTime nominatedNodeName conditions{type status reason message} "
-      "containerStatuses{restartCount state{waiting{reason}}} initContainerStatuses{restartCount "
-      "state{waiting{reason}}}}");
+  const Projection m_pod_state = Projection::parse(PodState::k_fields);
 
   const Wanted& m_wanted;
   Needs m_needs;
@@ -371,14 +314,20 @@ class Loader {
   KnownValues m_known;
   Coverage m_coverage;
   Coverage::Names m_whole_kinds;
-  std::set<std::pair<std::string, std::string>> m_dumped;  ///< Kinds and namespaces, in files that have no record.
+  std::map<std::string, Coverage::Names> m_dumped;  ///< Namespaces by kind, in files that have no record.
   std::set<std::string, std::less<>> m_named;
   std::unordered_set<std::string> m_pod_names;
   std::set<std::tuple<Symbol, Symbol, Symbol>> m_revisions;
   std::unordered_map<std::string, std::shared_ptr<PodSpec>> m_specs;
   std::vector<std::shared_ptr<PodSpec>> m_lacking_priority;  ///< Of hand-written pods, which admission never saw.
   std::unordered_map<std::string, ShapeId> m_shapes;
+  std::unordered_map<std::string, PodState> m_states;
   std::string m_key;
+  struct {
+    std::string api_version;
+    std::string kind;
+    std::string qualified;
+  } m_type;  ///< Of the last object.
   std::deque<ReadPod> m_pods;
 };
 
