@@ -134,6 +134,20 @@ class ControlPlane:
         self._spawn("kube-scheduler", f"--config={config}", "--secure-port=0", "--vmodule=schedule_one=10,server=3")
         wait_until("the scheduler", lambda: self._check_alive() and self.scheduler_log.read().starts > starts)
 
+    def start_measured_scheduler(self, port: int) -> None:
+        """For benchmarks: it logs no scores, and serves /metrics to anyone on this loopback port."""
+        self._spawn(
+            "kube-scheduler",
+            f"--kubeconfig={self.kubeconfig}",
+            "--leader-elect=false",
+            "--kube-api-qps=5000",
+            "--kube-api-burst=5000",
+            "--bind-address=127.0.0.1",
+            f"--secure-port={port}",
+            f"--cert-dir={self.folder}",
+            "--authorization-always-allow-paths=/metrics",
+        )
+
     def wait_for_quiet(self) -> None:
         """Returns when no program has work in hand. One may still be waiting for a timer.
 
