@@ -183,6 +183,15 @@ std::vector<Refusal> check_quotas(Cluster& cluster, const QuotaUsage& usage, con
 
 ResourceList quota_used(Cluster& cluster, const Value& quota) { return used_of(cluster, quota); }
 
+bool has_quotas(const Cluster& cluster, Symbol namespace_name) {
+  return !cluster.objects().list("ResourceQuota", namespace_name.text()).empty();
+}
+
+void charge_quotas(Cluster& cluster, const PodShape& pod, int sign) {
+  if (has_quotas(cluster, pod.namespace_name))
+    charge_quotas(cluster, QuotaUsage::of_pod(pod.namespace_name, *pod.spec), sign);
+}
+
 void charge_quotas(Cluster& cluster, const QuotaUsage& usage, int sign) {
   for (const auto& quota : cluster.objects().list("ResourceQuota", usage.namespace_name.text())) {
     if (!applies(quota, usage)) continue;

@@ -23,5 +23,7 @@ std::vector<Refusal> check_quotas(Cluster& cluster, const QuotaUsage& usage, con
 
 /// Adds `usage` to its quotas, or takes it off for a `sign` of -1. Call it before the object is added or removed.
 void charge_quotas(Cluster& cluster, const QuotaUsage& usage, int sign = 1);
+void charge_quotas(Cluster& cluster, const PodShape& pod, int sign = 1);
+bool has_quotas(const Cluster& cluster, Symbol namespace_name);
 
 }  // namespace podfit

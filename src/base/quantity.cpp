@@ -67,6 +67,22 @@ Wide scaled(std::string_view digits, std::int64_t power) {
   return number;
 }
 
+/// The nanos and format of a short whole number with a usual suffix, which nearly every quantity is.
+std::optional<std::pair<Wide, Format>> plain_quantity(std::string_view text) {
+  constexpr std::size_t k_most_digits = 9;
+  std::int64_t number = 0;
+  std::size_t size = 0;
+  for (; size < text.size() && size < k_most_digits && text[size] >= '0' && text[size] <= '9'; ++size)
+    number = number * 10 + (text[size] - '0');
+  if (size == 0 || text[0] == '0') return std::nullopt;
+  const auto suffix = text.substr(size);
+  if (suffix.empty()) return std::pair(number * k_unit, Format::Decimal);
+  if (suffix == "m") return std::pair(number * k_thousandth, Format::Decimal);
+  if (suffix == "Mi") return std::pair((number << 20) * k_unit, Format::Binary);
+  if (suffix == "Gi") return std::pair((number << 30) * k_unit, Format::Binary);
+  return std::nullopt;
+}
+
 Wide divided_away_from_zero(Wide number, Wide divisor) {
   return (number + (number < 0 ? 1 - divisor : divisor - 1)) / divisor;
 }
@@ -76,6 +92,7 @@ std::int64_t narrowed(Wide number) {
 }
 
 std::string decimal(Wide number) {
+  if (number != 0 && number == narrowed(number)) return std::to_string(narrowed(number));
   std::string digits;
   for (Wide rest = number < 0 ? -number : number; rest != 0; rest /= 10) {
     digits.insert(digits.begin(), static_cast<char>('0' + rest % 10));
@@ -92,6 +109,7 @@ Quantity Quantity::of(std::int64_t units, Format format) { return {units * k_uni
 Quantity Quantity::of_milli(std::int64_t thousandths) { return {thousandths * k_thousandth, Format::Decimal}; }
 
 Result<Quantity> Quantity::parse(std::string_view text) {
+  if (const auto plain = plain_quantity(text)) return Quantity(plain->first, plain->second);
   text = trim(text);
   auto rest = text;
   const bool negative = take(rest, "+-", 1) == "-";

@@ -1,5 +1,7 @@
 #include "document/json.hpp"
 
+#include <algorithm>
+
 #include "document/encoding.hpp"
 #include "document/json_reader.hpp"
 #include "document/text_window.hpp"
@@ -12,6 +14,8 @@ void write_string(std::string_view text, std::string& out) {
   constexpr std::string_view k_letters = "\"\\bfnrt";
   constexpr std::string_view k_hex = "0123456789abcdef";
   out += '"';
+  const auto is_plain = [](char byte) { return byte >= ' ' && byte < '\x7F' && byte != '"' && byte != '\\'; };
+  if (std::ranges::all_of(text, is_plain)) return static_cast<void>((out += text) += '"');
   std::size_t copied = 0;
   for (std::size_t at = 0; at < text.size(); ++at) {
     auto code = static_cast<unsigned char>(text[at]);

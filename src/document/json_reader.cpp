@@ -78,13 +78,13 @@ class JsonReader {
     if (take('[')) return read_array(begin, depth + 1);
     if (take('"')) {
       auto text = read_string();
-      return Value::scalar(Value::Type::String, std::move(text), span_from(begin));
+      return Value::scalar(Value::Type::String, text, span_from(begin));
     }
     if (next() == '-' || (next() >= '0' && next() <= '9')) return read_number(begin);
     const std::string_view word = next() == 't' ? "true" : next() == 'f' ? "false" : "null";
     if (!std::ranges::all_of(word, [this](char letter) { return take(letter); })) return expected("a JSON value");
     if (word == "null") return Value::scalar(Value::Type::Null, {}, span_from(begin));
-    return Value::scalar(Value::Type::Boolean, std::string(word), span_from(begin));
+    return Value::scalar(Value::Type::Boolean, word, span_from(begin));
   }
 
   Value read_object(std::size_t begin, std::size_t depth) {
@@ -134,7 +134,7 @@ class JsonReader {
     }
     auto number = resolve_json_number(m_text.substr(start, m_at - start));
     if (!number) return stop({start, "this number is too large", false});
-    return Value::scalar(number->type, std::move(number->text), span_from(begin));
+    return Value::scalar(number->type, number->text, span_from(begin));
   }
 
   /// From just after the opening quote.

@@ -10,6 +10,8 @@ namespace podfit {
 Value MemberList::set(std::string key, Value value) {
   constexpr std::size_t k_most_unindexed = 32;
   if (const auto at = index_of(key); at < m_members.size()) return std::exchange(m_members[at].value, std::move(value));
+  constexpr std::size_t k_usual_size = 4;
+  if (m_members.empty()) m_members.reserve(k_usual_size);
   m_members.push_back({std::move(key), std::move(value)});
   if (m_members.size() > k_most_unindexed) {
     for (auto at = m_index.size(); at < m_members.size(); ++at) m_index.emplace(m_members[at].key, at);

@@ -41,8 +41,7 @@ Value typed_by_list(const Value& item, const Value& list) {
   if (!item.is_object() || !item["kind"].empty() || !item["apiVersion"].empty()) return item;
   auto kind = list["kind"].text();
   if (kind.ends_with(k_suffix)) kind.remove_suffix(k_suffix.size());
-  return item.with("apiVersion", list["apiVersion"])
-      .with("kind", list["kind"].with_scalar(Value::Type::String, std::string(kind)));
+  return item.with("apiVersion", list["apiVersion"]).with("kind", list["kind"].with_scalar(Value::Type::String, kind));
 }
 
 Result<> append_objects(const Value& document, std::vector<Value>& objects) {

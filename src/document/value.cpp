@@ -1,17 +1,18 @@
 #include "document/value.hpp"
 
 #include <algorithm>
-#include <variant>
+#include <new>
 
 #include "base/text.hpp"
 
 namespace podfit {
 
-struct Value::Node {
-  Type type;
-  Span span;
-  std::shared_ptr<const Origin> origin;
-  std::variant<std::string, std::vector<Value>, std::vector<Member>> content;
+template <class Element>
+struct Value::Collection : Node {
+  Collection(Type kind, std::vector<Element> all, Span place)
+      : Node{kind, static_cast<std::uint32_t>(all.size()), all.data(), place}, elements(std::move(all)) {}
+
+  std::vector<Element> elements;
 };
 
 namespace {
@@ -26,46 +27,66 @@ Value with_path(const Value& root, std::span<const std::string_view> path, Value
 
 }  // namespace
 
-Value::Value(Node node) : m_node(std::make_shared<const Node>(std::move(node))) {}
+Value::Value(const Value& other) noexcept : m_node(other.m_node) {
+  if (m_node != nullptr) m_node->owners.fetch_add(1, std::memory_order_relaxed);
+}
+
+// `other` may be a part of this tree, so the old node goes last.
+Value& Value::operator=(const Value& other) noexcept {
+  if (this != &other) *this = Value(other);
+  return *this;
+}
+
+Value& Value::operator=(Value&& other) noexcept {
+  const Value old(std::exchange(m_node, std::exchange(other.m_node, nullptr)));
+  return *this;
+}
+
+void Value::release(Node* node) noexcept {
+  // A sole owner has nobody to race with, and most nodes have one.
+  if (node->owners.load(std::memory_order_acquire) != 1 && node->owners.fetch_sub(1, std::memory_order_acq_rel) != 1)
+    return;
+  if (node->type == Type::Array) {
+    delete static_cast<Collection<Value>*>(node);
+  } else if (node->type == Type::Object) {
+    delete static_cast<Collection<Member>*>(node);
+  } else {
+    node->~Node();
+    ::operator delete(node);
+  }
+}
 
 Value Value::null() { return scalar(Type::Null, {}); }
 Value Value::boolean(bool flag) { return scalar(Type::Boolean, flag ? "true" : "false"); }
 Value Value::integer(std::int64_t number) { return scalar(Type::Integer, std::to_string(number)); }
-Value Value::string(std::string_view text) { return scalar(Type::String, std::string(text)); }
-Value Value::scalar(Type type, std::string text, Span span) { return Value(Node{type, span, {}, std::move(text)}); }
-Value Value::array(std::vector<Value> items, Span span) { return Value(Node{Type::Array, span, {}, std::move(items)}); }
-Value Value::object() { return object({}); }
+Value Value::string(std::string_view text) { return scalar(Type::String, text); }
+
+Value Value::scalar(Type type, std::string_view text, Span span) {
+  auto* memory = static_cast<char*>(::operator new(sizeof(Node) + text.size() + 1));
+  auto* content = memory + sizeof(Node);
+  content[text.copy(content, text.size())] = '\0';
+  return Value(new (memory) Node{type, static_cast<std::uint32_t>(text.size()), content, span});
+}
+
+Value Value::array(std::vector<Value> items, Span span) {
+  return Value(new Collection<Value>(Type::Array, std::move(items), span));
+}
 
 Value Value::object(std::vector<Member> members, Span span) {
-  return Value(Node{Type::Object, span, {}, std::move(members)});
+  return Value(new Collection<Member>(Type::Object, std::move(members), span));
 }
 
-Value::Type Value::type() const { return m_node ? m_node->type : Type::Missing; }
-
-std::string_view Value::text() const {
-  const auto* text = m_node ? std::get_if<std::string>(&m_node->content) : nullptr;
-  return text != nullptr ? std::string_view(*text) : std::string_view();
-}
+Value Value::object() { return object({}); }
 
 std::int64_t Value::integer_or(std::int64_t fallback) const {
   return type() == Type::Integer ? parse_integer(text()).value_or(fallback) : fallback;
 }
 
-std::span<const Value> Value::items() const {
-  if (!is_array()) return {};
-  return std::get<std::vector<Value>>(m_node->content);
-}
-
-std::span<const Member> Value::members() const {
-  if (!is_object()) return {};
-  return std::get<std::vector<Member>>(m_node->content);
-}
-
-bool Value::empty() const { return text().empty() && items().empty() && members().empty(); }
-
 const Value& Value::operator[](std::string_view key) const {
+  const auto size = key.size();
   for (const auto& member : members()) {
-    if (member.key == key) return member.value;
+    // Most keys of one length differ in their first letter, which saves a call.
+    if (member.key.size() == size && (size == 0 || member.key[0] == key[0]) && member.key == key) return member.value;
   }
   return k_missing;
 }
@@ -96,49 +117,57 @@ Value Value::with(std::initializer_list<std::string_view> path, Value value) con
   return with_path(*this, path, std::move(value));
 }
 
-Value::Node Value::emptied(Type type) const { return {type, span(), m_node ? m_node->origin : nullptr, {}}; }
-
-Value Value::with_items(std::vector<Value> items) const {
-  auto node = emptied(Type::Array);
-  node.content = std::move(items);
-  return Value(std::move(node));
+Value Value::in_place(Value fresh) const {
+  if (m_node != nullptr) {
+    fresh.m_node->span = m_node->span;
+    fresh.m_node->origin = m_node->origin;
+  }
+  return fresh;
 }
 
-Value Value::with_members(std::vector<Member> members) const {
-  auto node = emptied(Type::Object);
-  node.content = std::move(members);
-  return Value(std::move(node));
+Value Value::copied() const {
+  if (is_array()) return array({items().begin(), items().end()});
+  return is_object() ? object({members().begin(), members().end()}) : scalar(type(), text());
 }
 
-Value Value::with_scalar(Type type, std::string text) const {
-  auto node = emptied(type);
-  node.content = std::move(text);
-  return Value(std::move(node));
-}
+Value Value::with_items(std::vector<Value> items) const { return in_place(array(std::move(items))); }
+Value Value::with_members(std::vector<Member> members) const { return in_place(object(std::move(members))); }
+Value Value::with_scalar(Type type, std::string_view text) const { return in_place(scalar(type, text)); }
 
 Value Value::appended(Value item) const {
-  std::vector<Value> longer(items().begin(), items().end());
+  std::vector<Value> longer;
+  longer.reserve(items().size() + 1);
+  longer.assign(items().begin(), items().end());
   longer.push_back(std::move(item));
   return with_items(std::move(longer));
 }
 
-Span Value::span() const { return m_node ? m_node->span : Span(); }
+Span Value::span() const { return m_node != nullptr ? m_node->span : Span(); }
 
 Value Value::with_span(Span span) const {
-  if (!m_node) return *this;
-  auto node = *m_node;
-  node.span = span;
-  return Value(std::move(node));
+  if (is_missing()) return *this;
+  auto moved = in_place(copied());
+  moved.m_node->span = span;
+  return moved;
 }
 
-const Origin* Value::origin() const { return m_node ? m_node->origin.get() : nullptr; }
+const Origin* Value::origin() const { return m_node != nullptr ? m_node->origin.get() : nullptr; }
 
 Value Value::with_origin(Origin origin) const {
-  if (!m_node) return *this;
-  auto node = *m_node;
-  node.span = origin.from.span();
-  node.origin = std::make_shared<const Origin>(std::move(origin));
-  return Value(std::move(node));
+  if (is_missing()) return *this;
+  auto derived = copied();
+  derived.m_node->span = origin.from.span();
+  derived.m_node->origin = std::make_shared<const Origin>(std::move(origin));
+  return derived;
+}
+
+bool Value::has_note(Note note, std::size_t index) const {
+  return m_node != nullptr && m_node->notes[static_cast<int>(note)].load(std::memory_order_relaxed) == index + 1;
+}
+
+void Value::add_note(Note note, std::size_t index) const {
+  if (m_node != nullptr)
+    m_node->notes[static_cast<int>(note)].store(static_cast<std::uint16_t>(index + 1), std::memory_order_relaxed);
 }
 
 bool Value::operator==(const Value& other) const {

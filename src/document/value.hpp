@@ -1,11 +1,13 @@
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <initializer_list>
 #include <memory>
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "base/span.hpp"
@@ -24,19 +26,30 @@ class Value {
   /// `Missing` is a member that is not there; `Null` is one written as null.
   enum class Type : std::uint8_t { Missing, Null, Boolean, Integer, Real, String, Array, Object };
 
+  /// What a walk over the schema may note on a node, so that it need not go through that subtree again.
+  enum class Note : std::uint8_t { Defaulted, Valid };
+
   Value() = default;
+  Value(const Value& other) noexcept;
+  Value(Value&& other) noexcept : m_node(other.m_node) { other.m_node = nullptr; }
+  Value& operator=(const Value& other) noexcept;
+  Value& operator=(Value&& other) noexcept;
+  ~Value() {
+    if (m_node != nullptr) release(m_node);
+  }
+
   static Value null();
   static Value boolean(bool flag);
   static Value integer(std::int64_t number);
   static Value string(std::string_view text);
   /// `text` is the JSON spelling of a number or boolean, or the content of a string.
-  static Value scalar(Type type, std::string text, Span span = {});
+  static Value scalar(Type type, std::string_view text, Span span = {});
   static Value array(std::vector<Value> items = {}, Span span = {});
   /// Keys must be distinct. Their order is kept.
   static Value object(std::vector<Member> members, Span span = {});
   static Value object();
 
-  Type type() const;
+  Type type() const { return m_node != nullptr ? m_node->type : Type::Missing; }
   bool is_string() const { return type() == Type::String; }
   bool is_array() const { return type() == Type::Array; }
   bool is_object() const { return type() == Type::Object; }
@@ -45,7 +58,10 @@ class Value {
   explicit operator bool() const { return type() > Type::Null; }
 
   /// Of any scalar, as given to `scalar`; empty for null.
-  std::string_view text() const;
+  std::string_view text() const {
+    if (m_node == nullptr || m_node->type >= Type::Array) return {};
+    return {static_cast<const char*>(m_node->content), m_node->size};
+  }
   std::string str() const { return std::string(text()); }
   std::int64_t integer_or(std::int64_t fallback) const;
   bool is_true() const { return type() == Type::Boolean && text() == "true"; }
@@ -54,7 +70,7 @@ class Value {
   std::span<const Value> items() const;
   std::span<const Member> members() const;
   /// No items, no members and no text.
-  bool empty() const;
+  bool empty() const { return m_node == nullptr || m_node->size == 0; }
   const Value& operator[](std::string_view key) const;
   const Value& at(std::size_t index) const;
   /// Whether this array holds the string `text`.
@@ -67,7 +83,7 @@ class Value {
   /// The same place and origin, with other content.
   Value with_items(std::vector<Value> items) const;
   Value with_members(std::vector<Member> members) const;
-  Value with_scalar(Type type, std::string text) const;
+  Value with_scalar(Type type, std::string_view text) const;
   Value appended(Value item) const;
 
   /// Where it was written: for a member, from the start of its key to the end of its value.
@@ -83,19 +99,48 @@ class Value {
   /// Whether both are the very same node, which shows cheaply that a rewrite changed nothing.
   bool same_node(const Value& other) const { return m_node == other.m_node; }
 
- private:
-  struct Node;
-  explicit Value(Node node);
-  /// A node with this one's span and origin, and no content.
-  Node emptied(Type type) const;
+  /// Whether it is known to be so as the schema's struct number `index`. No edit of it inherits a note.
+  bool has_note(Note note, std::size_t index) const;
+  void add_note(Note note, std::size_t index) const;
 
-  std::shared_ptr<const Node> m_node;
+ private:
+  /// A scalar's text follows its node in the same allocation.
+  struct Node {
+    Type type;
+    std::uint32_t size;
+    const void* content;
+    Span span;
+    std::shared_ptr<const Origin> origin = {};
+    std::atomic<std::uint32_t> owners = 1;
+    std::atomic<std::uint16_t> notes[2] = {};
+  };
+  template <class Element>
+  struct Collection;
+
+  explicit Value(Node* node) : m_node(node) {}
+  static void release(Node* node) noexcept;
+  /// A new node with this one's content.
+  Value copied() const;
+  /// Gives `fresh`, which nothing else holds, this one's span and origin.
+  Value in_place(Value fresh) const;
+
+  Node* m_node = nullptr;
 };
 
 struct Member {
   std::string key;
   Value value;
 };
+
+inline std::span<const Value> Value::items() const {
+  if (!is_array()) return {};
+  return {static_cast<const Value*>(m_node->content), m_node->size};
+}
+
+inline std::span<const Member> Value::members() const {
+  if (!is_object()) return {};
+  return {static_cast<const Member*>(m_node->content), m_node->size};
+}
 
 /// How a value came to be where nobody wrote it. Following `from` gives the chain back to a written value.
 struct Origin {

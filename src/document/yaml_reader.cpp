@@ -126,7 +126,7 @@ class DocumentReader {
     if (type() == YAML_SCALAR_EVENT) {
       auto scalar = read_scalar();
       if (!scalar.is_finite()) return stop(not_finite(scalar.text));
-      return Value::scalar(scalar.type, std::move(scalar.text), span_from(begin));
+      return Value::scalar(scalar.type, scalar.text, span_from(begin));
     }
     if (type() == YAML_ALIAS_EVENT) {
       const auto* anchor = read_alias(depth);

@@ -27,6 +27,21 @@ struct PodMove {
   bool terminating;
 };
 
+/// How many of some pods are in each state, or by how much one step of a pod changes that.
+struct PodCounts {
+  std::int32_t existing = 0;
+  std::int32_t active = 0;
+  std::int32_t available = 0;
+
+  static PodCounts of(const Pod& pod, int sign = 1) {
+    return {pod.exists() ? sign : 0, pod.is_active() ? sign : 0, pod.is_available() ? sign : 0};
+  }
+  PodCounts& operator+=(const PodCounts& more) {
+    return *this = {existing + more.existing, active + more.active, available + more.available};
+  }
+  bool operator==(const PodCounts&) const = default;
+};
+
 /// The state of a cluster. Every change can be rolled back, in time proportional to what changed.
 class Cluster {
  public:
@@ -99,9 +114,11 @@ class Cluster {
   const std::vector<std::int64_t>& requested(Symbol resource) const { return column(m_requested, resource); }
   const std::vector<std::int64_t>& scored(Symbol resource) const { return column(m_scored, resource); }
 
-  /// What is derived from the cluster stays right by replaying `moves`, for as long as `epoch` stays the same.
+  /// What is derived from the cluster stays right by replaying `moves` and `steps`, for as long as `epoch` stays the
+  /// same.
   std::uint64_t epoch() const { return m_epoch; }
   std::span<const PodMove> moves() const { return m_moves; }
+  std::span<const std::pair<PodId, PodCounts>> steps() const { return m_steps; }
   const ChangeLog& changed_nodes() const { return m_changed_nodes; }
   /// Rises whenever a pod starts to terminate or is gone.
   std::uint64_t deletions() const { return m_deletions; }
@@ -174,6 +191,7 @@ class Cluster {
   std::uint64_t m_epoch = 0;
   std::uint64_t m_deletions = 0;
   std::vector<PodMove> m_moves;
+  std::vector<std::pair<PodId, PodCounts>> m_steps;
   ChangeLog m_changed_nodes;
 };
 

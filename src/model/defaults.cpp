@@ -55,7 +55,7 @@ Value canonical_quantity(const Value& value, bool in_resource_list) {
   const auto quantity = Quantity::parse(trim(value.text()));
   if (!quantity) return value;
   auto text = (in_resource_list ? quantity->rounded_to_milli() : *quantity).str();
-  return value.is_string() && text == value.text() ? value : value.with_scalar(Type::String, std::move(text));
+  return value.is_string() && text == value.text() ? value : value.with_scalar(Type::String, text);
 }
 
 Value whole_number(const Value& value) {
@@ -117,6 +117,7 @@ Value rewrite_members(const Value& object, const Rewrite& rewrite) {
     auto value = member.value ? rewrite(member) : Value();
     if (!is_changed && !value.same_node(member.value)) {
       is_changed = true;
+      changed.reserve(members.size());
       changed.assign(members.data(), &member);
     }
     if (is_changed && value) changed.push_back({member.key, std::move(value)});
@@ -138,6 +139,7 @@ Value decode_property(const Value& value, const Property& property) {
 }
 
 Value decode_struct(const Value& object, const Struct& type) {
+  if (object.has_note(Value::Note::Defaulted, type.index)) return object;
   auto decoded = rewrite_members(object, [&](const Member& member) {
     const auto* property = type.find(member.key);
     return property != nullptr ? decode_property(member.value, *property) : member.value;
@@ -146,12 +148,17 @@ Value decode_struct(const Value& object, const Struct& type) {
   std::vector<Member> members;
   for (const auto* property : defaults.filled) {
     if (decoded[property->name]) continue;
-    if (members.empty()) members.assign(decoded.members().begin(), decoded.members().end());
+    if (members.empty()) {
+      members.reserve(decoded.members().size() + defaults.filled.size());
+      members.assign(decoded.members().begin(), decoded.members().end());
+    }
     members.push_back({std::string(property->name),
                        decode_element(property->fallback ? property->fallback : Value::object(), *property)});
   }
   if (!members.empty()) decoded = decoded.with_members(std::move(members));
-  return defaults.derive != nullptr ? defaults.derive(decoded) : decoded;
+  if (defaults.derive != nullptr) decoded = defaults.derive(decoded);
+  decoded.add_note(Value::Note::Defaulted, type.index);
+  return decoded;
 }
 
 /// kubectl rewrites an object's annotations to add its own, which turns a null into an empty string.

@@ -7,7 +7,8 @@
 namespace podfit::hami {
 
 bool is_installed(const Cluster& cluster) {
-  if (std::ranges::any_of(cluster.nodes(), is_registered)) return true;
+  const auto& nodes = cluster.nodes();
+  if (std::ranges::any_of(nodes.annotated(), [&](NodeId node) { return is_registered(nodes[node]); })) return true;
   return std::ranges::any_of(cluster.objects().list("MutatingWebhookConfiguration"), [](const Value& configuration) {
     return std::ranges::any_of(configuration["webhooks"].items(),
                                [](const Value& each) { return each["name"].text() == k_webhook; });

@@ -36,6 +36,7 @@ void Nodes::replace(NodeId id, Node node) {
   for (auto& [resource, amounts] : m_indexes.allocatable) amounts[id] = amount_of(now.allocatable, resource);
   if (now.labels.entries() != old.labels.entries()) m_indexes.topologies.clear();
   if (now.images != old.images) m_indexes.images.reset();
+  if (!now.gpu_annotations.same_node(old.gpu_annotations)) m_indexes.annotated.reset();
   if (m_indexes.uncordoned) m_indexes.uncordoned->set(id, !now.unschedulable);
   if (m_indexes.present) m_indexes.present->set(id, !now.is_deleted);
   if (auto& groups = m_indexes.taint_groups) {
@@ -96,6 +97,16 @@ const NodeSet& Nodes::uncordoned() const {
     m_indexes.uncordoned = NodeSet::where(size(), [&](NodeId node) { return !m_nodes[node].unschedulable; });
   }
   return *m_indexes.uncordoned;
+}
+
+const std::vector<NodeId>& Nodes::annotated() const {
+  if (!m_indexes.annotated) {
+    m_indexes.annotated.emplace();
+    for (NodeId node = 0; node < size(); ++node) {
+      if (!m_nodes[node].gpu_annotations.empty()) m_indexes.annotated->push_back(node);
+    }
+  }
+  return *m_indexes.annotated;
 }
 
 const ImageSpread* Nodes::image(Symbol name) const {

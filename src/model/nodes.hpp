@@ -49,6 +49,8 @@ class Nodes {
   const Topology& topology(Symbol key) const;
   const TaintGroups& taint_groups() const;
   const NodeSet& uncordoned() const;
+  /// Those with `gpu_annotations`.
+  const std::vector<NodeId>& annotated() const;
   /// Null if no node has it.
   const ImageSpread* image(Symbol name) const;
   const NameOrder& name_order() const;
@@ -67,6 +69,7 @@ class Nodes {
     std::optional<NodeSet> uncordoned;
     std::optional<NodeSet> present;
     std::optional<std::unordered_map<Symbol, ImageSpread>> images;
+    std::optional<std::vector<NodeId>> annotated;
     std::optional<NameOrder> name_order;
   };
 

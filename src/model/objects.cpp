@@ -20,22 +20,33 @@ const Value& Objects::Entry::read() const {
 std::string kind_of(const Value& object) { return qualified_kind(object["apiVersion"].text(), object["kind"].text()); }
 
 bool Objects::load(std::string kind, std::string_view namespace_name, std::string_view name, std::string json) {
-  return m_entries.try_emplace(Key(std::move(kind), namespace_name, name), Entry{std::move(json), {}}).second;
+  return m_kinds[std::move(kind)][std::string(namespace_name)]
+      .try_emplace(std::string(name), Entry{std::move(json), {}})
+      .second;
 }
 
 void Objects::put(const Value& object, UndoLog& undo) {
   const auto name = name_of(object);
-  undo.assign(m_entries, {qualified_kind(name.api_version, name.kind), name.namespace_name, name.name}, {{}, object});
+  undo.assign(m_kinds[qualified_kind(name.api_version, name.kind)][name.namespace_name], name.name, {{}, object});
 }
 
 void Objects::erase(const Value& object, UndoLog& undo) {
   const auto name = name_of(object);
-  undo.erase(m_entries, {qualified_kind(name.api_version, name.kind), name.namespace_name, name.name});
+  undo.erase(m_kinds[qualified_kind(name.api_version, name.kind)][name.namespace_name], name.name);
+}
+
+const Objects::ByName* Objects::names_in(std::string_view kind, std::string_view namespace_name) const {
+  const auto namespaces = m_kinds.find(kind);
+  if (namespaces == m_kinds.end()) return nullptr;
+  const auto names = namespaces->second.find(namespace_name);
+  return names != namespaces->second.end() ? &names->second : nullptr;
 }
 
 Value Objects::find(std::string_view kind, std::string_view namespace_name, std::string_view name) const {
-  const auto found = m_entries.find(KeyView(kind, namespace_name, name));
-  return found == m_entries.end() ? Value() : found->second.read();
+  const auto* names = names_in(kind, namespace_name);
+  if (names == nullptr) return {};
+  const auto found = names->find(name);
+  return found == names->end() ? Value() : found->second.read();
 }
 
 std::vector<Value> Objects::list(std::string_view kind, std::string_view namespace_name) const {
@@ -45,19 +56,19 @@ std::vector<Value> Objects::list(std::string_view kind, std::string_view namespa
 std::vector<Value> Objects::list(std::string_view kind, std::string_view namespace_name,
                                  std::string_view prefix) const {
   std::vector<Value> found;
-  for (auto at = m_entries.lower_bound(KeyView(kind, namespace_name, prefix)); at != m_entries.end(); ++at) {
-    const auto& [its_kind, its_namespace, its_name] = at->first;
-    if (its_kind != kind || its_namespace != namespace_name || !its_name.starts_with(prefix)) break;
+  const auto* names = names_in(kind, namespace_name);
+  if (names == nullptr) return found;
+  for (auto at = names->lower_bound(prefix); at != names->end() && at->first.starts_with(prefix); ++at)
     found.push_back(at->second.read());
-  }
   return found;
 }
 
 std::vector<Value> Objects::list_everywhere(std::string_view kind) const {
   std::vector<Value> found;
-  for (auto at = m_entries.lower_bound(KeyView(kind, {}, {})); at != m_entries.end(); ++at) {
-    if (std::get<0>(at->first) != kind) break;
-    found.push_back(at->second.read());
+  const auto namespaces = m_kinds.find(kind);
+  if (namespaces == m_kinds.end()) return found;
+  for (const auto& names : namespaces->second) {
+    for (const auto& each : names.second) found.push_back(each.second.read());
   }
   return found;
 }

@@ -3,9 +3,10 @@
 #include <map>
 #include <string>
 #include <string_view>
-#include <tuple>
+#include <unordered_map>
 #include <vector>
 
+#include "base/symbol.hpp"
 #include "document/value.hpp"
 #include "model/undo_log.hpp"
 
@@ -34,15 +35,19 @@ class Objects {
   std::vector<Value> list_everywhere(std::string_view kind) const;
 
  private:
-  using Key = std::tuple<std::string, std::string, std::string>;
-  using KeyView = std::tuple<std::string_view, std::string_view, std::string_view>;
   struct Entry {
     mutable std::string json;
     mutable Value tree;
     const Value& read() const;
   };
 
-  std::map<Key, Entry, std::less<>> m_entries;
+  using ByName = std::map<std::string, Entry, std::less<>>;
+  using ByNamespace = std::map<std::string, ByName, std::less<>>;
+
+  /// Null if there has never been such an object.
+  const ByName* names_in(std::string_view kind, std::string_view namespace_name) const;
+
+  std::unordered_map<std::string, ByNamespace, TextHash, std::equal_to<>> m_kinds;
 };
 
 }  // namespace podfit

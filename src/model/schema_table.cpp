@@ -38,7 +38,7 @@ Value constant(Element element, std::string_view text) {
   if (element == Element::Struct) return Value::object();
   if (element == Element::Boolean) return Value::boolean(text == "true");
   if (element == Element::String) return Value::string(text);
-  return Value::scalar(Value::Type::Integer, std::string(text));
+  return Value::scalar(Value::Type::Integer, text);
 }
 
 void read_format(Property& property, std::string_view format) {

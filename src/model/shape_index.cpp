@@ -3,6 +3,17 @@
 #include <algorithm>
 
 namespace podfit {
+namespace {
+
+void unite(std::vector<ShapeId>& shapes, std::span<const ShapeId> more) {
+  if (more.empty() || std::ranges::equal(shapes, more)) return;
+  std::vector<ShapeId> both;
+  both.reserve(shapes.size() + more.size());
+  std::ranges::set_union(shapes, more, std::back_inserter(both));
+  shapes = std::move(both);
+}
+
+}  // namespace
 
 std::span<const ShapeId> ShapeIndex::find(const Lists& lists, const Key& key) {
   const auto found = lists.find(key);
@@ -33,6 +44,8 @@ void ShapeIndex::add(ShapeId id, const PodShape& shape, UndoLog& undo) {
     for (const auto& [key, value] : shape.labels.entries()) file(m_by_label[{home, key, value}]);
   }
   file(m_by_owner[{{}, {}, shape.owner_name}]);
+  if (const auto dash = shape.owner_name.text().rfind('-'); dash != std::string_view::npos)
+    file(m_by_owner[{shape.namespace_name, Symbol(shape.owner_name.text().substr(0, dash)), {}}]);
   if (spec.has_pod_terms()) file(m_with_pod_terms);
   if (!spec.host_ports.empty()) file(m_with_host_ports);
   if (!spec.claim_volumes.empty() || !spec.disks.empty()) file(m_with_volumes);
@@ -48,29 +61,23 @@ void ShapeIndex::add(ShapeId id, const PodShape& shape, UndoLog& undo) {
   }
 }
 
-void ShapeIndex::append_selected(const Selector& selector, Symbol namespace_name, std::vector<ShapeId>& shapes) const {
-  const auto append = [&](Symbol label, Symbol value) {
-    std::ranges::copy(find(m_by_label, {namespace_name, label, value}), std::back_inserter(shapes));
+void ShapeIndex::add_selected(const Selector& selector, Symbol namespace_name, std::vector<ShapeId>& shapes) const {
+  const auto add_filed = [&](Symbol label, Symbol value) {
+    unite(shapes, find(m_by_label, {namespace_name, label, value}));
   };
   if (const auto* needed = rarest(m_by_label, selector, namespace_name)) {
-    for (const auto value : needed->values) append(needed->key, value);
+    for (const auto value : needed->values) add_filed(needed->key, value);
   } else if (!selector.matches_nothing) {
-    append({}, {});
+    add_filed({}, {});
   }
 }
 
-void ShapeIndex::append_selecting(const PodShape& shape, std::vector<ShapeId>& shapes) const {
+void ShapeIndex::add_selecting(const PodShape& shape, std::vector<ShapeId>& shapes) const {
   if (m_with_pod_terms.empty()) return;
   for (const auto reach : {shape.namespace_name, Symbol()}) {
-    std::ranges::copy(find(m_by_term, {reach, {}, {}}), std::back_inserter(shapes));
-    for (const auto& [key, value] : shape.labels.entries())
-      std::ranges::copy(find(m_by_term, {reach, key, value}), std::back_inserter(shapes));
+    unite(shapes, find(m_by_term, {reach, {}, {}}));
+    for (const auto& [key, value] : shape.labels.entries()) unite(shapes, find(m_by_term, {reach, key, value}));
   }
-}
-
-void sort_unique(std::vector<ShapeId>& shapes) {
-  if (!std::ranges::is_sorted(shapes)) std::ranges::sort(shapes);
-  shapes.erase(std::ranges::unique(shapes).begin(), shapes.end());
 }
 
 }  // namespace podfit

@@ -17,15 +17,19 @@ class ShapeIndex {
   std::span<const ShapeId> in(Symbol namespace_name) const { return find(m_by_label, {namespace_name, {}, {}}); }
   /// In any namespace, and of any kind of owner.
   std::span<const ShapeId> owned_by(Symbol name) const { return find(m_by_owner, {{}, {}, name}); }
+  /// Those whose owner's name is `stem`, a dash and one more word, as a ReplicaSet's is.
+  std::span<const ShapeId> owned_under(Symbol namespace_name, Symbol stem) const {
+    return find(m_by_owner, {namespace_name, stem, {}});
+  }
   std::span<const ShapeId> with_pod_terms() const { return m_with_pod_terms; }
   std::span<const ShapeId> with_host_ports() const { return m_with_host_ports; }
   /// With claims or disks.
   std::span<const ShapeId> with_volumes() const { return m_with_volumes; }
 
-  /// Appends those that `selector` matches, and perhaps others. An empty namespace stands for all.
-  void append_selected(const Selector& selector, Symbol namespace_name, std::vector<ShapeId>& shapes) const;
-  /// Appends those that have a pod term which selects `shape`, and perhaps others.
-  void append_selecting(const PodShape& shape, std::vector<ShapeId>& shapes) const;
+  /// Adds those that `selector` matches, and perhaps others. An empty namespace stands for all.
+  void add_selected(const Selector& selector, Symbol namespace_name, std::vector<ShapeId>& shapes) const;
+  /// Adds those that have a pod term which selects `shape`, and perhaps others.
+  void add_selecting(const PodShape& shape, std::vector<ShapeId>& shapes) const;
 
  private:
   /// An empty namespace or label stands for any.
@@ -54,8 +58,5 @@ class ShapeIndex {
   std::vector<ShapeId> m_with_host_ports;
   std::vector<ShapeId> m_with_volumes;
 };
-
-/// Puts what was appended into rising order, each once.
-void sort_unique(std::vector<ShapeId>& shapes);
 
 }  // namespace podfit

@@ -42,12 +42,14 @@ void check_element(const Field& field, const Property& property) {
 }
 
 void check_struct(const Field& field, const Struct& type) {
+  if (field.value().has_note(Value::Note::Valid, type.index)) return;
   for (const auto& property : type.properties) {
+    const bool has_checks = property.type != nullptr || !property.format.empty() || !property.choices.empty();
+    if (!has_checks && !property.required) continue;
     const bool is_list = property.shape == schema::Shape::List;
     const bool is_set = static_cast<bool>(field.value()[property.name]);
     if (!is_set && property.required) field[property.name].required();
     const bool always = property.checks_unset || (property.type != nullptr && !property.keeps_zero && !is_list);
-    const bool has_checks = property.type != nullptr || !property.format.empty() || !property.choices.empty();
     if (!has_checks || !(is_set || always)) continue;
     if (is_list) {
       for (const auto& item : field[property.name].items()) check_element(item, property);
@@ -56,6 +58,7 @@ void check_struct(const Field& field, const Struct& type) {
     }
   }
   if (const auto check = check_of(type)) check(field);
+  if (field.is_all_well()) field.value().add_note(Value::Note::Valid, type.index);
 }
 
 std::vector<FieldError> errors_of(const Value& object, bool is_new) {
@@ -64,9 +67,14 @@ std::vector<FieldError> errors_of(const Value& object, bool is_new) {
   if (type != nullptr && type->name == "StatefulSet") checked = validation::with_controller_fields(object);
   if (type != nullptr && type->name == "Job" && is_new) checked = validation::with_job_name_labels(object);
   std::vector<FieldError> errors;
-  const Field root(checked, errors);
-  validation::check_metadata(root);
-  if (type != nullptr) check_struct(root, *type);
+  // Most objects are valid, and paths are half of the work.
+  for (const bool has_paths : {false, true}) {
+    errors.clear();
+    const Field root(checked, errors, has_paths);
+    validation::check_metadata(root);
+    if (type != nullptr) check_struct(root, *type);
+    if (errors.empty()) break;
+  }
   return errors;
 }
 

@@ -129,7 +129,7 @@ Value without_provider_errors(const Value& status) {
     if (dropped_depth == std::string_view::npos) kept.emplace_back(line);
   }
   auto text = join(kept, "\n");
-  return text == status.text() ? status : status.with_scalar(Value::Type::String, std::move(text));
+  return text == status.text() ? status : status.with_scalar(Value::Type::String, text);
 }
 
 /// Each of these gives back the very same node where `change` changes nothing.
@@ -197,7 +197,7 @@ struct Walk {
       return leaves(value);
     if (!scrubs_for || !is_among(holder_key, {"conditions", "status", "terminated", "waiting"})) return value;
     auto text = scrubbed(value.text(), scrubs_for);
-    return text == value.text() ? value : value.with_scalar(Value::Type::String, std::move(text));
+    return text == value.text() ? value : value.with_scalar(Value::Type::String, text);
   }
 
   static bool is_secret_throughout(const Value& holder, std::string_view holder_key, std::string_view key) {
@@ -254,7 +254,7 @@ struct Walk {
       text.append(rest.substr(0, start)).append(replace(Value::string(part)).text());
       rest.remove_prefix(start + part.size());
     }
-    return text.append(rest) == written.text() ? written : written.with_scalar(Value::Type::String, std::move(text));
+    return text.append(rest) == written.text() ? written : written.with_scalar(Value::Type::String, text);
   }
 
   Value config_data(const Value& config_map, const Value& data) const {

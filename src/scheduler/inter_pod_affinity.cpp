@@ -71,13 +71,11 @@ class TermMatcher {
   std::vector<ShapeId> candidates(std::initializer_list<const std::vector<PodTerm>*> own_terms) const {
     const auto& index = m_context.cluster.shape_index();
     std::vector<ShapeId> shapes;
-    index.append_selecting(m_context.shape, shapes);
+    index.add_selecting(m_context.shape, shapes);
     for (const auto* terms : own_terms) {
       for (const auto& term : *terms)
-        index.append_selected(term.selector, term.names_namespaces() ? Symbol() : m_context.shape.namespace_name,
-                              shapes);
+        index.add_selected(term.selector, term.names_namespaces() ? Symbol() : m_context.shape.namespace_name, shapes);
     }
-    sort_unique(shapes);
     return shapes;
   }
 

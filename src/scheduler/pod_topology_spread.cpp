@@ -64,8 +64,7 @@ class SpreadCounts final : public Plugin {
     }
     std::vector<ShapeId> shapes;
     for (auto& each : constraints) {
-      if (!each.selector.requirements.empty())
-        m_cluster.shape_index().append_selected(each.selector, m_namespace, shapes);
+      if (!each.selector.requirements.empty()) m_cluster.shape_index().add_selected(each.selector, m_namespace, shapes);
       const auto key = each.topology_key;
       const bool is_per_node = !each.required && key == "kubernetes.io/hostname";
       auto& tally =
@@ -77,7 +76,6 @@ class SpreadCounts final : public Plugin {
       if (tally.constraint.honors_affinity) tally.included &= nodes_selected_by_pod(context);
       if (tally.constraint.honors_taints) tally.included &= nodes.tolerated_by(context.spec.tolerations);
     }
-    sort_unique(shapes);
     for (const auto shape : shapes) {
       const auto selects = [&](const Tally& tally) { return counts(tally, m_cluster.shape(shape)); };
       if (std::ranges::any_of(tallies, selects)) observe_bound_pods(*this, m_cluster, shape);

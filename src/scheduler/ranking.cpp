@@ -3,6 +3,13 @@
 #include <algorithm>
 #include <array>
 
+// AVX2 has twice the lanes, and a maximum of its own. The loader chooses, which ThreadSanitizer cannot follow.
+#if defined(__x86_64__) && defined(__OPTIMIZE__) && !defined(__clang__) && !defined(__SANITIZE_THREAD__)
+#define PODFIT_NODE_LOOP [[gnu::target_clones("avx2", "default"), gnu::flatten]]
+#else
+#define PODFIT_NODE_LOOP
+#endif
+
 namespace podfit::scheduler {
 namespace {
 
@@ -30,37 +37,50 @@ void for_each_block(const NodeSet& nodes, const Visitor& visit) {
 }
 
 void add_block(Points* __restrict totals, const Points* __restrict points) {
-#pragma GCC unroll 8
+#pragma GCC unroll 4
   for (std::size_t i = 0; i < k_lanes; ++i) totals[i] += points[i];  // vectorised
 }
 
 void add_masked(Points* __restrict totals, std::uint32_t bits, Points points) {
-#pragma GCC unroll 8
+#pragma GCC unroll 4
   for (std::size_t i = 0; i < k_lanes; ++i) totals[i] += points & mask_of(bits, i);  // vectorised
 }
 
 /// No total is negative, so a node that is masked out changes nothing.
 void raise_to(Points* __restrict highest, const Points* __restrict totals, std::uint32_t bits) {
-#pragma GCC unroll 8
+#pragma GCC unroll 4
   for (std::size_t i = 0; i < k_lanes; ++i) {  // vectorised
     highest[i] = std::max(highest[i], totals[i] & mask_of(bits, i));
   }
 }
 
-bool reaches(const Points* totals, Points top) {
-  Points found = 0;
-#pragma GCC unroll 8
-  for (std::size_t i = 0; i < k_lanes; ++i) found |= -static_cast<Points>(totals[i] == top);  // vectorised
-  return found != 0;
-}
-
 void lower_to(Points* __restrict first, const Points* __restrict totals, const std::int32_t* __restrict ranks,
               std::uint32_t bits, Points top) {
-#pragma GCC unroll 8
+#pragma GCC unroll 4
   for (std::size_t i = 0; i < k_lanes; ++i) {  // vectorised
     const auto counts = mask_of(bits, i) & -static_cast<Points>(totals[i] == top);
     first[i] = std::min(first[i], (ranks[i] | ~counts) & INT32_MAX);
   }
+}
+
+PODFIT_NODE_LOOP void add_each(Points* totals, const NodeSet& nodes, const Points* points) {
+  for_each_block(nodes, [&](std::size_t first, std::uint32_t) { add_block(totals + first, points + first); });
+}
+
+PODFIT_NODE_LOOP void add_same(Points* totals, const NodeSet& nodes, Points points) {
+  for_each_block(nodes, [&](std::size_t first, std::uint32_t bits) { add_masked(totals + first, bits, points); });
+}
+
+PODFIT_NODE_LOOP std::int32_t rank_of_best(const Points* totals, const NodeSet& nodes, const std::int32_t* ranks) {
+  Lanes highest{};
+  for_each_block(nodes, [&](std::size_t first, std::uint32_t bits) { raise_to(highest.data(), totals + first, bits); });
+  const auto top = std::ranges::max(highest);
+  Lanes lowest;
+  lowest.fill(INT32_MAX);
+  for_each_block(nodes, [&](std::size_t first, std::uint32_t bits) {
+    lower_to(lowest.data(), totals + first, ranks + first, bits, top);
+  });
+  return std::ranges::min(lowest);
 }
 
 }  // namespace
@@ -72,25 +92,14 @@ void Ranking::reset(const NodeSet& feasible) {
 }
 
 void Ranking::add(const NodeSet& nodes, Points points) {
-  if (points == 0) return;
-  for_each_block(nodes, [&](std::size_t first, std::uint32_t bits) { add_masked(&m_totals[first], bits, points); });
+  if (points != 0) add_same(m_totals.data(), nodes, points);
 }
 
-void Ranking::add(std::span<const Points> by_node) {
-  for_each_block(m_nodes, [&](std::size_t first, std::uint32_t) { add_block(&m_totals[first], &by_node[first]); });
-}
+void Ranking::add(std::span<const Points> by_node) { add_each(m_totals.data(), m_nodes, by_node.data()); }
 
 NodeId Ranking::best(const Nodes& nodes) const {
-  Lanes lanes{};
-  for_each_block(m_nodes,
-                 [&](std::size_t first, std::uint32_t bits) { raise_to(lanes.data(), &m_totals[first], bits); });
-  const auto top = std::ranges::max(lanes);
   const auto& order = nodes.name_order();
-  lanes.fill(INT32_MAX);
-  for_each_block(m_nodes, [&](std::size_t first, std::uint32_t bits) {
-    if (reaches(&m_totals[first], top)) lower_to(lanes.data(), &m_totals[first], &order.ranks[first], bits, top);
-  });
-  return order.nodes[std::ranges::min(lanes)];
+  return order.nodes[rank_of_best(m_totals.data(), m_nodes, order.ranks.data())];
 }
 
 }  // namespace podfit::scheduler

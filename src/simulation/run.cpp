@@ -229,11 +229,14 @@ std::optional<PodId> PodCreator::create_pod(const PodRequest& request, std::int6
   const auto& tree = resolved.admitted.object;
   const auto& spec = *resolved.spec;
 
-  const auto usage = QuotaUsage::of_pod(namespace_name, spec);
+  const auto usage =
+      has_quotas(m_cluster, namespace_name) ? std::optional(QuotaUsage::of_pod(namespace_name, spec)) : std::nullopt;
   auto refusals = resolved.admitted.refusals;
   if (auto denial = admission::hami_quota_denial(m_cluster, tree)) refusals.push_back(std::move(*denial));
-  for (auto& refusal : check_quotas(m_cluster, usage, tree.with({"metadata", "name"}, Value::string(pod.name))))
-    refusals.push_back(std::move(refusal));
+  if (usage) {
+    std::ranges::move(check_quotas(m_cluster, *usage, tree.with({"metadata", "name"}, Value::string(pod.name))),
+                      std::back_inserter(refusals));
+  }
   pod.node = m_cluster.nodes().find(Symbol(tree["spec"]["nodeName"].text()));
   if (auto refusal = pod.node == k_no_node ? std::nullopt : kubelet_refusal(m_cluster, tree, spec, pod.node)) {
     pod.elsewhere = spec.priority >= k_critical_priority && refusal->message.starts_with("OutOf");
@@ -244,7 +247,7 @@ std::optional<PodId> PodCreator::create_pod(const PodRequest& request, std::int6
     refuse(std::move(refusals));
     return std::nullopt;
   }
-  charge_quotas(m_cluster, usage);
+  if (usage) charge_quotas(m_cluster, *usage);
 
   if (!resolved.shape || !request.labels.empty()) {
     auto shape = PodShape::decode(tree, resolved.spec);

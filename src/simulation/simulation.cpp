@@ -308,7 +308,7 @@ void Simulation::preempted(PodId victim, PodId by) {
 
 void Simulation::evict(PodId pod) {
   const auto& shape = m_cluster.shape_of(pod);
-  if (!has_kubelet(pod)) {
+  if (!has_kubelet(pod) && has_quotas(m_cluster, shape.namespace_name)) {
     // Once its grace period is over, a pod that stays Terminating counts only as an object.
     auto usage = QuotaUsage::of_pod(shape.namespace_name, *shape.spec);
     usage.amounts.erase("count/pods");
@@ -355,7 +355,7 @@ void Simulation::replace_victim(PodId victim) {
   if (shape.owner_name.empty() || shape.owner_kind == "Node" || slot_of(victim) != k_no_slot) return;
   const auto& old = m_cluster.pod(victim);
   const auto now = ++m_clock;
-  charge_quotas(m_cluster, QuotaUsage::of_pod(shape.namespace_name, *shape.spec));
+  charge_quotas(m_cluster, shape);
   const auto name = shape.owner_kind == "StatefulSet" ? old.name : shape.owner_name.str() + '-' + name_suffix(victim);
   admit_to_queue(m_replacements[victim] = m_cluster.add_pod(
                      {.name = name,
@@ -377,7 +377,7 @@ void Simulation::terminate(PodId pod) {
 void Simulation::finish_terminating(PodId id) {
   const auto& pod = m_cluster.pod(id);
   const auto& shape = m_cluster.shape_of(id);
-  charge_quotas(m_cluster, QuotaUsage::of_pod(shape.namespace_name, *shape.spec), -1);
+  charge_quotas(m_cluster, shape, -1);
   for (std::size_t i = 0; i < pod.claims.size(); ++i) {
     const auto claim =
         m_cluster.objects().find("PersistentVolumeClaim", shape.namespace_name.text(), pod.claims[i].text());

@@ -51,7 +51,7 @@ Value to_value(element value, const Projection& projection) {
     case Type::UINT64:
     case Type::DOUBLE: {
       auto number = real_scalar(value.get_double().value_unsafe());
-      return Value::scalar(number.type, std::move(number.text));
+      return Value::scalar(number.type, number.text);
     }
     case Type::BOOL:
       return Value::boolean(value.get_bool().value_unsafe());

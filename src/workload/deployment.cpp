@@ -63,13 +63,11 @@ class Deployment final : public CopyableController<Deployment> {
   }
 
   bool sync(PodControl& control) override {
-    const auto& cluster = control.cluster();
     // ReplicaSets act at once on what the Deployment asked of them, before it takes its next step.
     if (std::exchange(m_is_first_sync, false) && plan(control)) return true;
-    const auto related = pods(cluster);
     bool acted = false;
     for (auto& set : m_sets)
-      acted = (set.replicas.pod ? set.replicas.sync(control, related) : shrink_only(set, control, related)) || acted;
+      acted = (set.replicas.pod ? set.replicas.sync(control, this) : shrink_only(set, control)) || acted;
     return acted || plan(control);
   }
 
@@ -138,7 +136,7 @@ class Deployment final : public CopyableController<Deployment> {
   /// For a snapshot with no ReplicaSets. The newest pods are taken to be of the live Deployment's template.
   void infer_revisions(const Applied& applied) {
     const auto& cluster = applied.cluster;
-    for (const auto id : cluster.shapes_in(applied.namespace_name())) {
+    for (const auto id : cluster.shape_index().owned_under(applied.namespace_name(), Symbol(applied.name()))) {
       const auto& shape = cluster.shape(id);
       if (!seems_of_deployment(shape, applied.object)) continue;
       const auto name = shape.owner_name.str();
@@ -155,9 +153,9 @@ class Deployment final : public CopyableController<Deployment> {
   }
 
   /// A set whose template is not known cannot replace a pod.
-  static bool shrink_only(Revision& set, PodControl& control, std::span<const PodId> related) {
+  bool shrink_only(Revision& set, PodControl& control) const {
     set.replicas.wanted = std::min(set.replicas.wanted, set.replicas.active(control.cluster()));
-    return set.replicas.sync(control, related);
+    return set.replicas.sync(control, this);
   }
 
   Revision* new_set() {
@@ -200,9 +198,7 @@ class Deployment final : public CopyableController<Deployment> {
 
   bool recreate(PodControl& control) {
     if (scale_old_sets_to_zero()) return true;
-    const auto lingers = [&](const Revision& set) {
-      return !set.is_new && !existing(control.cluster(), set.replicas.pods).empty();
-    };
+    const auto lingers = [&](const Revision& set) { return !set.is_new && set.replicas.any_exists(control.cluster()); };
     if (std::ranges::any_of(m_sets, lingers)) return false;
     return new_set() == nullptr ? add_new_set(control) : scale(*new_set(), m_replicas);
   }

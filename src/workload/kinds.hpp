@@ -3,6 +3,7 @@
 #include <span>
 
 #include "workload/controller.hpp"
+#include "workload/pod_counter.hpp"
 
 namespace podfit::workload {
 
@@ -40,12 +41,14 @@ std::int64_t count_or(const Value& value, std::int64_t fallback);
 struct Replicas {
   Value pod;
   std::int64_t wanted = 0;
-  std::vector<PodId> pods = {};
+  std::vector<PodId> pods = {};  ///< Once it has been counted, it may only grow.
+  PodCounter counter = {};
 
-  std::int64_t active(const Cluster& cluster) const;
-  std::int64_t available(const Cluster& cluster) const;
-  /// Pods that share a node with more of `related` are deleted first.
-  bool sync(PodControl& control, std::span<const PodId> related = {});
+  std::int64_t active(const Cluster& cluster) const { return counter.count(cluster, pods).active; }
+  std::int64_t available(const Cluster& cluster) const { return counter.count(cluster, pods).available; }
+  bool any_exists(const Cluster& cluster) const { return counter.count(cluster, pods).existing > 0; }
+  /// Pods that share a node with more of the pods of `owner` are deleted first.
+  bool sync(PodControl& control, const Controller* owner = nullptr);
 };
 
 std::vector<PodId> existing(const Cluster& cluster, std::vector<PodId> pods);

@@ -27,15 +27,7 @@ class ReplicaSet final : public CopyableController<ReplicaSet> {
 
 }  // namespace
 
-std::int64_t Replicas::active(const Cluster& cluster) const {
-  return std::ranges::count_if(pods, [&](PodId id) { return cluster.pod(id).is_active(); });
-}
-
-std::int64_t Replicas::available(const Cluster& cluster) const {
-  return std::ranges::count_if(pods, [&](PodId id) { return cluster.pod(id).is_available(); });
-}
-
-bool Replicas::sync(PodControl& control, std::span<const PodId> related) {
+bool Replicas::sync(PodControl& control, const Controller* owner) {
   const auto& cluster = control.cluster();
   const auto before = active(cluster);
   auto count = before;
@@ -47,19 +39,22 @@ bool Replicas::sync(PodControl& control, std::span<const PodId> related) {
   if (count <= wanted) return count != before;
 
   std::vector<int> crowding(cluster.nodes().size());
-  for (const auto id : related) {
+  for (const auto id : owner != nullptr ? owner->pods(cluster) : std::vector<PodId>()) {
     if (const auto& each = cluster.pod(id); each.is_active() && each.node != k_no_node) ++crowding[each.node];
   }
-  std::vector<PodId> doomed;
-  std::ranges::copy_if(pods, std::back_inserter(doomed), [&](PodId id) { return cluster.pod(id).is_active(); });
-  const auto last = doomed.begin() + (count - wanted);
-  std::ranges::partial_sort(doomed, last, {}, [&](PodId id) {
+  using Key = std::tuple<bool, Pod::Phase, std::int32_t, int, std::size_t, std::int64_t, std::string_view, PodId>;
+  std::vector<Key> doomed;
+  doomed.reserve(static_cast<std::size_t>(count));
+  for (const auto id : pods) {
     const auto& each = cluster.pod(id);
-    const auto neighbours = each.node == k_no_node ? 0 : crowding[each.node];
-    return std::tuple(!each.is_unplaced(), each.phase, each.deletion_cost, -neighbours, control.deletion_rank(id),
-                      -each.created, std::string_view(each.name));
-  });
-  std::for_each(doomed.begin(), last, [&](PodId id) { control.delete_pod(id); });
+    if (!each.is_active()) continue;
+    doomed.emplace_back(!each.is_unplaced(), each.phase, each.deletion_cost,
+                        each.node == k_no_node ? 0 : -crowding[each.node], control.deletion_rank(id), -each.created,
+                        each.name, id);
+  }
+  const auto last = doomed.begin() + (count - wanted);
+  std::partial_sort(doomed.begin(), last, doomed.end());
+  std::for_each(doomed.begin(), last, [&](const Key& each) { control.delete_pod(std::get<PodId>(each)); });
   return true;
 }
 

@@ -37,14 +37,14 @@ void enter_registered_cards(NodeLedger& ledger, const Node& node, std::span<cons
       label != nullptr && std::ranges::all_of(registered, is_like_first) ? parse_integer(label->text()).value_or(0) : 0;
   std::string scaling;
   for (const auto& card : registered) {
-    std::optional memory = capped_bytes(card.memory, k_mebibyte);
+    auto memory = capped_bytes(card.memory, k_mebibyte);
     const auto physical = labelled > 0 ? labelled : size_in_name(card.type);
     if (physical > 0 && card.memory - physical > physical / 20) {
-      memory = labelled > 0 ? std::optional(labelled * k_mebibyte) : std::nullopt;
+      memory = labelled * k_mebibyte;
       scaling = fmt::format(", with memory scaled up to {} MiB a card", card.memory);
     }
     ledger.cards.push_back({.id = card.id,
-                            .memory = card.memory > 0 ? memory : std::nullopt,
+                            .memory = memory > 0 ? std::optional(memory) : std::nullopt,
                             .slots = card.slots,
                             .is_healthy = card.is_healthy});
     if (ledger.product.empty()) ledger.product = card.type.substr(card.type.starts_with("NVIDIA-") ? 7 : 0);

@@ -28,29 +28,31 @@ std::string printed(const Value& value) {
 
 }  // namespace
 
-Field::Field(const Value& object, std::vector<FieldError>& errors)
-    : m_value(object), m_blamed(object), m_errors(&errors) {}
+Field::Field(const Value& object, std::vector<FieldError>& errors, bool has_paths)
+    : m_value(object), m_blamed(object), m_errors(&errors), m_has_paths(has_paths) {}
 
 Field::Field(const Field& parent, const Value& value, std::string path)
-    : m_value(value),
-      m_blamed(value.span() || (value && !parent.m_blamed.span()) ? value : parent.m_blamed),
-      m_path(std::move(path)),
-      m_errors(parent.m_errors) {}
+    : m_value(value), m_path(std::move(path)), m_errors(parent.m_errors), m_has_paths(parent.m_has_paths) {
+  if (m_has_paths) m_blamed = value.span() || (value && !parent.m_blamed.span()) ? value : parent.m_blamed;
+}
 
 Field Field::operator[](std::string_view name) const {
+  if (!m_has_paths) return {*this, m_value[name], {}};
   auto path = m_path;
   if (!path.empty()) path += '.';
   path += name;
   return {*this, m_value[name], std::move(path)};
 }
 
-Field Field::entry(std::string_view key) const { return {*this, m_value[key], fmt::format("{}[{}]", m_path, key)}; }
+Field Field::entry(std::string_view key) const {
+  return {*this, m_value[key], m_has_paths ? fmt::format("{}[{}]", m_path, key) : ""};
+}
 
 std::vector<Field> Field::items() const {
   std::vector<Field> fields;
   fields.reserve(m_value.items().size());
   for (const auto& item : m_value.items())
-    fields.push_back({*this, item, fmt::format("{}[{}]", m_path, fields.size())});
+    fields.push_back({*this, item, m_has_paths ? fmt::format("{}[{}]", m_path, fields.size()) : ""});
   return fields;
 }
 

@@ -16,7 +16,8 @@ namespace podfit::validation {
 class Field {
  public:
   /// The whole object. `errors` receives the complaints about it and its parts.
-  Field(const Value& object, std::vector<FieldError>& errors);
+  /// With no paths, they show only whether there are any.
+  Field(const Value& object, std::vector<FieldError>& errors, bool has_paths = true);
 
   /// `path.name`.
   Field operator[](std::string_view name) const;
@@ -35,6 +36,8 @@ class Field {
   explicit operator bool() const { return static_cast<bool>(m_value); }
   /// Whether there is a complaint about it or a part of it.
   bool has_errors() const;
+  /// Whether there is none about anything in the object so far.
+  bool is_all_well() const { return m_errors->empty(); }
 
   void required(std::string_view detail = {}) const;
   void forbidden(std::string_view detail) const;
@@ -61,6 +64,7 @@ class Field {
   std::string m_path;
   std::string m_hint;
   std::vector<FieldError>* m_errors;
+  bool m_has_paths;
 };
 
 /// `did you mean "x"?`, or nothing if no candidate is close.

@@ -120,8 +120,8 @@ void add_affix(Traced& traced, const Value& affix, bool is_prefix) {
   const bool spoils = affix.text().find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-.") != k_nowhere ||
                       (text.size() > k_longest_label && name.text().size() <= k_longest_label);
   (is_prefix ? traced.prefix.insert(0, affix.text()) : traced.suffix.append(affix.text()));
-  traced.object = traced.object.with({"metadata", "name"},
-                                     (spoils ? affix : name).with_scalar(Value::Type::String, std::move(text)));
+  traced.object =
+      traced.object.with({"metadata", "name"}, (spoils ? affix : name).with_scalar(Value::Type::String, text));
 }
 
 Value new_image(const Value& image, const Value& entry) {

@@ -244,7 +244,7 @@ class TreeReader {
     const auto assign = [&](std::string_view pair, const Value& at) {
       const auto equals = std::min(pair.find('='), pair.size());
       auto text = pair.substr(std::min(equals + 1, pair.size()));
-      data[std::string(pair.substr(0, equals))] = Value::scalar(Value::Type::String, std::string(text), at.span());
+      data[std::string(pair.substr(0, equals))] = Value::scalar(Value::Type::String, text, at.span());
     };
     const auto envs = entry["env"] ? entry["envs"].appended(entry["env"]) : entry["envs"];
     for (const auto& env : envs.items()) {

@@ -51,7 +51,7 @@ class Substituter {
       const auto documents = parse_yaml(file, dropped);
       if (documents && documents->size() == 1) return placed_at(documents->front()["value"], value.span());
     }
-    return value.with_scalar(Value::Type::String, std::move(text));
+    return value.with_scalar(Value::Type::String, text);
   }
 
   std::string in_text(std::string_view text, int depth) {

@@ -122,11 +122,10 @@ class ArgoRollout final : public CopyableController<ArgoRollout> {
       m_unsent = {};
     }
     if (std::exchange(m_is_first_sync, false) && plan(cluster)) return true;
-    const auto related = pods(cluster);
     bool acted = retire_lent_pods(control);
     const auto sync_set = [&](Replicas& set) {
       if (!set.pod) set.wanted = std::min(set.wanted, set.active(cluster));
-      acted = set.sync(control, related) || acted;
+      acted = set.sync(control, this) || acted;
     };
     for (auto& other : m_others) sync_set(other.replicas);
     sync_set(m_stable.replicas);
