@@ -18,9 +18,13 @@ add_subdirectory(nvml)
 add_dependencies(podfit_tests nvml_current nvml_old)
 
 set(PODFIT_PYTHON /usr/bin/python3 CACHE FILEPATH "A Python 3.11 with PyYAML")
-add_test(NAME recorded-cases
-         COMMAND ${PODFIT_PYTHON} ${PROJECT_SOURCE_DIR}/referee/compare.py $<TARGET_FILE:podfit> ${CMAKE_CURRENT_SOURCE_DIR}/cases)
-set(program_tests recorded-cases)
+set(program_tests "")
+foreach(threads 1 2)
+  add_test(NAME recorded-cases-${threads}-threads
+           COMMAND ${CMAKE_COMMAND} -E env PODFIT_THREADS=${threads} ${PODFIT_PYTHON}
+                   ${PROJECT_SOURCE_DIR}/referee/compare.py $<TARGET_FILE:podfit> ${CMAKE_CURRENT_SOURCE_DIR}/cases)
+  list(APPEND program_tests recorded-cases-${threads}-threads)
+endforeach()
 # One test for each file, so that they run side by side.
 file(GLOB command_files CONFIGURE_DEPENDS commands/test_*.py)
 foreach(file ${command_files})
