@@ -371,10 +371,12 @@ struct Part {
   std::vector<Finding> dropped = {};
   std::size_t aliased_bytes = 0;
 
-  void read(const SourceFile& file) {
+  /// It may have its share of the values, as one of `parts`.
+  void read(const SourceFile& file, std::size_t parts) {
     TextWindow text(file.name(), file.text().substr(0, end));
     text.skip(begin);
     Reading reading{.text = text, .file = &file, .dropped = &dropped};
+    reading.values = k_most_values - k_most_values / parts;
     documents = read_documents(reading);
     aliased_bytes = reading.aliased_bytes;
   }
@@ -400,11 +402,12 @@ Result<std::vector<Value>> read_yaml(const SourceFile& file, std::size_t begin, 
                                      std::vector<Finding>& dropped) {
   constexpr std::size_t k_least_for_a_thread = std::size_t{64} << 10;
   auto parts = cut_into_parts(file.text().substr(0, end), begin, threads_for(end - begin, k_least_for_a_thread));
-  for_each_index(parts.size(), parts.size(), [&](std::size_t index) { parts[index].read(file); });
+  for_each_index(parts.size(), parts.size(), [&](std::size_t index) { parts[index].read(file, parts.size()); });
   std::size_t aliased_bytes = 0;
   for (const auto& part : parts) aliased_bytes += part.aliased_bytes;
-  // The limit on aliases is for the whole file.
-  if (parts.size() > 1 && aliased_bytes > k_most_bytes) (parts = {{begin, end}}).front().read(file);
+  // The limits are for the whole file, and only one reading of it all can say where it passes them.
+  const bool has_failed = std::ranges::any_of(parts, [](const Part& part) { return !part.documents; });
+  if (parts.size() > 1 && (has_failed || aliased_bytes > k_most_bytes)) (parts = {{begin, end}}).front().read(file, 1);
 
   std::vector<Value> documents;
   for (auto& part : parts) {

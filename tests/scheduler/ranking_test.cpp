@@ -57,8 +57,8 @@ class Churn {
 
   Node node(std::size_t number) {
     const auto zone = roll(8) == 0 ? "" : fmt::format(R"(,"zone":"z{}")", roll(3));
-    const auto* taint = one_of({"", "", "", R"({"key":"a","effect":"NoSchedule"})",
-                                R"({"key":"b","effect":"PreferNoSchedule"})"});
+    const auto* taint =
+        one_of({"", "", "", R"({"key":"a","effect":"NoSchedule"})", R"({"key":"b","effect":"PreferNoSchedule"})"});
     return Node::decode(*parse_json(fmt::format(
         R"({{"metadata":{{"name":"n{0}","labels":{{"kubernetes.io/hostname":"n{0}"{1}}}}},"spec":{{"taints":[{2}]}},
             "status":{{"allocatable":{{"cpu":"{3}","memory":"8Gi","pods":"9"}}}}}})",
