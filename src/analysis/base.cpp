@@ -77,7 +77,8 @@ void subtract_base(const CheckResult& before, CheckResult& result) {
     if (finding.rule == "headroom-exceeded" && utilization_of(finding, result) > utilization_of(finding, before))
       return false;
     // Its message holds the amounts.
-    if (finding.rule.starts_with("gpu-") && finding.severity == Severity::Error && finding.message != twin->second->message)
+    if (finding.rule.starts_with("gpu-") && finding.severity == Severity::Error &&
+        finding.message != twin->second->message)
       return false;
     known.erase(twin);
     return true;

@@ -161,7 +161,7 @@ struct Pod {
   bool elsewhere = false;  ///< Placed by something that is not modelled, or on a node that the snapshot lacks.
   std::int32_t deletion_cost = 0;
   std::int32_t restarts = 0;  ///< Of all its containers.
-  std::int64_t created = 0;  ///< Seconds since 1970.
+  std::int64_t created = 0;   ///< Seconds since 1970.
   std::int64_t started = 0;
   std::vector<Symbol> claims = {};
   Symbol reported = {};    ///< Why the cluster says that it has no node.

@@ -65,7 +65,7 @@ Value finding_json(const Finding& finding) {
                         {"labels", array_of(finding.labels, label_json)},
                         {"details", array_of(finding.details, detail_json)},
                         {"help", text_or_null(finding.help)},
-{"controls", array_of(find_rule(finding.rule)->rule->controls, Value::string)},
+                        {"controls", array_of(find_rule(finding.rule)->rule->controls, Value::string)},
                         {"fixes", array_of(finding.fixes, fix_json)}});
 }
 

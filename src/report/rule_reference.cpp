@@ -92,7 +92,7 @@ std::string rules_json(std::span<const CatalogueEntry> entries) {
                                    {"example", text(rule->example)},
                                    {"exampleCluster", text(rule->example_cluster)},
                                    {"thresholds", thresholds},
-{"controls", array_of(rule->controls, Value::string)}}));
+                                   {"controls", array_of(rule->controls, Value::string)}}));
   }
   return to_indented_json(
       Value::object({{"schemaVersion", Value::integer(1)}, {"rules", Value::array(std::move(rules))}}));

@@ -40,7 +40,8 @@ std::vector<Recommendation> recommend(std::span<const Witness> witnesses) {
     const auto& [use, workload] = witnesses[*at];
     std::vector<double> alike;
     std::vector<double> siblings;
-    const std::span near(at - std::min(at - order.begin(), k_most_peers), at + std::min(order.end() - at, k_most_peers));
+    const std::span near(at - std::min(at - order.begin(), k_most_peers),
+                         at + std::min(order.end() - at, k_most_peers));
     for (const auto index : near) {
       const auto& other = witnesses[index];
       if (other.use.median > use.median * k_alike || other.use.median * k_alike < use.median ||
@@ -51,7 +52,8 @@ std::vector<Recommendation> recommend(std::span<const Witness> witnesses) {
     }
     auto& bursts = siblings.size() >= k_fewest_peers ? siblings : alike;
     if (bursts.size() < k_fewest_peers) continue;
-    const auto expected = std::clamp(use.median * quantile(bursts, k_burst_quantile), use.peak, use.peak * k_most_borrowed);
+    const auto expected =
+        std::clamp(use.median * quantile(bursts, k_burst_quantile), use.peak, use.peak * k_most_borrowed);
     const auto margin = k_least_margin + ((k_lone_margin - k_least_margin) / std::sqrt(bursts.size()));
     found[*at] = {expected * (1 + margin), std::ssize(bursts)};
   }

@@ -3,6 +3,7 @@
 import json
 
 import yaml
+
 from support import ZONE, CommandTest, basics, deployment, live_deployment, make, node, pod_rule, quota, to_text
 
 

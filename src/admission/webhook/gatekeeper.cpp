@@ -43,8 +43,9 @@ bool gatekeeper_matches(const Value& match, const Request& request) {
   };
   return lists_kind(match["kinds"], "apiGroups", name) &&
          match["scope"].text() != (name.namespace_name.empty() ? "Namespaced" : "Cluster") &&
-         (home.empty() || ((match["namespaces"].empty() || lists_home("namespaces")) &&
-                           !lists_home("excludedNamespaces") && !request.namespace_object()["metadata"]["labels"]["admission.gatekeeper.sh/ignore"])) &&
+         (home.empty() ||
+          ((match["namespaces"].empty() || lists_home("namespaces")) && !lists_home("excludedNamespaces") &&
+           !request.namespace_object()["metadata"]["labels"]["admission.gatekeeper.sh/ignore"])) &&
          (match["name"].empty() || fits_gatekeeper_glob(match["name"].text(), name.name)) &&
          selects_namespace(match["namespaceSelector"], request) && selects_object(match["labelSelector"], request);
 }

@@ -48,8 +48,8 @@ struct Steering {
  private:
   void read(const std::string& key, const Value& before, const Value& after) {
     if (before == after || key.find("istio.io/") != k_nowhere || key.find("linkerd.io/") != k_nowhere) return;
-    const bool is_switch = key.ends_with("inject") || key.ends_with("injection") || key.ends_with("sidecar") ||
-                           key.ends_with("/enabled");
+    const bool is_switch =
+        key.ends_with("inject") || key.ends_with("injection") || key.ends_with("sidecar") || key.ends_with("/enabled");
     const bool is_size = key.find('/') != k_nowhere && (key.find("cpu") != k_nowhere || key.find("mem") != k_nowhere);
     if (is_switch && before && (!after || after.text() == "false" || after.text() == "disabled")) {
       is_switched_off = true;
@@ -112,7 +112,8 @@ class Imitator {
       const auto written = container_in(m_kin.submitted, list, name)["resources"];
       const auto expected = container_in(m_expected, list, name)["resources"];
       const auto live = container_in(m_kin.pod, list, name)["resources"];
-      if (containers.at(index).origin() != nullptr || !equivalent(containers.at(index)["resources"], expected)) continue;
+      if (containers.at(index).origin() != nullptr || !equivalent(containers.at(index)["resources"], expected))
+        continue;
       for (const std::string side : {"requests", "limits"}) {
         for (const auto& [resource, amount] : live[side].members()) {
           const bool may_be_default = metadata["annotations"]["kubernetes.io/limit-ranger"] && !written[side][resource];
@@ -131,7 +132,8 @@ class Imitator {
       const auto is_in = [&](const Value& pod) {
         return std::ranges::count(pod["spec"]["tolerations"].items(), toleration) > 0;
       };
-      if (key.starts_with("node.kubernetes.io/") || requests.contains(key) || is_in(m_expected) || is_in(m_pod)) continue;
+      if (key.starts_with("node.kubernetes.io/") || requests.contains(key) || is_in(m_expected) || is_in(m_pod))
+        continue;
       m_pod = m_pod.with({"spec", "tolerations"}, m_pod["spec"]["tolerations"].appended(stamped(toleration, m_origin)));
     }
   }
@@ -153,7 +155,8 @@ void add_observed_mutations(Request& request, const EnabledPlugins& enabled) {
   if (!kin) return;
   const auto its_own = mutating_webhooks(request.cluster, kin->pod);
   std::erase_if(webhooks, [&](const Webhook& each) {
-    return std::ranges::none_of(its_own, [&](const Webhook& its) { return its.name == each.name && its.why_not.empty(); });
+    return std::ranges::none_of(its_own,
+                                [&](const Webhook& its) { return its.name == each.name && its.why_not.empty(); });
   });
   const Steering steering(kin->submitted, request.object);
   if (webhooks.empty() || steering.is_switched_off) return;
@@ -166,7 +169,9 @@ void add_observed_mutations(Request& request, const EnabledPlugins& enabled) {
     take_observed(request, actor, changed);
   } else if (!changed.same_node(request.object)) {
     request.trail.note({called_webhooks(webhooks),
-                        fmt::format("pod {} shows its work only for the old {}", name, steering.resized_by), {}, true});
+                        fmt::format("pod {} shows its work only for the old {}", name, steering.resized_by),
+                        {},
+                        true});
   }
 }
 

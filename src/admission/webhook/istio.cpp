@@ -26,7 +26,8 @@ bool istio_wants(const Request& request, const Value& config) {
   if (request.spec()["hostNetwork"].is_true() || std::ranges::count(k_ignored, request.namespace_name) > 0 ||
       metadata["annotations"]["sidecar.istio.io/status"])
     return false;
-  const auto asked = lowercase(metadata[metadata["labels"][k_istio_switch] ? "labels" : "annotations"][k_istio_switch].text());
+  const auto asked =
+      lowercase(metadata[metadata["labels"][k_istio_switch] ? "labels" : "annotations"][k_istio_switch].text());
   if (!asked.empty()) return asked == "true" || asked == "y" || asked == "yes" || asked == "on";
   const auto selects = [&](std::string_view list) {
     return std::ranges::any_of(config[list].items(), [&](const Value& selector) {
@@ -68,7 +69,8 @@ std::optional<Value> istio_resources(Request& request, const Injection& injectio
     const auto& written = request.object["metadata"]["annotations"][key];
     if (!written) continue;
     if (!Quantity::parse(written.text())) {
-      request.unknowns.push_back(fmt::format("its annotation {} is no quantity, which {} cannot use", key, injection.actor()));
+      request.unknowns.push_back(
+          fmt::format("its annotation {} is no quantity, which {} cannot use", key, injection.actor()));
       return std::nullopt;
     }
     resources = resources.with({side, resource}, copied_from(injection.actor(), key, written));
@@ -80,7 +82,8 @@ std::optional<Value> istio_resources(Request& request, const Injection& injectio
 
 Value istio_security(bool is_privileged, bool is_root, std::initializer_list<std::string_view> added) {
   auto capabilities = Value::object({{"drop", Value::array({Value::string("ALL")})}});
-  for (const auto each : added) capabilities = capabilities.with("add", capabilities["add"].appended(Value::string(each)));
+  for (const auto each : added)
+    capabilities = capabilities.with("add", capabilities["add"].appended(Value::string(each)));
   return Value::object({{"allowPrivilegeEscalation", Value::boolean(is_privileged)},
                         {"privileged", Value::boolean(is_privileged)},
                         {"capabilities", capabilities},

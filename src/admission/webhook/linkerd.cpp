@@ -82,9 +82,9 @@ void inject_linkerd(Request& request) {
   injection.proxy = container.with("name", Value::string("linkerd-proxy"))
                         .with({"securityContext", "runAsUser"}, Value::integer(2102));
   if (values["cniEnabled"].is_true()) {
-    injection.init = container.with("name", Value::string("linkerd-network-validator"))
-                         .with({"securityContext", "capabilities"},
-                               Value::object({{"drop", Value::array({Value::string("ALL")})}}));
+    injection.init =
+        container.with("name", Value::string("linkerd-network-validator"))
+            .with({"securityContext", "capabilities"}, Value::object({{"drop", Value::array({Value::string("ALL")})}}));
   } else {
     injection.init = container.with("name", Value::string("linkerd-init"))
                          .with({"securityContext", "capabilities", "add"},

@@ -75,8 +75,10 @@ Value with_containers_of(const LiveKin& kin, Value pod, const std::string& actor
     const auto volumes = pod["spec"]["volumes"];
     if (mount["name"].text().starts_with("kube-api-access-")) return false;
     if (has_item_named(volumes, mount["name"])) return true;
-    const auto volume = std::ranges::find(live["volumes"].items(), mount["name"], [](const Value& each) { return each["name"]; });
-    if (volume == live["volumes"].items().end() || has_item_named(kin.submitted["spec"]["volumes"], mount["name"])) return false;
+    const auto volume =
+        std::ranges::find(live["volumes"].items(), mount["name"], [](const Value& each) { return each["name"]; });
+    if (volume == live["volumes"].items().end() || has_item_named(kin.submitted["spec"]["volumes"], mount["name"]))
+      return false;
     pod = pod.with({"spec", "volumes"}, volumes.appended(stamped(*volume, origin)));
     return true;
   };

@@ -71,7 +71,8 @@ Value resources_from(const Injection& injection, const std::string& field, const
 
 void inject(Request& request, const Injection& injection) {
   if (injection.is_assumed && inject_as_observed(request, injection)) return;
-  const auto proxy = injection.is_native ? injection.proxy.with("restartPolicy", Value::string("Always")) : injection.proxy;
+  const auto proxy =
+      injection.is_native ? injection.proxy.with("restartPolicy", Value::string("Always")) : injection.proxy;
   const auto own = [&](std::string_view list) {
     std::vector<Value> kept;
     for (const auto& each : request.spec()[list].items()) {
@@ -81,7 +82,9 @@ void inject(Request& request, const Injection& injection) {
   };
   auto inits = own("initContainers");
   auto containers = own("containers");
-  const auto mark = [&](const Value& container) { return stamped(container, {Origin::Kind::Admission, injection.actor()}); };
+  const auto mark = [&](const Value& container) {
+    return stamped(container, {Origin::Kind::Admission, injection.actor()});
+  };
   // A pod of nothing but the proxy must keep it among its containers.
   if (containers.empty() || !injection.is_native) {
     containers.push_back(mark(injection.proxy));

@@ -10,21 +10,10 @@
 namespace podfit::admission {
 namespace {
 
-constexpr std::string_view k_fields_that_place[] = {"affinity",
-                                                    "hostNetwork",
-                                                    "hostPort",
-                                                    "nodeName",
-                                                    "nodeSelector",
-                                                    "overhead",
-                                                    "priorityClassName",
-                                                    "replicas",
-                                                    "resourceClaims",
-                                                    "resources",
-                                                    "runtimeClassName",
-                                                    "schedulerName",
-                                                    "schedulingGates",
-                                                    "tolerations",
-                                                    "topologySpreadConstraints"};
+constexpr std::string_view k_fields_that_place[] = {
+    "affinity",         "hostNetwork",       "hostPort",        "nodeName",       "nodeSelector",
+    "overhead",         "priorityClassName", "replicas",        "resourceClaims", "resources",
+    "runtimeClassName", "schedulerName",     "schedulingGates", "tolerations",    "topologySpreadConstraints"};
 
 void note_called_webhooks(Request& request, std::string_view kind) {
   for (const auto& [configuration, webhook] : webhooks_called_for(request, kind)) {

@@ -52,7 +52,8 @@ Template owners_template(const Value& pod, const Cluster& cluster) {
 /// Whether LimitRanger's note on the pod says that it set `spec.<list>[i].resources.<side>.<resource>`.
 bool is_noted(const Value& pod, const Path& path) {
   if (path.size() != 6 || to_string(Path{path[3]}) != "resources") return false;
-  return is_set_by_limit_ranger(pod, std::get<std::string>(path[1]), value_at(pod, {path[0], path[1], path[2]})["name"].text(),
+  return is_set_by_limit_ranger(pod, std::get<std::string>(path[1]),
+                                value_at(pod, {path[0], path[1], path[2]})["name"].text(),
                                 std::get<std::string>(path[4]), std::get<std::string>(path[5]));
 }
 

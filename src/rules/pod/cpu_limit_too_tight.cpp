@@ -1,9 +1,9 @@
 #include <fmt/core.h>
 
-#include "rules/pod/containers.hpp"
-#include "rules/pod/table.hpp"
-#include "rules/pod/measured.hpp"
 #include "analysis/origins.hpp"
+#include "rules/pod/containers.hpp"
+#include "rules/pod/measured.hpp"
+#include "rules/pod/table.hpp"
 
 namespace podfit::rules {
 namespace {
@@ -12,9 +12,10 @@ using namespace containers;
 
 constexpr Threshold k_cpu_limit_too_tight_thresholds[] = {
     {"ratio", 4, "The least limit, as a multiple of the request"},
- {"throttled-percent", 10, "With measurements, the most of its periods in which it may be throttled"}};
+    {"throttled-percent", 10, "With measurements, the most of its periods in which it may be throttled"}};
 
-std::optional<Advice> measured_cpu_advice(const Subject& subject, const WrittenContainer& container, const usage::ContainerUse& use) {
+std::optional<Advice> measured_cpu_advice(const Subject& subject, const WrittenContainer& container,
+                                          const usage::ContainerUse& use) {
   const auto& limit = container.admitted["resources"]["limits"]["cpu"];
   const auto amount = amount_in(container.admitted, "limits", "cpu");
   const auto peak = static_cast<std::int64_t>(std::min(use.peak_cpu.value_or(0) * 1000, 0x1p60));
@@ -22,9 +23,13 @@ std::optional<Advice> measured_cpu_advice(const Subject& subject, const WrittenC
   const bool is_throttled = percent > subject.threshold("throttled-percent");
   if (amount <= 0 || (!is_throttled && peak <= amount)) return {};
   auto facts = use.peak_cpu ? "has used " + readable_amount("cpu", peak) : "";
-  if (is_throttled) facts += fmt::format("{}is throttled in {:.0f}% of its periods", facts.empty() ? "" : " and ", percent);
+  if (is_throttled)
+    facts += fmt::format("{}is throttled in {:.0f}% of its periods", facts.empty() ? "" : " and ", percent);
   Advice advice{fmt::format("{} has a CPU limit of {}, and {}", named(container), limit.text(), facts),
-                {origin_label(limit)}, container.name, {}, Severity::Warning};
+                {origin_label(limit)},
+                container.name,
+                {},
+                Severity::Warning};
   // An average over minutes hides the bursts that are throttled.
   const auto raised = limit_for("cpu", std::max(peak, amount), 2);
   if (may_raise_limit(subject, container, "cpu", raised))

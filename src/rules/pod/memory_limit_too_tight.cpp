@@ -1,11 +1,11 @@
 #include <fmt/core.h>
 
-#include "analysis/proposal.hpp"
-#include "rules/pod/containers.hpp"
-#include "rules/pod/table.hpp"
-#include "rules/pod/measured.hpp"
-#include "base/text.hpp"
 #include "analysis/origins.hpp"
+#include "analysis/proposal.hpp"
+#include "base/text.hpp"
+#include "rules/pod/containers.hpp"
+#include "rules/pod/measured.hpp"
+#include "rules/pod/table.hpp"
 
 namespace podfit::rules {
 namespace {
@@ -14,7 +14,7 @@ using namespace containers;
 
 constexpr Threshold k_memory_limit_too_tight_thresholds[] = {
     {"ratio", 1.5, "The least limit, as a multiple of the request"},
- {"peak-percent", 90, "With measurements, the most of the limit that the peak may reach"}};
+    {"peak-percent", 90, "With measurements, the most of the limit that the peak may reach"}};
 
 Cure reserving_limit(const WrittenContainer& container) {
   const auto limit = container.admitted["resources"]["limits"]["memory"].text();
@@ -25,18 +25,24 @@ Cure reserving_limit(const WrittenContainer& container) {
   return cure;
 }
 
-std::optional<Advice> measured_memory_advice(const Subject& subject, const WrittenContainer& container, const usage::ContainerUse& use) {
+std::optional<Advice> measured_memory_advice(const Subject& subject, const WrittenContainer& container,
+                                             const usage::ContainerUse& use) {
   const auto& limit = container.admitted["resources"]["limits"]["memory"];
   const auto amount = amount_in(container.admitted, "limits", "memory");
   const auto peak = static_cast<std::int64_t>(std::min(use.peak_memory.value_or(0), 0x1p60));
   const auto kills = use.oom_kills.value_or(0);
-  const bool is_near = static_cast<double>(peak) * 100 > static_cast<double>(amount) * subject.threshold("peak-percent");
+  const bool is_near =
+      static_cast<double>(peak) * 100 > static_cast<double>(amount) * subject.threshold("peak-percent");
   if (amount <= 0 || (kills == 0 && !is_near)) return {};
   std::vector<std::string> facts;
   if (use.peak_memory) facts.push_back("has used " + readable_amount("memory", peak));
   if (kills > 0) facts.push_back("was OOM-killed " + counted(kills, "time"));
-  Advice advice{fmt::format("{} has a memory limit of {}, and {}", named(container), limit.text(), join(facts, " and ")),
-                {origin_label(limit)}, container.name, {}, Severity::Warning};
+  Advice advice{
+      fmt::format("{} has a memory limit of {}, and {}", named(container), limit.text(), join(facts, " and ")),
+      {origin_label(limit)},
+      container.name,
+      {},
+      Severity::Warning};
   // A container that was killed wanted more than any sample shows.
   const auto raised = limit_for("memory", kills > 0 ? std::max(peak, amount) : peak, k_room_over_peak);
   if (may_raise_limit(subject, container, "memory", raised)) {
@@ -78,7 +84,8 @@ const Rule k_memory_limit_too_tight{
     .harm =
         "A container that passes its memory limit is killed at once. If the request is its normal use, a limit just "
         "above that leaves no room for a spike. A request and limit that were written as equal, or a limit alone, are "
-        "taken as a deliberate reservation. With --prometheus, the measured peak and OOM kills decide instead, and it is a warning.",
+        "taken as a deliberate reservation. With --prometheus, the measured peak and OOM kills decide instead, and it "
+        "is a warning.",
     .cure = "Raise the limit. Or, if the limit is the real peak, request all of it.",
     .example = R"(apiVersion: v1
 kind: Pod

@@ -4,8 +4,8 @@
 
 #include "analysis/proposal.hpp"
 #include "rules/pod/containers.hpp"
-#include "rules/pod/table.hpp"
 #include "rules/pod/measured.hpp"
+#include "rules/pod/table.hpp"
 
 namespace podfit::rules {
 namespace {
@@ -52,8 +52,8 @@ std::vector<Advice> check_missing_memory_limit(const Subject& subject) {
       advice.labels = {{zero.span(), "a limit of 0 is no limit"}};
     const auto request = amount_in(container.admitted, "requests", "memory");
     auto limit = request > 0 && !has_wrong_unit(subject, container.admitted, "requests", "memory")
-                           ? limit_for("memory", request, ratio)
-                           : limit_for("memory", 1 << 20, subject.threshold("memory-mib"));
+                     ? limit_for("memory", request, ratio)
+                     : limit_for("memory", 1 << 20, subject.threshold("memory-mib"));
     if (const auto peak = measured_use(subject, container).peak_memory; peak > 0) {
       const auto bytes = static_cast<std::int64_t>(std::min(*peak, 0x1p60));
       advice.message += ", and has used " + readable_amount("memory", bytes);
