@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "model/amount_limit.hpp"
+
 namespace podfit {
 
 Cluster::Fork::~Fork() {
@@ -161,8 +163,9 @@ void Cluster::replace_pod(PodId id, Pod pod) {
 void Cluster::account(PodId id, int delta) {
   const auto node = pod(id).node;
   const auto& spec = spec_of(id);
-  for (const auto& [resource, amount] : spec.amounts) column(m_requested, resource)[node] += delta * amount;
-  for (const auto& [resource, amount] : spec.scored_as_bound) column(m_scored, resource)[node] += delta * amount;
+  for (const auto& [resource, amount] : spec.amounts) add_amount(column(m_requested, resource)[node], delta * amount);
+  for (const auto& [resource, amount] : spec.scored_as_bound)
+    add_amount(column(m_scored, resource)[node], delta * amount);
   auto& bound = m_bound_by_priority[spec.priority];
   bound += delta;
   if (bound == 0) m_bound_by_priority.erase(spec.priority);

@@ -11,6 +11,7 @@
 #include "document/objects.hpp"
 #include "document/yaml.hpp"
 #include "source/input_file.hpp"
+#include "source/total_limit.hpp"
 
 namespace podfit {
 namespace {
@@ -140,6 +141,7 @@ class ManifestReader {
       return {};
     }
     if (!documents) return fail(documents.error());
+    if (auto added = m_total.add(**file, *documents); !added) return added;
     if (identity) m_seen.insert(*identity);
     m_manifests.files.push_back(*file);
     m_manifests.findings.insert(m_manifests.findings.end(), dropped.begin(), dropped.end());
@@ -185,6 +187,7 @@ class ManifestReader {
   }
 
   Manifests m_manifests;
+  TotalLimit m_total;
   std::set<std::pair<dev_t, ino_t>> m_seen;
   std::set<std::string> m_skipped;
 };

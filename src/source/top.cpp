@@ -62,8 +62,10 @@ Result<MeasuredUse> read_top_nodes(const std::string& path) {
   if (!file) return fail(file.error());
   MeasuredUse use;
   std::size_t number = 0;
-  const auto text = (*file)->text();
-  for (const auto line : split(text, text.find('\n') == std::string_view::npos ? '\r' : '\n')) {
+  auto text = (*file)->text();
+  for (const char ending = text.find('\n') == k_nowhere ? '\r' : '\n'; !text.empty();) {
+    const auto line = text.substr(0, text.find(ending));
+    text.remove_prefix(std::min(line.size() + 1, text.size()));
     ++number;
     if (auto read = read_row(line, use); !read)
       return fail(fmt::format("{}:{}: {}", (*file)->name(), number, read.error().message));

@@ -69,9 +69,8 @@ class Amounts(CommandTest):
         self.assertEqual(self.verdict("1Gi", "8Ei").workload["verdict"], "runs")
 
     def test_a_sum_on_a_node_does_not_wrap_round(self):
-        pods = [bound(asking("memory", "1Pi", f"p{index}")) for index in range(8200)]
-        done = self.podfit("check", self.write("web.json", pod()), "--cluster", self.write("c.json", [node(), *pods]))
-        self.assert_cannot_run(done, "sum limit")
+        pods = [bound(asking("memory", "1Pi", f"p{index}")) for index in range(4100)]
+        self.assert_cannot_run(self.podfit("why", "--cluster", self.write("c.json", [node(), *pods])), "sum limit")
 
     def test_a_sum_over_nodes_does_not_wrap_round(self):
         nodes = [make("v1", "Node", f"n{index}", status={"allocatable": {"memory": "1Pi"}}) for index in range(4100)]
@@ -93,6 +92,10 @@ class Sizes(CommandTest):
         levels = [f"a{at}: &a{at} [{', '.join([f'*a{at - 1}'] * 10)}]" for at in range(1, 8)]
         done = self.podfit("capacity", "--cluster", self.write("c.yaml", "\n".join(["a0: &a0 []", *levels])))
         self.assert_cannot_run(done, "c.yaml:8:", "value limit")
+
+    def test_a_yaml_snapshot_whose_object_has_no_end(self):
+        done = self.podfit("capacity", "--cluster", "-", stdin=("#" * 1023 + "\n") * (65 << 10))
+        self.assert_cannot_run(done, "<stdin>:", "size limit of 64 MiB")
 
     def test_a_row_without_end(self):
         rows = self.write("use.csv", "timestamp,namespace,pod,gpu_memory_bytes\n" + "," * 20_000)
@@ -123,6 +126,10 @@ class Variations(CommandTest):
             self.assertEqual([each.stderr for each in runs], ["", ""])
             results.append([each.stdout for each in runs])
         self.assertEqual(*results)
+
+    def test_a_misspelt_kind_does_not_make_a_smaller_cluster(self):
+        snapshot = self.write("c.json", [node(), {**bound(pod()), "kind": "pod"}])
+        self.assert_cannot_run(self.podfit("capacity", "--cluster", snapshot), "c.json:", '"pod"', '"Pod"')
 
     def test_what_kubectl_would_refuse_in_a_manifest_is_named(self):
         for text, cause in [

@@ -44,11 +44,13 @@ class Parts final : public CopyableController<Parts> {
         m_strategy(std::move(expansion.strategy)),
         m_is_gang(expansion.is_gang) {
     for (auto& part : expansion.parts) {
+      const Symbol job(part.object["kind"].text() == "Job" ? part.object["metadata"]["name"].text() : "");
       if (part.controller) {
         m_parts.push_back({.role = std::move(part.role),
                            .controller = OwnedController(part.controller->clone()),
                            .inner_roles = std::move(part.inner_roles),
-                           .owner_label = part.owner_label});
+                           .owner_label = part.owner_label,
+                           .job = job});
         continue;
       }
       auto object = part.object.with({"metadata", "namespace"}, applied.object["metadata"]["namespace"]);
@@ -69,6 +71,7 @@ class Parts final : public CopyableController<Parts> {
       const bool is_settled = keeps_template && equivalent(stored["spec"], live["spec"]);
       m_parts.push_back({std::move(part.role), OwnedController(make_controller({applied.cluster, stored, live})),
                          is_settled ? Value() : object, live});
+      m_parts.back().job = job;
     }
   }
 
@@ -109,6 +112,7 @@ class Parts final : public CopyableController<Parts> {
   bool is_updated(const Cluster& cluster, PodId pod) const override {
     const auto& shape = cluster.shape_of(pod);
     const auto is_of = [&](const Running& part) {
+      if (!part.job.empty()) return shape.owner_name == part.job && shape.owner_kind == "Job";
       const auto sample = part.controller->sample();
       if (!part.owner_label.empty())
         return label_of(cluster, pod, Symbol(part.owner_label)) ==
@@ -163,6 +167,7 @@ class Parts final : public CopyableController<Parts> {
     Value live = {};
     std::vector<Role> inner_roles = {};
     std::string_view owner_label = {};
+    Symbol job = {};  ///< Its name, if it is a Job. A set has too many of those to make a sample of each for each pod.
   };
 
   std::vector<Running> m_parts;
