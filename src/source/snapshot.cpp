@@ -160,8 +160,10 @@ class Loader {
     if (kind == "Node") return read_node(object, name);
 
     const auto* builtin = find_builtin_kind(api_group(object.api_version()), object.kind());
-    if (builtin == nullptr && object.api_version() == "v1" && (lowercase(object.kind()) == "pod" || lowercase(object.kind()) == "node"))
-      return fail(fmt::format(R"({}: there is no kind {}; write "Pod" or "Node")", object.where(), quote(object.kind())));
+    if (builtin == nullptr && object.api_version() == "v1" &&
+        (lowercase(object.kind()) == "pod" || lowercase(object.kind()) == "node"))
+      return fail(
+          fmt::format(R"({}: there is no kind {}; write "Pod" or "Node")", object.where(), quote(object.kind())));
     if (builtin != nullptr) namespace_name = builtin->namespaced ? or_default(namespace_name) : "";
     if (kind == "LimitRange" || kind == "ResourceQuota") {
       if (auto checked = check_quantities(object.project(m_body), object); !checked) return checked;

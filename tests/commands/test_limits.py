@@ -43,6 +43,9 @@ class Replicas(CommandTest):
     def test_an_ordered_set_stops_at_its_first_stuck_pod(self):
         self.assert_counts(self.check(stateful_set(replicas=MANY), [node()]).workload, "pending", MANY, 4, 1)
 
+    def test_the_jobs_that_are_left_out_are_counted(self):
+        self.assert_counts(self.check(job_set(replicated(replicas=MANY, pods=1))).workload, "unknown", MANY, 0, 0)
+
     def test_a_quota_still_speaks(self):
         self.assertEqual(self.check([quota({"pods": "1200"}), deployment(replicas=MANY)]).verdicts["web"], "rejected")
 

@@ -134,6 +134,10 @@ Expansion expand_job_set(const Applied& applied) {
       const bool has_its_turn = is_started ? !is_earlier && !waits_for_completion(replicated, {}) : !is_earlier;
       if (is_finished || !(is_live || has_its_turn))
         part.controller = job({applied.cluster, part.object.with({"spec", "suspend"}, Value::boolean(true)), {}});
+      if (index + 1 == k_most_jobs_of_set && !part.controller) {
+        const auto each = job({applied.cluster, part.object, {}})->desired();
+        part.unsimulated = std::min<std::int64_t>((count - k_most_jobs_of_set) * each, INT32_MAX);
+      }
       expansion.parts.push_back(std::move(part));
     }
   }

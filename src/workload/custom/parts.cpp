@@ -72,6 +72,7 @@ class Parts final : public CopyableController<Parts> {
       m_parts.push_back({std::move(part.role), OwnedController(make_controller({applied.cluster, stored, live})),
                          is_settled ? Value() : object, live});
       m_parts.back().job = job;
+      m_parts.back().unsimulated = part.unsimulated;
     }
   }
 
@@ -97,7 +98,7 @@ class Parts final : public CopyableController<Parts> {
 
   std::int64_t desired() const override {
     std::int64_t total = 0;
-    for (const auto& part : m_parts) total += part.controller->desired();
+    for (const auto& part : m_parts) total += part.controller->desired() + part.unsimulated;
     return total;
   }
 
@@ -144,7 +145,7 @@ class Parts final : public CopyableController<Parts> {
         role = all.insert(role, part.role);
         role->sample = part.controller->sample();
       }
-      role->desired += part.controller->desired();
+      role->desired += part.controller->desired() + part.unsimulated;
       std::ranges::copy(part.controller->pods(cluster), std::back_inserter(role->pods));
     }
     return all;
@@ -168,6 +169,7 @@ class Parts final : public CopyableController<Parts> {
     std::vector<Role> inner_roles = {};
     std::string_view owner_label = {};
     Symbol job = {};  ///< Its name, if it is a Job. A set has too many of those to make a sample of each for each pod.
+    std::int64_t unsimulated = 0;
   };
 
   std::vector<Running> m_parts;

@@ -17,6 +17,7 @@ struct Part {
   std::vector<Role> inner_roles = {};
   /// The label that tells its pods, where they are not all of one owner.
   std::string_view owner_label = {};
+  std::int64_t unsimulated = 0;  ///< The pods of further parts like it, which are too many to simulate.
 };
 
 struct Expansion {
