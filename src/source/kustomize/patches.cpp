@@ -34,10 +34,15 @@ bool names_item(std::string_view step, const Value& item, std::size_t index) {
 
 bool fits_requirement(const Value& labels, std::string_view requirement) {
   if (requirement.starts_with('!')) return !labels[trim(requirement.substr(1))];
-  const auto key = requirement.substr(0, requirement.find_first_of(" !=<>"));
+  const auto key = requirement.substr(0, requirement.find_first_of(" \t\r\n!=<>"));
   const auto rest = trim(requirement.substr(key.size()));
   const auto& label = labels[key];
   if (rest.empty()) return static_cast<bool>(label);
+  if (rest.starts_with('<') || rest.starts_with('>')) {
+    const auto have = parse_integer(label.text());
+    const auto bound = parse_integer(trim(rest.substr(1)));
+    return have && bound && (rest.starts_with('>') ? *have > *bound : *have < *bound);
+  }
   const auto open = rest.find('(');
   const auto listed = open != k_nowhere ? rest.substr(open + 1, rest.find(')') - open - 1)
                                         : rest.substr(std::min(rest.find_first_not_of("!="), rest.size()));
