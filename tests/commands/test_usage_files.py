@@ -54,6 +54,10 @@ class PlainCsv(FileTest):
             self.assertEqual(use.peaks, {f"p{at}": 32_000_000_000 for at in range(len(cells))})
             self.assertEqual(use.window[0], START + 0.5)
 
+    def test_blanks_of_any_kind_around_a_name_make_no_second_pod(self):
+        use = self.read(HEADER + "1,ml,a,1\n2,ml,\u00a0 \u00a0a,2\n3,ml,a\ufeff\u00a0,3\n")
+        self.assertEqual(use.peaks, {"a": 3})
+
     def test_missing_is_not_zero(self):
         use = self.read(HEADER + "1,ml,a,\n2,ml,a,N/A\n3,ml,a,7\n4,ml,a,NaN\n1,ml,b,[N/A]\n")
         self.assertEqual((use.pods["a"]["samples"], use.pods["a"]["medianBytes"], use.peaks), (1, 7, {"a": 7}))
@@ -75,6 +79,7 @@ class PlainCsv(FileTest):
                 "": "use0: this file is empty",
                 HEADER: "use0: this file has no samples",
                 "timestamp,pod,gpu_memory_bytes\n": "use0:1: the header has no namespace",
+                HEADER + f"1,ml,a,x{'é' * 40}\n": f'"x{"é" * 30}" is not a number',
                 HEADER + "\n1,ml,a,8Gi\n": 'use0:3: gpu_memory_bytes "8Gi" is not a number',
                 HEADER + '1,ml,a,"1,234"\n': "a decimal mark or a thousands separator",
                 HEADER + "1,ml,a,1,234\n": "use0:2: this row has 5 cells",

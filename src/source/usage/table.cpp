@@ -17,11 +17,15 @@ constexpr std::size_t k_most_columns = 16'384;
 std::string_view bare_cell(std::string_view cell) {
   const auto is_plain = [](char byte) { return byte > ' ' && byte < '\x7F'; };
   if (cell.empty() || (is_plain(cell.front()) && is_plain(cell.back()))) return cell;
-  for (const auto blank : {k_byte_order_mark, std::string_view("\u00A0")}) {
-    for (cell = trim(cell); cell.starts_with(blank);) cell.remove_prefix(blank.size());
-    while (cell.ends_with(blank)) cell.remove_suffix(blank.size());
+  for (auto size = k_nowhere; cell.size() != size;) {
+    size = cell.size();
+    cell = trim(cell);
+    for (const auto blank : {k_byte_order_mark, std::string_view("\u00A0")}) {
+      if (cell.starts_with(blank)) cell.remove_prefix(blank.size());
+      if (cell.ends_with(blank)) cell.remove_suffix(blank.size());
+    }
   }
-  return trim(cell);
+  return cell;
 }
 
 std::string column_name(std::string_view cell) {
@@ -120,8 +124,10 @@ tl::unexpected<Error> CsvTable::fault(std::string_view cause) const {
 
 tl::unexpected<Error> CsvTable::fault(std::size_t column, std::string_view cause) const {
   constexpr std::size_t k_most_shown = 60;
-  return fault(
-      fmt::format("{} {} {}", column_name(m_header[column]), quote(m_cells[column].substr(0, k_most_shown)), cause));
+  const auto cell = m_cells[column];
+  auto shown = std::min(cell.size(), k_most_shown);
+  while (shown < cell.size() && !starts_character(cell[shown])) ++shown;
+  return fault(fmt::format("{} {} {}", column_name(m_header[column]), quote(cell.substr(0, shown)), cause));
 }
 
 }  // namespace podfit
