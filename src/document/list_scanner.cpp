@@ -1,5 +1,6 @@
 #include "document/list_scanner.hpp"
 
+#include "base/text.hpp"
 #include "document/encoding.hpp"
 #include "document/json_extent.hpp"
 #include "document/json_reader.hpp"
@@ -9,8 +10,6 @@
 
 namespace podfit {
 namespace {
-
-constexpr auto k_nowhere = std::string_view::npos;
 
 /// Cuts one JSON object into its items. Distances count from the window's start.
 class JsonListScanner {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <charconv>
 #include <cmath>
 #include <cstdlib>
@@ -127,9 +128,47 @@ std::optional<std::string> decode_base64(std::string_view text) {
   return bytes;
 }
 
-bool starts_with_date(std::string_view text) {
-  return drop(text, k_digits) == 4 && drop(text, "-") == 1 && drop(text, k_digits, 2) != 0 && drop(text, "-") == 1 &&
-         drop(text, k_digits, 2) != 0;
+/// Go's encoding/json gives each byte of a malformed sequence a U+FFFD of its own.
+std::string repaired_by_byte(std::string_view bytes) {
+  std::string text;
+  while (!bytes.empty()) {
+    const auto lead = static_cast<unsigned char>(bytes[0]);
+    const auto sequence = bytes.substr(0, static_cast<std::size_t>(std::max(1, std::countl_one(lead))));
+    std::string repaired;
+    append_repaired_utf8(sequence, repaired);
+    if (repaired == sequence) {
+      text += sequence;
+    } else {
+      append_utf8(k_replacement_character, text);
+    }
+    bytes.remove_prefix(repaired == sequence ? sequence.size() : 1);
+  }
+  return text;
+}
+
+/// A date; with `T`, a time and a zone; or with spaces and a time. Only the zone needs its leading zeros.
+bool is_timestamp(std::string_view text) {
+  const auto field = [&](std::string_view marks) {
+    const auto digits = drop(text, marks, 1) == 1 ? text : std::string_view();
+    const auto count = drop(text, k_digits, 2);
+    return std::string(count == 1 ? "0" : "").append(digits.substr(0, count));
+  };
+  const auto year = text.substr(0, 4);
+  text.remove_prefix(year.size());
+  auto padded = std::string(year) + '-' + field("-");
+  padded += '-' + field("-");
+  if (text.empty()) return parse_time(padded + "T00:00:00Z").has_value();
+  const bool has_zone = !text.starts_with(' ');
+  while (text.starts_with("  ")) text.remove_prefix(1);
+  padded += 'T' + field("Tt ");
+  padded += ':' + field(":");
+  padded += ':' + field(":");
+  if (!parse_time(padded + 'Z') || (drop(text, ".,", 1) == 1 && drop(text, k_digits) == 0)) return false;
+  if (!has_zone || text == "Z") return text.size() == (has_zone ? 1 : 0);
+  if (text.size() != std::string_view("+00:00").size()) return false;
+  const auto hours = field("+-");
+  const auto minutes = field(":");
+  return text.empty() && !hours.empty() && hours <= "24" && !minutes.empty() && minutes <= "60";
 }
 
 }  // namespace
@@ -176,16 +215,14 @@ Result<Scalar> resolve_tagged(std::string_view text, std::string_view tag) {
   if (name == "binary") {
     const auto bytes = decode_base64(text);
     if (!bytes) return fail("a !!binary value must be base64");
-    Scalar decoded{Type::String};
-    append_repaired_utf8(*bytes, decoded.text);
-    return decoded;
+    return Scalar{Type::String, repaired_by_byte(*bytes)};
   }
   auto scalar = resolve_plain(text);
   const bool is_integer = !scalar.real && (scalar.type == Type::Integer || scalar.type == Type::Real);
-  if (name == "float" && is_integer) return real_scalar(std::stod(scalar.text));
+  if (name == "float" && !scalar.real && scalar.type == Type::Integer) return real_scalar(std::stod(scalar.text));
   if ((name == "null" && scalar.type == Type::Null) || (name == "bool" && scalar.type == Type::Boolean) ||
       (name == "int" && is_integer) || (name == "float" && scalar.real) ||
-      (name == "timestamp" && starts_with_date(text))) {
+      (name == "timestamp" && is_timestamp(text))) {
     return scalar;
   }
   return fail(quote(text) + " cannot be read as !!" + std::string(name));

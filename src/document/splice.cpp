@@ -89,6 +89,31 @@ std::string as_list(std::string_view first, std::span<const Value> more, bool us
   return text.append(newline).append("]}").append(first.substr(first.find(item) + item.size()));
 }
 
+/// Whether `text` reads as `wanted` in the place of `document`. kubectl turns from JSON to YAML only until it has read
+/// a second JSON value, so an edit that makes or adds one can change how the text after it is read.
+bool reads_in_place(const WrittenDocument& document, std::string text, Objects wanted) {
+  const auto read = [&](std::string content, decltype(&parse_yaml) parse) {
+    const SourceFile file(document.file->name(), std::move(content));
+    std::vector<Finding> ignored;
+    return parse(file, ignored).value_or(Objects());
+  };
+  const auto above = document.file->text().substr(0, document.begin);
+  const auto below = document.file->text().substr(document.end);
+  if (!document.is_read_as_json) {
+    if (above.ends_with('\n')) return read(std::move(text), parse_yaml) == wanted;
+    if (!below.empty()) text += "---\n";
+    if (!above.empty()) {
+      text.insert(0, "{}");
+      wanted.insert(wanted.begin(), Value::object());
+    }
+  } else if (wanted.size() > 1 && trim(above).empty()) {
+    const auto rest = read(std::string("{}").append(below), parse_yaml_or_json);
+    if (!rest.empty()) wanted.insert(wanted.end(), rest.begin() + 1, rest.end());
+    text += below;
+  }
+  return read(std::move(text), parse_yaml_or_json) == wanted;
+}
+
 Result<Replacement> carry_out(WrittenDocuments& documents, const Plan& plan) {
   const auto& document = *plan.document;
   const auto refuse = [&](const char* reason) { return fail(document.place(document.root.begin) + ": " + reason); };
@@ -107,10 +132,8 @@ Result<Replacement> carry_out(WrittenDocuments& documents, const Plan& plan) {
         {{"apiVersion", Value::string("v1")}, {"kind", Value::string("List")}, {"items", Value::array(wanted)}})};
   }
 
-  const SourceFile result(document.file->name(), text);
-  std::vector<Finding> ignored;
-  const auto read = document.is_read_as_json ? parse_yaml_or_json(result, ignored) : parse_yaml(result, ignored);
-  if (read && *read == wanted) return Replacement{document.begin, document.end, std::move(text)};
+  if (reads_in_place(document, text, std::move(wanted)))
+    return Replacement{document.begin, document.end, std::move(text)};
   if (doubt) return fail(*doubt);
   return refuse("the way this document is written keeps the edit from changing only what it should; edit it by hand");
 }

@@ -118,7 +118,11 @@ std::string StyledWriter::block(const Value& value, std::size_t column) const {
   std::string out;
   for (const auto& item : value.items()) out += indent + '-' + after_head(item, column, true);
   for (const auto& [name, member] : value.members()) {
-    out += indent + key(name, Form::Plain, false) + ':' + after_head(member, column, false);
+    // A parser looks only this far for the colon, unless a `?` announces the key.
+    constexpr std::size_t k_longest_key = 1024;
+    auto head = key(name, Form::Plain, false);
+    if (head.size() > k_longest_key) head.insert(0, "? ").append(m_style.newline).append(indent);
+    out += indent + head + ':' + after_head(member, column, false);
   }
   return out.substr(column);
 }

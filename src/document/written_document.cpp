@@ -5,6 +5,7 @@
 #include "base/text.hpp"
 #include "document/json_reader.hpp"
 #include "document/yaml.hpp"
+#include "document/yaml_events.hpp"
 
 namespace podfit {
 namespace {
@@ -162,6 +163,12 @@ Result<const WrittenDocument*> WrittenDocuments::around(Span span) {
   const auto json = starts_as_json ? json_range(m_file, span.begin) : std::nullopt;
   const auto [begin, end] = json ? *json : yaml_range(m_file, span.begin, starts_as_json);
   WrittenDocument document{&m_file, begin, end, json.has_value()};
+  // Layouts know only LF and CRLF, so they would not find where a comment ends.
+  if (const auto after = json ? k_nowhere : after_rare_line_break(text.substr(0, end), begin); after != k_nowhere) {
+    const auto line = m_file.position(after - 1).line;
+    return fail(to_string(m_file.name(), {line, 1}) +
+                ": this line holds a lone CR or a Unicode line break, so the document must be edited by hand");
+  }
   auto newline = newline_near(text, begin);
   std::string copy(text.substr(begin, end - begin));
   if (!json && !copy.ends_with('\n')) copy += newline;

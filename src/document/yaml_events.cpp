@@ -1,7 +1,10 @@
 #include "document/yaml_events.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <array>
+#include <iterator>
 #include <new>
 #include <utility>
 
@@ -16,6 +19,7 @@ namespace {
 constexpr std::string_view k_separator = "---";
 constexpr std::size_t k_longest_piece = 4096;
 constexpr std::string_view k_no_break_space = "\xC2\xA0";
+constexpr std::string_view k_escaped_quote = "\\'";
 constexpr std::string_view k_tab = "a tab is used to indent; YAML allows only spaces";
 constexpr std::string_view k_template =
     "this looks like a template that was not rendered; render it first, as in `helm template CHART | podfit check -`";
@@ -26,7 +30,7 @@ struct Wording {
   bool blames_context = false;  ///< The fault is where the construct began, not where libyaml gave up.
 };
 
-constexpr std::array<Wording, 13> k_wordings = {{
+constexpr std::array<Wording, 15> k_wordings = {{
     {"found a tab character", k_tab},
     {"found character that cannot start", "a value cannot start with this character; put it in quotes"},
     {"mapping values are not allowed", "unexpected \":\"; check the indentation, or put the value in quotes"},
@@ -39,16 +43,29 @@ constexpr std::array<Wording, 13> k_wordings = {{
     {"did not find expected ',' or '}'", "this \"{\" is not closed, or a comma is missing after it", true},
     {"did not find expected <document start>", "kubectl does not read directives such as %YAML; remove them"},
     {"did not find expected node content", "expected a value here"},
+    {"did not find expected whitespace", k_unended_tag, true},
+    {"did not find expected tag URI", k_unended_tag, true},
     {"found unexpected end of stream", "this quote is never closed", true},
     {"found unexpected ':'", "put a space after this \":\", or put the text in quotes"},
 }};
 
 }  // namespace
 
+std::size_t after_rare_line_break(std::string_view text, std::size_t from) {
+  for (auto at = from; at < text.size(); ++at) {
+    if (text[at] != '\r' && (text[at] & 0x80) == 0) continue;
+    const auto rest = text.substr(at);
+    for (const std::string_view ending : {"\r", "\u0085", "\u2028", "\u2029"})
+      if (rest.starts_with(ending) && !rest.starts_with("\r\n")) return at + ending.size();
+  }
+  return k_nowhere;
+}
+
 YamlEvents::YamlEvents(TextWindow& text, const SourceFile* file) : m_text(text), m_file(file) {
   if (text.ahead(k_byte_order_mark.size()).starts_with(k_byte_order_mark)) text.skip(k_byte_order_mark.size());
-  m_start = text.position();
+  m_line_starts[0] = text.position();
   m_begin = m_held_from = m_cursor_offset = text.offset();
+  if (file != nullptr) choose_filler();
   if (yaml_parser_initialize(&m_parser) == 0) throw std::bad_alloc();
   yaml_parser_set_encoding(&m_parser, YAML_UTF8_ENCODING);
   const auto read = [](void* self, unsigned char* buffer, std::size_t capacity, std::size_t* size) {
@@ -66,8 +83,19 @@ YamlEvents::~YamlEvents() {
 }
 
 bool YamlEvents::at_separator() {
-  const auto ahead = m_text.ahead(k_longest_piece);
+  auto ahead = m_text.ahead(k_longest_piece);
+  // libyaml would skip it, and kubectl takes it for text.
+  if (m_file != nullptr && ahead.starts_with(k_byte_order_mark)) {
+    m_fault =
+        m_text.error(m_text.position(), "this line starts with a byte order mark, as when files are joined; remove it");
+    return true;
+  }
   if (!ahead.starts_with(k_separator)) return false;
+  while (ahead.find_first_not_of(" \t\r", k_separator.size()) == k_nowhere && ahead.size() <= k_most_bytes) {
+    const bool has_grown = m_text.grow();
+    ahead = m_text.ahead();
+    if (!has_grown) break;
+  }
   const auto rest = trim(ahead.substr(k_separator.size(), ahead.find('\n') - k_separator.size()));
   if (!rest.empty() && rest[0] != '#') {
     m_fault = m_text.error(m_text.position(), "only a comment may follow \"---\" on its line");
@@ -80,6 +108,10 @@ bool YamlEvents::at_separator() {
 std::string_view YamlEvents::next_piece(std::size_t most) {
   m_text.skip(std::exchange(m_piece_size, 0));
   if (m_end) return {};
+  if (std::exchange(m_owes_filler, false)) {
+    m_filler_bytes += m_filler.size();
+    return m_filler;
+  }
   if (m_file == nullptr && m_text.offset() - m_held_from > k_most_bytes)
     m_fault = m_text.error(m_text.position(), past_size_limit("the object that reaches here"));
   if (m_fault || m_text.ahead(1).empty() || (m_at_line_start && at_separator())) {
@@ -87,11 +119,69 @@ std::string_view YamlEvents::next_piece(std::size_t most) {
     // kubectl ends the last line, which shows in a block scalar.
     return m_at_line_start ? "" : "\n";
   }
-  auto piece = m_text.ahead().substr(0, most);
-  const auto line_end = piece.find('\n');
-  m_at_line_start = line_end != std::string_view::npos;
-  m_piece_size = m_at_line_start ? line_end + 1 : piece.size();
-  return piece.substr(0, m_piece_size);
+  // libyaml checks a piece's characters before it parses them, so which fault it names depends on where pieces end.
+  auto piece = m_text.ahead(k_longest_piece).substr(0, std::min(most, k_longest_piece));
+  if (const auto line_end = piece.find('\n'); line_end != k_nowhere) piece = piece.substr(0, line_end + 1);
+  if (const auto escape = m_filler.empty() ? k_nowhere : piece.find(k_escaped_quote); escape != k_nowhere)
+    piece = piece.substr(0, escape + 1);
+  m_at_line_start = piece.ends_with('\n');
+  m_piece_size = piece.size();
+  m_owes_filler = takes_filler(m_text.offset() + m_piece_size - 1);
+  if (m_file == nullptr) note_rare_line_breaks();
+  return m_text.ahead().substr(0, m_piece_size);
+}
+
+void YamlEvents::note_rare_line_breaks() {
+  // Beyond so many, a line number may be too high, and the memory stays small.
+  constexpr std::size_t k_most_noted = 65536;
+  // A break belongs to the piece that it starts in, and may end in the next.
+  const auto text = m_text.ahead(m_piece_size + 2).substr(0, m_piece_size + (m_at_line_start ? 0 : 2));
+  for (auto at = after_rare_line_break(text); at != k_nowhere; at = after_rare_line_break(text, at)) {
+    auto begin = at - 1;
+    while (!starts_character(text[begin])) --begin;
+    if (begin >= m_piece_size || m_line_starts.size() > k_most_noted) return;
+    const auto position = m_text.position(at);
+    m_line_starts[position.line - m_line_starts[0].line + m_line_starts.size()] = position;
+  }
+}
+
+void YamlEvents::choose_filler() {
+  constexpr char32_t k_first_noncharacter = 0xFDD0;
+  constexpr char32_t k_last_noncharacter = 0xFDEF;
+  const auto rest = m_text.ahead();
+  const auto document = rest.substr(0, rest.find("\n---"));
+  if (document.find(k_escaped_quote) == k_nowhere) return;
+  const auto folded = lowercase(document);
+  for (auto code = k_first_noncharacter; code <= k_last_noncharacter; ++code) {
+    const auto digits = fmt::format("{:x}", static_cast<unsigned>(code));
+    std::string character;
+    append_utf8(code, character);
+    if (folded.find(digits) != k_nowhere || folded.find(character) != k_nowhere) continue;
+    m_filler = 'u' + digits;
+    m_filler_character = std::move(character);
+    return;
+  }
+}
+
+bool YamlEvents::takes_filler(std::size_t offset) const {
+  if (m_filler.empty() || !m_file->text().substr(offset).starts_with(k_escaped_quote)) return false;
+  const auto first_backslash = m_file->text().substr(0, offset).find_last_not_of('\\') + 1;
+  return (offset - first_backslash) % 2 == 0;
+}
+
+void YamlEvents::remove_filler() {
+  auto& scalar = m_event.data.scalar;
+  const auto& filler = scalar.style == YAML_DOUBLE_QUOTED_SCALAR_STYLE ? m_filler_character : m_filler;
+  std::string_view rest(reinterpret_cast<const char*>(scalar.value), scalar.length);
+  std::string text;
+  for (auto at = rest.find(filler); at != k_nowhere; at = rest.find(filler)) {
+    text += rest.substr(0, at);
+    rest.remove_prefix(at + filler.size());
+  }
+  text += rest;
+  std::ranges::copy(text, scalar.value);
+  scalar.length = text.size();
+  scalar.value[scalar.length] = 0;
 }
 
 Result<> YamlEvents::advance() {
@@ -99,6 +189,7 @@ Result<> YamlEvents::advance() {
   const bool parsed = yaml_parser_parse(&m_parser, &m_event) != 0;
   if (m_fault) return fail(*m_fault);
   if (!parsed) return fail(syntax_error());
+  if (m_filler_bytes != 0 && m_event.type == YAML_SCALAR_EVENT) remove_filler();
   return {};
 }
 
@@ -122,6 +213,7 @@ std::size_t YamlEvents::offset(const yaml_mark_t& mark) {
   if (m_file == nullptr) return 0;
   const auto text = m_file->text();
   for (; m_cursor_index < mark.index && m_cursor_offset < text.size(); ++m_cursor_index) {
+    if (!m_filler.empty() && takes_filler(m_cursor_offset)) m_cursor_index += m_filler.size();
     do {
       ++m_cursor_offset;
     } while (m_cursor_offset < text.size() && !starts_character(text[m_cursor_offset]));
@@ -130,13 +222,15 @@ std::size_t YamlEvents::offset(const yaml_mark_t& mark) {
     do {
       --m_cursor_offset;
     } while (m_cursor_offset > m_begin && !starts_character(text[m_cursor_offset]));
+    if (!m_filler.empty() && takes_filler(m_cursor_offset)) m_cursor_index -= m_filler.size();
   }
   return m_cursor_offset;
 }
 
 Position YamlEvents::position(const yaml_mark_t& mark) {
   if (m_file != nullptr) return m_file->position(offset(mark));
-  return {m_start.line + mark.line, (mark.line == 0 ? m_start.column : 1) + mark.column};
+  const auto& [line, start] = *std::prev(m_line_starts.upper_bound(mark.line));
+  return {start.line + mark.line - line, (mark.line == line ? start.column : 1) + mark.column};
 }
 
 std::string_view YamlEvents::plainer_cause(const yaml_mark_t& mark) {
@@ -166,7 +260,8 @@ Error YamlEvents::error(const yaml_mark_t& mark, std::string_view cause) {
 Error YamlEvents::syntax_error() {
   const std::string_view problem = m_parser.problem != nullptr ? m_parser.problem : "out of memory";
   if (m_parser.error == YAML_READER_ERROR) {
-    const auto distance = std::max(m_begin + m_parser.problem_offset, m_text.offset()) - m_text.offset();
+    const auto distance =
+        std::max(m_begin + m_parser.problem_offset - m_filler_bytes, m_text.offset()) - m_text.offset();
     return m_text.error(m_text.position(distance), problem);
   }
   const auto& mark = m_parser.problem_mark;

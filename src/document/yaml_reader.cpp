@@ -161,7 +161,7 @@ class DocumentReader {
     return scalar;
   }
 
-  /// Finds a scalar's end in the file, and refuses the two spellings that libyaml reads and kubectl does not.
+  /// Finds a scalar's end in the file, and refuses the spellings that libyaml reads and kubectl does not, or not alike.
   void check_spelling(std::string_view text) {
     const auto begin = start();
     const auto written = m_reading.file->text().substr(begin, m_events.offset(event().end_mark) - begin);
@@ -169,6 +169,12 @@ class DocumentReader {
     const auto style = event().data.scalar.style;
     if (style == YAML_PLAIN_SCALAR_STYLE && m_in_flow && text.find('?') != std::string_view::npos) {
       stop("inside [ ] or { }, kubectl needs quotes around text with a \"?\"");
+    }
+    // To kubectl the comma is part of the tag, so that `[!a, b]` has one item.
+    if (event().data.scalar.tag != nullptr && m_reading.file->text().substr(begin + written.size()).starts_with(',') &&
+        style == YAML_PLAIN_SCALAR_STYLE && text.empty() &&
+        written.substr(written.find_last_of(" \t\r\n") + 1).starts_with('!')) {
+      stop(k_unended_tag);
     }
     if (style != YAML_DOUBLE_QUOTED_SCALAR_STYLE) return;
     for (auto at = written.find('\\'); at != std::string_view::npos; at = written.find('\\', at + 2)) {
@@ -298,15 +304,17 @@ class DocumentReader {
         read_merge(key_begin, depth, members, merged);
         continue;
       }
-      if (is_visited && key == "apiVersion" && members.contains(key)) {
+      if (is_visited && key == "apiVersion" && members.contains(key) && !merged.contains(key)) {
         visit_root(std::exchange(members, {}).finish());
         m_root_mark = key_mark;
       }
-      const bool releases_items = is_visited && key == "items" && type() == YAML_SEQUENCE_START_EVENT;
+      // Items with an anchor are held, since an alias may ask for them again.
+      const bool releases_items = is_visited && key == "items" && type() == YAML_SEQUENCE_START_EVENT &&
+                                  event().data.sequence_start.anchor == nullptr;
       if (releases_items) m_reading.visitor->begin_items(Value::object(members.members()));
       auto value = releases_items ? read_collection(key_begin, depth + 1, true) : read_node(key_begin, depth);
       const auto replaced = members.set(key, std::move(value));
-      if (replaced.span() && merged.erase(key) == 0) {
+      if (merged.erase(key) == 0 && replaced.span()) {
         m_reading.dropped->push_back(duplicate_key(key, span_from(key_begin), replaced.span()));
         hold(k_values_of_repeated_key);
       }

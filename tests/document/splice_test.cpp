@@ -253,6 +253,41 @@ TEST(Splice, RefusesWhatWouldReadDifferently) {
   EXPECT_EQ(file.after({{Span()}}), "f.yaml: the object is not in this file");
 }
 
+TEST(Splice, RefusesToTurnYamlIntoJsonIfThatChangesHowTheRestIsRead) {
+  const auto quoted = [](const std::string& content, std::size_t index) {
+    const File file(content);
+    return file.after({{file[index].span(), {{Set, {"a"}, Value::integer(1)}}}});
+  };
+  EXPECT_THAT(quoted("{\"a\": x}\ndropped: 1\n", 0), StartsWith("f.yaml:1:1: the way this document is written"));
+  EXPECT_THAT(quoted("{}\n{\"a\": x}\n---\nb: 1\n", 1), StartsWith("f.yaml:2:1: the way this document is written"));
+  EXPECT_EQ(quoted("{\"a\": x} # c\n---\nb: 1\n", 0), "{\"a\": 1} # c\n---\nb: 1\n");
+}
+
+TEST(Splice, RefusesAnAdditionThatWouldChangeHowTheYamlAfterJsonIsRead) {
+  for (const auto* content : {"{\"a\":1} b: 2\n", "{\"a\":1}---\nb: 2\n", "{\"a\":1}\n{\"b\": word}\n"})
+    EXPECT_THAT(spliced_text(content, {}, {json(R"({"c":3})")}), StartsWith("f.yaml:1:1: the way this")) << content;
+}
+
+TEST(Splice, RefusesADocumentWithARareLineBreak) {
+  for (const std::string ending : {"\r", "\u0085", "\u2028", "\u2029"}) {
+    EXPECT_THAT(spliced_text("a: [\n  1 # comment" + ending + "]\n", {{Append, {"a"}, text("x")}}),
+                StartsWith("f.yaml:2:1: this line holds a lone CR or a Unicode line break"));
+  }
+  EXPECT_EQ(set_a("{\"a\": 1, \"b\": \"\u2028\"}", text("x")), "{\"a\": \"x\", \"b\": \"\u2028\"}");
+}
+
+TEST(Splice, EditsBesideAnEscapedSingleQuote) {
+  EXPECT_EQ(set_a("{b: \"\\'\", a: 1, c: '\\'}\n", text("x")), "{b: \"\\'\", a: x, c: '\\'}\n");
+}
+
+TEST(YamlWriter, AKeyOfAnyLengthReadsBack) {
+  for (const std::size_t size : {1024, 1025}) {
+    const auto inner = Value::object().with(std::string(size, 'k'), Value::array({text("a")}));
+    const auto value = Value::object().with(std::string(size, 'k'), Value::array({inner}));
+    EXPECT_EQ(File(to_yaml(value))[0], value);
+  }
+}
+
 TEST(YamlWriter, WritesAsKubectlDoes) {
   EXPECT_EQ(to_yaml(json(R"({"a":{"b":[{"c":"1","d":[]},[null,true]]},"on":"x\ny\n","e":{}})")),
             "a:\n  b:\n  - c: \"1\"\n    d: []\n  - - null\n    - true\n\"on\": |\n  x\n  y\ne: {}\n");

@@ -123,6 +123,39 @@ TEST(Yaml, NamesThePlaceAndCauseOfAnError) {
   });
 }
 
+TEST(Yaml, ReadsAnEscapedSingleQuoteOnlyInDoubleQuotes) {
+  expect_rows({
+      {R"(["it\'s", "\\'", "\\\'", 'a\', 'a\''b', a\'b, '\''', 'é\uFDD0'])",
+       R"(["it's","\\'","\\'","a\\","a\\'b","a\\'b","\\'","é\\uFDD0"])"},
+      {"\"k\\'\": | # \\'\n  a\\'\nb: \\uFDD0'", R"({"k'":"a\\'\n","b":"\\uFDD0'"})"},
+      {R"([a\'\uFDD0', "\'\ufdd1'"])", R"(["a\\'\\uFDD0'","')"
+                                       "\uFDD1'\"]"},
+      {R"(a: ["\'", "\q"])", "f:1:12: found unknown escape character"},
+      {"a: \\'\nb: \\'\x01", "f:2:6: control characters are not allowed"},
+  });
+  const Parsed parsed(R"({a: "\'é\'", b: 'c\', d: 1})");
+  EXPECT_EQ(parsed.text(parsed.root()["a"].span()), R"(a: "\'é\'")");
+  EXPECT_EQ(parsed.text(parsed.root()["d"].span()), "d: 1");
+}
+
+TEST(Yaml, ChecksTaggedScalarsAsGoDoes) {
+  expect_rows({{"[!!binary 4oLDqQ==]", "[\"\uFFFD\uFFFDé\"]"},
+               {"!!float 9223372036854775808", "f:1:1: \"9223372036854775808\" cannot be read as !!float"}});
+  for (const std::string time : {"2004-2-29", "2004-02-09  1:2:3", "2004-02-09t23:59:59.5Z", "2004-2-9T1:2:3-05:30"})
+    EXPECT_EQ(Parsed("!!timestamp " + time).str(), '"' + time + '"');
+  for (const std::string time : {"2001-02-29", "2001-01-01x", "2001-01-01T1:2:3", "2001-01-01 1:2:3Z",
+                                 "2001-01-01 24:00:00", "2001-01-01T1:2:3+5:30", "1"})
+    EXPECT_THAT(Parsed("!!timestamp " + time).str(), EndsWith("cannot be read as !!timestamp"));
+}
+
+TEST(Yaml, RefusesWhatKubectlWouldReadInAnotherWay) {
+  for (const auto* text : {"[!!str, a]", "[&a !b, a]", "[!a[0] b]"})
+    EXPECT_THAT(Parsed(text).str(), HasSubstr("is a tag, which needs a space")) << text;
+  expect_rows({{"[!!str , !!str &a, !!str a!, b]", R"(["","","a!","b"])"},
+               {"a: 1\n\uFEFF# joined\nb: 2",
+                "f:2:1: this line starts with a byte order mark, as when files are joined; remove it"}});
+}
+
 TEST(Yaml, RecognisesATemplate) {
   for (const auto* text : {"name: {{ .Values.name }}", "{{- if .Values.on }}\na: 1", "a: {{ .A }}-b"}) {
     EXPECT_THAT(Parsed(text).str(), HasSubstr("a template that was not rendered")) << text;

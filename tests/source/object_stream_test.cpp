@@ -76,6 +76,23 @@ TEST_F(ObjectStreamTest, ItemsTakeTheirTypeFromAboveOrBelow) {
   }
 }
 
+TEST_F(ObjectStreamTest, AliasesAndMergesMeanWhatTheyDoInAManifest) {
+  EXPECT_EQ(read("<<: {apiVersion: v0, kind: Pod}\napiVersion: v1\nname: é"), k_pod);
+  EXPECT_EQ(read("items: &all [" + k_pod + "]\nkind: List\nmetadata: {continue: *all}"),
+            "f:1:1: this is one page of a longer list; ask for it again with no `limit`");
+  EXPECT_EQ(read("items: &all [" + k_pod + "]\nkind: List"), k_pod);
+}
+
+TEST_F(ObjectStreamTest, AnErrorDoesNotDependOnWhereAPieceOfTheFileEnds) {
+  EXPECT_EQ(read(k_yaml_list + "---" + std::string(1'000'000, ' ') + "a: b\n"),
+            "f:10:1: only a comment may follow \"---\" on its line");
+  for (std::size_t lines = 0; lines < 140'000; lines += 10'000) {
+    const auto text = "a: b\n" + std::string(lines, '\n') + "c:" + std::string(20'000, ' ') + "d: e" +
+                      std::string(6'000, ' ') + '\x01';
+    EXPECT_THAT(read(text), testing::EndsWith("put the value in quotes")) << lines;
+  }
+}
+
 TEST_F(ObjectStreamTest, AnEmptyListIsNotAnError) {
   for (const auto& text :
        {list_of(""), std::string(R"({"items":null,"kind":"List"})"), std::string("kind: List\nitems: []")}) {
@@ -132,6 +149,16 @@ TEST_F(ObjectStreamTest, KnowsWhereEachObjectStartsFarIntoAFile) {
   EXPECT_EQ(read(list_of('\n' + large + ',' + large + ",\n\n  " + k_pod), &StreamedObject::where),
             "f:2:1f:2:300040f:4:3");
   EXPECT_EQ(read(k_yaml_list + "---\n" + large + "\n---\n " + k_pod, &StreamedObject::where), "f:3:3f:6:3f:11:1f:13:2");
+}
+
+TEST_F(ObjectStreamTest, OnlyALineFeedCountsAsANewLine) {
+  for (const std::string ending : {"\r", "\u0085", "\u2028", "\u2029"}) {
+    for (const std::size_t size : {0, 4093, 4094, 4095}) {
+      const auto comment = '#' + std::string(size, 'x') + ending;
+      const auto text = "kind: List\n" + comment + "items:\r\n#" + ending + "- " + k_pod + "\n- " + k_pod;
+      EXPECT_EQ(read(text, &StreamedObject::where), "f:3:5f:4:3") << size;
+    }
+  }
 }
 
 TEST_F(ObjectStreamTest, ProjectsThroughArrays) {
