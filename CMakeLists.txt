@@ -35,6 +35,12 @@ add_link_options($<$<CONFIG:Debug>:-no-pie>)
 include(cmake/time_zones.cmake)
 include(cmake/units.cmake)
 
+option(PODFIT_FUZZ "Build the fuzz targets and nothing else; the preset fuzz has the flags" OFF)
+if(PODFIT_FUZZ)
+  add_subdirectory(fuzz)
+  return()
+endif()
+
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
 list(FILTER sources EXCLUDE REGEX "src/cli/main\\.cpp$")
 podfit_units(sources)

@@ -1,0 +1,92 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "base/text.hpp"
+#include "document/encoding.hpp"
+#include "document/json.hpp"
+#include "document/kubectl_notice.hpp"
+#include "document/list_scanner.hpp"
+#include "document/yaml.hpp"
+#include "target.hpp"
+
+namespace podfit::fuzz {
+namespace {
+
+/// Writes down what it is told, and puts each List together again.
+struct Recorder final : ListVisitor {
+  Result<> document(std::string_view json, Position start) override { return add("document", json, start, documents); }
+  void begin_items(const Value& head) override { log += "head " + to_json(head) + '\n'; }
+  Result<> item(std::string_view json, Position start) override { return add("item", json, start, items); }
+
+  Result<> end_list(const Value& list, Position start) override {
+    log += fmt::format("{} {}\n", to_string("list", start), to_json(list));
+    documents.push_back(items.empty() ? list : list.with("items", Value::array(std::exchange(items, {}))));
+    return {};
+  }
+
+  Result<> add(std::string_view what, std::string_view json, Position start, std::vector<Value>& values) {
+    log += fmt::format("{} {}\n", to_string(what, start), json);
+    const auto value = parse_json(json);
+    if (!value) return fail(to_string("f", start) + ": this is not JSON");
+    values.push_back(*value);
+    return {};
+  }
+
+  std::string log;
+  std::vector<Value> documents;
+  std::vector<Value> items;
+  Result<> outcome;
+};
+
+Recorder scanned(TextWindow& text) {
+  Recorder recorder;
+  recorder.outcome = scan_lists(text, recorder);
+  if (!recorder.outcome) recorder.log += recorder.outcome.error().message;
+  return recorder;
+}
+
+Recorder scanned_in_pieces(std::string_view bytes, std::size_t first_size, Dice& dice) {
+  TextDecoder decoder;
+  auto size = first_size;
+  TextWindow text("f", [&](std::string& buffer) {
+    const auto piece = bytes.substr(0, size);
+    bytes.remove_prefix(piece.size());
+    size = 1 + dice.below(std::size_t{2} << dice.below(10));
+    require(decoder.decode(piece, buffer).has_value(), "text is text however it is cut");
+    return !piece.empty();
+  });
+  return scanned(text);
+}
+
+}  // namespace
+
+void fuzz_scanner(std::string_view bytes) {
+  // The scanner looks this far ahead, so a shorter text is never seen in pieces. A divider stands for as many spaces.
+  constexpr std::size_t k_lookahead = 16384;
+  Dice dice(bytes);
+  std::string padded(bytes);
+  const auto divider = bytes.find(k_divider);
+  const auto padding = divider != k_nowhere ? k_lookahead - dice.below(2) * dice.below(64) : 0;
+  if (divider != k_nowhere) padded.replace(divider, 1, padding, ' ');
+  const auto text = decoded(padded);
+  if (!text) return;
+
+  TextWindow window("f", std::string_view(*text));
+  const auto whole = scanned(window);
+  const auto pieces = scanned_in_pieces(padded, padding + 1 + dice.below(bytes.size() + 1), dice);
+  if (pieces.log != whole.log) require(false, "pieces read as the whole does", whole.log + " | " + pieces.log);
+  if (!whole.outcome) return require_place(whole.outcome.error(), "f", *text);
+
+  // Only a snapshot may hold kubectl's notices, and the marks of files that were joined.
+  for (std::string_view rest = *text; !rest.empty(); rest.remove_prefix(1))
+    if (rest[0] != ' ' && (is_kubectl_notice(rest) || rest.starts_with(k_byte_order_mark))) return;
+  const SourceFile file("f", *text);
+  std::vector<Finding> dropped;
+  const auto documents = parse_yaml_or_json(file, dropped);
+  if (documents && dropped.empty() && std::ranges::all_of(whole.documents, &Value::is_object))
+    require(*documents == whole.documents, "a snapshot reads as a manifest does", whole.log);
+}
+
+}  // namespace podfit::fuzz
