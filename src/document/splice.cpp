@@ -12,10 +12,14 @@
 namespace podfit {
 namespace {
 
+constexpr auto k_too_intricate =
+    "the way this document is written keeps the edit from changing only what it should; edit it by hand";
+
 struct Replacement {
   std::size_t begin = 0;
   std::size_t end = 0;
   std::string text;
+  std::vector<Value> documents;  ///< What `text` is meant to read as.
 };
 
 /// An object as its edits leave it, and then the objects that are to follow it.
@@ -132,10 +136,10 @@ Result<Replacement> carry_out(WrittenDocuments& documents, const Plan& plan) {
         {{"apiVersion", Value::string("v1")}, {"kind", Value::string("List")}, {"items", Value::array(wanted)}})};
   }
 
-  if (reads_in_place(document, text, std::move(wanted)))
-    return Replacement{document.begin, document.end, std::move(text)};
+  if (reads_in_place(document, text, wanted))
+    return Replacement{document.begin, document.end, std::move(text), std::move(wanted)};
   if (doubt) return fail(*doubt);
-  return refuse("the way this document is written keeps the edit from changing only what it should; edit it by hand");
+  return refuse(k_too_intricate);
 }
 
 /// One for each edited document, in the order of the file.
@@ -170,6 +174,26 @@ std::string replaced(std::string_view text, std::size_t begin, std::size_t end,
   return out.append(text.substr(begin, end - begin));
 }
 
+/// In a file that starts as JSON, only reading all of it shows for certain where kubectl turns to YAML.
+bool reads_as_replaced(const SourceFile& file, const std::string& text, std::span<const Replacement> replacements) {
+  if (!trim(file.text()).starts_with('{')) return true;
+  std::vector<Finding> ignored;
+  const auto before = parse_yaml_or_json(file, ignored);
+  if (!before) return true;
+  Objects wanted;
+  for (const auto& document : *before) {
+    if (replacements.empty() || document.span().begin < replacements.front().begin) {
+      wanted.push_back(document);
+      continue;
+    }
+    wanted.insert(wanted.end(), replacements.front().documents.begin(), replacements.front().documents.end());
+    replacements = replacements.subspan(1);
+  }
+  const SourceFile result(file.name(), text);
+  const auto after = parse_yaml_or_json(result, ignored);
+  return after && *after == wanted;
+}
+
 std::size_t count_lines(std::string_view text) { return static_cast<std::size_t>(std::ranges::count(text, '\n')); }
 
 std::size_t window_begin(std::string_view text, const Replacement& replacement, std::size_t context) {
@@ -191,7 +215,9 @@ std::size_t window_end(std::string_view text, const Replacement& replacement, st
 Result<std::string> splice(const SourceFile& file, std::span<const ObjectEdits> changes) {
   const auto replacements = replacements_for(file, changes);
   if (!replacements) return fail(replacements.error());
-  return replaced(file.text(), 0, file.text().size(), *replacements);
+  auto text = replaced(file.text(), 0, file.text().size(), *replacements);
+  if (replacements->empty() || reads_as_replaced(file, text, *replacements)) return text;
+  return fail(to_string(changes.front().object) + ": " + k_too_intricate);
 }
 
 Result<std::string> splice_hunks(const SourceFile& file, std::span<const ObjectEdits> changes, std::size_t context) {

@@ -268,6 +268,11 @@ TEST(Splice, RefusesAnAdditionThatWouldChangeHowTheYamlAfterJsonIsRead) {
     EXPECT_THAT(spliced_text(content, {}, {json(R"({"c":3})")}), StartsWith("f.yaml:1:1: the way this")) << content;
 }
 
+TEST(Splice, RefusesToAddToWhatOnlyLooksLikeJson) {
+  const File file("{}\n\uFEFF{\"a\":1}\n");
+  EXPECT_THAT(file.after({{file[1].span(), {}, {json(R"({"b":2})")}}}), StartsWith("f.yaml:2:2: the way this"));
+}
+
 TEST(Splice, RefusesADocumentWithARareLineBreak) {
   for (const std::string ending : {"\r", "\u0085", "\u2028", "\u2029"}) {
     EXPECT_THAT(spliced_text("a: [\n  1 # comment" + ending + "]\n", {{Append, {"a"}, text("x")}}),
