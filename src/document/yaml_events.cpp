@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <iterator>
 #include <new>
 #include <utility>
@@ -49,6 +50,20 @@ constexpr std::array<Wording, 15> k_wordings = {{
     {"found unexpected ':'", "put a space after this \":\", or put the text in quotes"},
 }};
 
+/// Without what Go's `TrimSpace` takes from its start, a line feed aside.
+std::string_view after_go_space(std::string_view text) {
+  constexpr std::string_view k_spaces =
+      " \t\r\v\f\u0085\u00A0\u1680\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200A\u2028\u2029\u202F"
+      "\u205F\u3000";
+  while (!text.empty()) {
+    const auto size = static_cast<std::size_t>(std::max(1, std::countl_one(static_cast<unsigned char>(text[0]))));
+    const auto character = text.substr(0, size);
+    if (k_spaces.find(character) == k_nowhere) break;
+    text.remove_prefix(character.size());
+  }
+  return text;
+}
+
 }  // namespace
 
 std::size_t after_rare_line_break(std::string_view text, std::size_t from) {
@@ -91,13 +106,13 @@ bool YamlEvents::at_separator() {
     return true;
   }
   if (!ahead.starts_with(k_separator)) return false;
-  while (ahead.find_first_not_of(" \t\r", k_separator.size()) == k_nowhere && ahead.size() <= k_most_bytes) {
+  while (after_go_space(ahead.substr(k_separator.size())).empty() && ahead.size() <= k_most_bytes) {
     const bool has_grown = m_text.grow();
     ahead = m_text.ahead();
     if (!has_grown) break;
   }
-  const auto rest = trim(ahead.substr(k_separator.size(), ahead.find('\n') - k_separator.size()));
-  if (!rest.empty() && rest[0] != '#') {
+  const auto rest = after_go_space(ahead.substr(k_separator.size()));
+  if (!rest.empty() && rest[0] != '#' && rest[0] != '\n') {
     m_fault = m_text.error(m_text.position(), "only a comment may follow \"---\" on its line");
     return true;
   }

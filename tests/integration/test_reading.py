@@ -162,6 +162,7 @@ class Reading(unittest.TestCase):
             "---\n# comment\n---\nnull\n---\n" + pod("a") + "---\n---\n" + pod("b"),
             pod("a") + "--- # comment\n" + pod("b"),
             pod("a") + "---#c\n" + pod("b"),
+            pod("a") + "---\u00a0\u0085\u3000 \n" + pod("b"),
             pod("a") + "...\n---\n" + pod("b"),
             json_pod("a") + json_pod("b"),
             json_pod("a") + "\n---\n" + pod("b"),
