@@ -40,6 +40,7 @@ Result<std::vector<ExistingRule>> written_rules(const Options& options, Inputs& 
 
 std::vector<ExistingRule> loaded_rules(const std::vector<prometheus::Rule>& listed) {
   std::vector<ExistingRule> rules;
+  rules.reserve(listed.size());
   for (const auto& each : listed) {
     rules.push_back({.group = each.group,
                      .name = each.name,

@@ -132,6 +132,7 @@ Result<> Plan::check_body(const Endpoint& endpoint) const {
 
 std::vector<std::string> Plan::describe() const {
   std::vector<std::string> lines;
+  lines.reserve(endpoints.size());
   for (const auto& each : endpoints) {
     lines.push_back(fmt::format("{} {}{}", each.body || each.awaits_metadata ? "POST" : "GET", each.name(),
                                 each.awaits_metadata ? ", after one GET of the model's metadata" : ""));

@@ -152,7 +152,8 @@ void Cluster::replace_pod(PodId id, Pod pod) {
       held.holds_node() != pod.holds_node() || held.node != pod.node || held.terminating != pod.terminating;
   if (moves && held.holds_node()) account(id, -1);
   auto step = PodCounts::of(pod);
-  if ((step += PodCounts::of(held, -1)) != PodCounts()) m_steps.emplace_back(id, step);
+  step += PodCounts::of(held, -1);
+  if (step != PodCounts()) m_steps.emplace_back(id, step);
   if (held.exists() && !pod.is_active()) ++m_deletions;
   if (held.nominated != k_no_node) m_nominated.erase(id);
   held = std::move(pod);

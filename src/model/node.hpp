@@ -23,7 +23,7 @@ struct Amount {
   bool operator==(const Amount&) const = default;
 };
 
-/// Zeros are left out. Amounts are capped at 2^50, far above any node, so that sums and scores cannot overflow.
+/// Zeros are left out. Amounts are capped, as `model/amount_limit.hpp` says.
 std::vector<Amount> scheduler_amounts(const ResourceList& list);
 std::int64_t amount_of(const std::vector<Amount>& amounts, Symbol resource);
 

@@ -86,6 +86,7 @@ std::string guardrails_script(std::span<const Guardrail> guardrails) {
 std::string guardrails_text(const guardrails::Plan& plan, std::span<const Guardrail> by_hand, const CheckResult& result,
                             const ReportOptions& options) {
   std::vector<std::string> parts;
+  parts.reserve(plan.tables.size());
   for (const auto& [title, rows] : plan.tables)
     parts.push_back(styled(printable(title), Style::Bold, options.colour) + '\n' + table(rows, 2));
   parts.push_back(findings_text(result.findings, options, false));

@@ -38,6 +38,7 @@ std::string load_test_json(const LoadReport& report) {
   const auto& test = report.test;
   const auto stored = test.encode();
   std::vector<Value> steps;
+  steps.reserve(test.steps.size());
   for (const auto& step : test.steps) {
     steps.push_back(stored["steps"]
                         .at(steps.size())

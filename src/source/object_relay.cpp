@@ -115,8 +115,9 @@ Result<> ObjectRelay::pass() {
     m_wants_worker = false;
     try {
       m_worker = std::make_unique<Worker>(m_visit);
-    } catch (
-        const std::system_error&) {  // NOLINT(bugprone-empty-catch): with no thread to be had, this one does it all
+    } catch (const std::system_error&) {
+      // With no thread to be had, this one does it all.
+      m_worker = nullptr;
     }
   }
   if (!m_worker) return m_visit(*m_object);

@@ -49,6 +49,7 @@ class CapacityAlerts {
 
   Record allocatable() const {
     std::vector<std::string> names;
+    names.reserve(m_resources.size());
     for (const auto& each : m_resources) names.push_back(sanitized(each));
     const auto vector = selecting("kube_node_status_allocatable", "resource=~" + usage::any_of_literal(names));
     return {"podfit:node:allocatable",

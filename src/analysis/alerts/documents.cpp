@@ -34,6 +34,7 @@ Value written_again(const ExistingRule& rule, const Group& group) {
 /// Prometheus evaluates a group's rules in their order, so each record is made before it is read.
 Value rule_group(const Group& group) {
   std::vector<Value> rules;
+  rules.reserve(group.earlier.size());
   for (const auto* rule : group.earlier) rules.push_back(written_again(*rule, group));
   const auto put = [&](std::string_view key, Value rule) {
     const auto old = std::ranges::find_if(rules, [&](const Value& each) { return each[key] == rule[key]; });

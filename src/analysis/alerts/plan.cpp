@@ -58,6 +58,7 @@ std::vector<std::string> distinct_names(std::span<const ExistingRule* const> rul
 
 Value texts_json(const std::vector<std::string>& texts) {
   std::vector<Value> items;
+  items.reserve(texts.size());
   for (const auto& each : texts) items.push_back(Value::string(each));
   return Value::array(std::move(items));
 }

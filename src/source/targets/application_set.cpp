@@ -222,7 +222,7 @@ class Expander {
 
   Result<Value> fill(const Value& pattern, const Value& parameters) const {
     if (pattern.is_string()) {
-      return fill_text(pattern.text(), parameters).map([&](std::string text) {
+      return fill_text(pattern.text(), parameters).map([&](const std::string& text) {
         return pattern.with_scalar(Value::Type::String, text);
       });
     }
