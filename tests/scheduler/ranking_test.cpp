@@ -22,6 +22,12 @@ class Churn {
     // More nodes than one word has bits, and more hosts than a topology keeps as sets.
     for (auto count = 60 + roll(40); count > 0; --count) cluster.put_node(node(cluster.nodes().size()));
     for (std::size_t count = 0; count < 8; ++count) cluster.add_shape(shape());
+    // Pods of one template may have labels of their own, which a selector may or may not name.
+    for (ShapeId id = 0; id < 8; ++id) {
+      auto sibling = cluster.shape(id);
+      sibling.labels.set(Symbol(one_of({"app", "ordinal"})), Symbol("a1"));
+      cluster.add_shape(std::move(sibling));
+    }
   }
   Churn(const Churn&) = delete;
   Churn& operator=(const Churn&) = delete;
@@ -116,7 +122,7 @@ TEST(Ranking, WhatIsRememberedAndDoneInBulkAgreesWithOneNodeAtATime) {
     const auto& nodes = churn.cluster.nodes();
     Scheduler scheduler(churn.cluster, config);
     for (int round = 0; round < 40; ++round) {
-      for (int steps = 0; steps < 1 + round % 5; ++steps) churn.step();
+      for (int steps = 0; steps < (round % 10 < 3 ? 12 : 0); ++steps) churn.step();
       const auto pod = churn.add_pod();
       auto& cycle = scheduler.cycle_for(pod);
       const auto& ranking = cycle.rank();
