@@ -50,7 +50,9 @@ void add_masked(Points* __restrict totals, std::uint32_t bits, Points points) {
 void raise_to(Points* __restrict highest, const Points* __restrict totals, std::uint32_t bits) {
 #pragma GCC unroll 4
   for (std::size_t i = 0; i < k_lanes; ++i) {  // vectorised
-    highest[i] = std::max(highest[i], totals[i] & mask_of(bits, i));
+    // Given `highest[i]` itself, GCC makes the store conditional, and gives up.
+    const auto before = highest[i];
+    highest[i] = std::max(before, totals[i] & mask_of(bits, i));
   }
 }
 
