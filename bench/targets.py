@@ -81,20 +81,22 @@ def fleet(options: Options, folder: Path) -> None:
 def capacity(options: Options, folder: Path) -> None:
     nodes = list(inputs.trace_nodes(options.trace))
     limits = {"cpu": "4", "memory": "16Gi", inputs.GPU: "1"}
-    spec = {"containers": [{"name": "main", "image": "task:1", "resources": {"limits": limits, "requests": limits}}]}
+    container = {"name": "main", "image": "task:1", "resources": {"limits": limits, "requests": limits}}
+    # cluster-capacity validates its pod before it has given these two fields their defaults.
+    spec = {"containers": [{**container, "imagePullPolicy": "IfNotPresent"}], "terminationGracePeriodSeconds": 30}
     pod = {"apiVersion": "v1", "kind": "Pod", "metadata": {"name": "task", "namespace": "default"}, "spec": spec}
     change, snapshot = inputs.write_change(folder / "c.yaml", [pod]), inputs.write_snapshot(folder / "s.json", nodes)
     ours = measure([options.podfit, "capacity", "--for", change, "--cluster", snapshot, "-o", "json"], runs=11)
-    print(f"capacity: {json.loads(ours.output)['fits']} replicas in {ours.seconds:.3f} s")
+    fits = json.loads(ours.output)["fits"]
+    print(f"capacity: {fits} replicas in {ours.seconds:.3f} s")
     if options.cluster_capacity:
         with ControlPlane() as plane:
             for each in nodes:
                 plane.api.create(each)
             theirs = measure([options.cluster_capacity, "--kubeconfig", plane.kubeconfig, "--podspec", change], runs=1)
-        fits = theirs.output.decode().strip()
-        print(
-            f"cluster-capacity: {fits} in {theirs.seconds:.1f} s; podfit is {theirs.seconds / ours.seconds:.0f}× faster"
-        )
+        if theirs.output.split()[-1:] != [str(fits).encode()]:
+            sys.exit(f"cluster-capacity did not give the same count: {theirs.output[-300:]!r}")
+        print(f"cluster-capacity: {theirs.seconds:.1f} s; podfit is {theirs.seconds / ours.seconds:.0f}× faster")
 
 
 def write_schemas(folder: Path) -> None:
