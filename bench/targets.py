@@ -81,7 +81,7 @@ def fleet(options: Options, folder: Path) -> None:
 def capacity(options: Options, folder: Path) -> None:
     nodes = list(inputs.trace_nodes(options.trace))
     limits = {"cpu": "4", "memory": "16Gi", inputs.GPU: "1"}
-    container = {"name": "main", "image": "task:1", "resources": {"limits": limits, "requests": limits}}
+    container: inputs.Object = {"name": "main", "image": "task:1", "resources": {"limits": limits, "requests": limits}}
     # cluster-capacity validates its pod before it has given these two fields their defaults.
     spec = {"containers": [{**container, "imagePullPolicy": "IfNotPresent"}], "terminationGracePeriodSeconds": 30}
     pod = {"apiVersion": "v1", "kind": "Pod", "metadata": {"name": "task", "namespace": "default"}, "spec": spec}
