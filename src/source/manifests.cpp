@@ -9,8 +9,7 @@
 
 #include "base/text.hpp"
 #include "document/objects.hpp"
-#include "document/yaml.hpp"
-#include "source/input_file.hpp"
+#include "source/parsed_file.hpp"
 #include "source/total_limit.hpp"
 
 namespace podfit {
@@ -119,31 +118,67 @@ bool looks_like_manifest(std::string_view text) {
          (indent || is_first_key || has("metadata"));
 }
 
+/// Like kubectl, it follows a link to a file and not one to a folder, so it cannot loop.
+Result<> list_manifest_files(const fs::path& folder, std::vector<std::string>& files) {
+  std::error_code error;
+  std::vector<fs::directory_entry> entries;
+  for (fs::directory_iterator at(folder, error), end; !error && at != end; at.increment(error)) entries.push_back(*at);
+  if (error) return fail(folder.string() + ": " + error.message());
+  std::sort(entries.begin(), entries.end());
+  for (const auto& entry : entries) {
+    const auto& path = entry.path();
+    const auto extension = path.extension();
+    if (entry.is_directory(error)) {
+      if (entry.is_symlink(error) || path.filename().string().starts_with('.')) continue;
+      if (auto listed = list_manifest_files(path, files); !listed) return listed;
+    } else if ((extension == ".yaml" || extension == ".yml" || extension == ".json") && !entry.is_other(error)) {
+      files.push_back(path.string());
+    }
+  }
+  return {};
+}
+
 class ManifestReader {
  public:
-  Result<> read(const std::string& path) {
-    std::error_code ignored;
-    return path != "-" && fs::is_directory(path, ignored) ? read_folder(path) : read_file(path, true);
+  Result<> read_named(std::span<const std::string> paths) {
+    return visit_files(paths, [&](const std::string& path, const Parse& parse) {
+      std::error_code ignored;
+      return path != "-" && fs::is_directory(path, ignored) ? read_folder(path) : read_file(path, parse, true);
+    });
   }
 
-  Result<> read_file(const std::string& path, bool is_named) {
+  Result<> read_found(std::span<const std::string> files) {
+    return visit_files(files,
+                       [&](const std::string& path, const Parse& parse) { return read_file(path, parse, false); });
+  }
+
+  Manifests finish() && { return std::move(m_manifests); }
+
+ private:
+  Result<> read_folder(const fs::path& folder) {
+    std::vector<std::string> files;
+    const auto listed = list_manifest_files(folder, files);
+    const auto read = read_found(files);
+    return read ? listed : read;
+  }
+
+  Result<> read_file(const std::string& path, const Parse& parse, bool is_named) {
     if (!is_named && m_skipped.contains(path)) return {};
     const auto identity = identity_of(path);
     if (identity && m_seen.contains(*identity)) return {};
-    const auto file = read_source_file(path);
-    if (!file) return fail(file.error());
-    std::vector<Finding> dropped;
-    const auto documents = parse_yaml_or_json(**file, dropped);
+    const auto parsed = parse();
+    if (!parsed) return fail(parsed.error());
+    const auto& [file, documents, dropped] = *parsed;
     if (!is_named && (documents ? !documents->empty() && std::ranges::none_of(*documents, is_meant_as_object)
-                                : !looks_like_manifest((*file)->text()))) {
+                                : !looks_like_manifest(file->text()))) {
       m_skipped.insert(path);
       ++m_manifests.skipped_files;
       return {};
     }
     if (!documents) return fail(documents.error());
-    if (auto added = m_total.add(**file, *documents); !added) return added;
+    if (auto added = m_total.add(*file, *documents); !added) return added;
     if (identity) m_seen.insert(*identity);
-    m_manifests.files.push_back(*file);
+    m_manifests.files.push_back(file);
     m_manifests.findings.insert(m_manifests.findings.end(), dropped.begin(), dropped.end());
     for (const auto& document : *documents) {
       if (!is_named && is_for_a_tool(document)) continue;
@@ -151,31 +186,6 @@ class ManifestReader {
         return fail(to_string(document.span()) + ": this is not a manifest; " + *advice);
       }
       if (auto appended = append_objects(document, m_manifests.objects); !appended) return appended;
-    }
-    return {};
-  }
-
-  Manifests finish() && { return std::move(m_manifests); }
-
- private:
-  /// Like kubectl, it follows a link to a file and not one to a folder, so it cannot loop.
-  Result<> read_folder(const fs::path& folder) {
-    std::error_code error;
-    std::vector<fs::directory_entry> entries;
-    for (fs::directory_iterator at(folder, error), end; !error && at != end; at.increment(error))
-      entries.push_back(*at);
-    if (error) return fail(folder.string() + ": " + error.message());
-    std::sort(entries.begin(), entries.end());
-    for (const auto& entry : entries) {
-      const auto& path = entry.path();
-      const auto extension = path.extension();
-      Result<> result;
-      if (entry.is_directory(error)) {
-        if (!entry.is_symlink(error) && !path.filename().string().starts_with('.')) result = read_folder(path);
-      } else if ((extension == ".yaml" || extension == ".yml" || extension == ".json") && !entry.is_other(error)) {
-        result = read_file(path.string(), false);
-      }
-      if (!result) return result;
     }
     return {};
   }
@@ -196,12 +206,8 @@ class ManifestReader {
 
 Result<Manifests> gather_manifests(std::span<const std::string> paths, std::span<const std::string> found) {
   ManifestReader reader;
-  for (const auto& path : paths) {
-    if (const auto result = reader.read(path); !result) return fail(result.error());
-  }
-  for (const auto& path : found) {
-    if (const auto result = reader.read_file(path, false); !result) return fail(result.error());
-  }
+  if (const auto read = reader.read_named(paths); !read) return fail(read.error());
+  if (const auto read = reader.read_found(found); !read) return fail(read.error());
   return std::move(reader).finish();
 }
 

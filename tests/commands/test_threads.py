@@ -56,6 +56,24 @@ class Threads(CommandTest):
                 self.assertEqual([each["name"] for each in report["workloads"]], [f"new{index}" for index in range(8)])
                 self.assertEqual(sum(each["rule"] == "duplicate-key" for each in report["findings"]), 8)
 
+    def test_the_files_of_a_folder_keep_their_order_and_first_fault(self):
+        """There are more files than are parsed ahead at once, and one is too large for that."""
+        names = [f"app{index:03}" for index in range(270)]
+        deployments = names[::53]
+        (self.folder / "deploy").mkdir()
+        for name in names:
+            manifest = deployment(name) if name in deployments else make("v1", "ConfigMap", name, "default")
+            padding = "#" * 40_000 + "\n" if name == deployments[1] else ""
+            self.write(f"deploy/{name}.yaml", padding + json.dumps(manifest))
+        self.write("deploy/other.yaml", "not: [a manifest\n")
+        _, text, _ = self.same_on_any_threads("check", "deploy", "deploy/app000.yaml", "-o", "json")
+        self.assertEqual([each["name"] for each in json.loads(text)["workloads"]], deployments)
+        for name in ("app200", "app100"):
+            self.write(f"deploy/{name}.yaml", "apiVersion: v1\nkind: ]\n")
+        status, _, complaint = self.same_on_any_threads("check", "deploy")
+        self.assertEqual(status, 2)
+        self.assertIn("app100.yaml:2:", complaint)
+
     def test_the_first_fault_of_a_manifest_is_the_one_named(self):
         self.write("change.yaml", "---\n".join(["a: 1\n"] * 5 + ["b: ]\n"] + ["a: 1\n"] * 5 + ["c: ]\n"]))
         status, _, complaint = self.same_on_any_threads("check", "change.yaml")
