@@ -85,7 +85,10 @@ void fuzz_scanner(std::string_view bytes) {
   const SourceFile file("f", *text);
   std::vector<Finding> dropped;
   const auto documents = parse_yaml_or_json(file, dropped);
-  if (documents && dropped.empty() && std::ranges::all_of(whole.documents, &Value::is_object))
+  // Callers refuse what is no object. After JSON, `1"a: b"` is two scalars to kubectl and a YAML mapping to the
+  // scanner.
+  const auto are_objects = [](const std::vector<Value>& all) { return std::ranges::all_of(all, &Value::is_object); };
+  if (documents && dropped.empty() && are_objects(whole.documents) && are_objects(*documents))
     require(*documents == whole.documents, "a snapshot reads as a manifest does", whole.log);
 }
 

@@ -134,6 +134,12 @@ class Variations(CommandTest):
         snapshot = self.write("c.json", [node(), {**bound(pod()), "kind": "pod"}])
         self.assert_cannot_run(self.podfit("capacity", "--cluster", snapshot), "c.json:", '"pod"', '"Pod"')
 
+    def test_stray_text_after_json_is_refused_whether_read_as_json_or_as_yaml(self):
+        text = json.dumps(node())
+        name = self.write("c.json", text + '1"a: b"')
+        for command in (("check", name), ("capacity", "--cluster", name)):
+            self.assert_cannot_run(self.podfit(*command), f"c.json:1:{len(text) + 1}:", "`kind`")
+
     def test_what_kubectl_would_refuse_in_a_manifest_is_named(self):
         for text, cause in [
             (NOTICES + to_text(pod()), "line 1 is a message of kubectl's"),
