@@ -60,6 +60,13 @@ Recorder scanned_in_pieces(std::string_view bytes, std::size_t first_size, Dice&
   return scanned(text);
 }
 
+/// Only a snapshot may hold kubectl's notices, and the marks of files that were joined. A separator that only kubectl
+/// knows for one depends on the blank lines before it, which a snapshot skips.
+bool may_read_otherwise(std::string_view text) {
+  const bool is_odd_separator = text.starts_with("---") && text.size() > 3 && text.find_first_of(" \t\r\n-", 3) != 3;
+  return is_odd_separator || is_kubectl_notice(text) || text.starts_with(k_byte_order_mark);
+}
+
 }  // namespace
 
 void fuzz_scanner(std::string_view bytes) {
@@ -79,9 +86,8 @@ void fuzz_scanner(std::string_view bytes) {
   if (pieces.log != whole.log) require(false, "pieces read as the whole does", whole.log + " | " + pieces.log);
   if (!whole.outcome) return require_place(whole.outcome.error(), "f", *text);
 
-  // Only a snapshot may hold kubectl's notices, and the marks of files that were joined.
   for (std::string_view rest = *text; !rest.empty(); rest.remove_prefix(1))
-    if (rest[0] != ' ' && (is_kubectl_notice(rest) || rest.starts_with(k_byte_order_mark))) return;
+    if (rest[0] != ' ' && may_read_otherwise(rest)) return;
   const SourceFile file("f", *text);
   std::vector<Finding> dropped;
   const auto documents = parse_yaml_or_json(file, dropped);

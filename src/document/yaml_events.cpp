@@ -116,8 +116,9 @@ bool YamlEvents::at_separator() {
     m_fault = m_text.error(m_text.position(), "only a comment may follow \"---\" on its line");
     return true;
   }
-  // As in apimachinery's YAMLReader, a separator with nothing before it is left for the parser.
-  return m_text.offset() != m_begin;
+  // As in apimachinery's YAMLReader, a separator with nothing before it is left for the parser, which takes `---#` for
+  // text. A snapshot is spared that: it is never applied, and the blank lines before this one have been skipped.
+  return m_text.offset() != m_begin || (m_file == nullptr && ahead.starts_with("---#"));
 }
 
 std::string_view YamlEvents::next_piece(std::size_t most) {

@@ -134,6 +134,15 @@ class Variations(CommandTest):
         snapshot = self.write("c.json", [node(), {**bound(pod()), "kind": "pod"}])
         self.assert_cannot_run(self.podfit("capacity", "--cluster", snapshot), "c.json:", '"pod"', '"Pod"')
 
+    def test_a_snapshot_may_open_with_a_separator_that_touches_its_comment(self):
+        text = json.dumps({"apiVersion": "v1", "kind": "List", "items": [*basics(), node()]})
+        for above in ("", "\n", NOTICES):
+            done = self.podfit(
+                "check", self.write("web.yaml", [pod()]), "--cluster", "-", stdin=f"{above}---# a\n{text}"
+            )
+            self.assertEqual((done.returncode, done.stderr), (0, ""))
+            self.assertIn("runs", done.stdout)
+
     def test_stray_text_after_json_is_refused_whether_read_as_json_or_as_yaml(self):
         text = json.dumps(node())
         name = self.write("c.json", text + '1"a: b"')
