@@ -34,6 +34,7 @@ add_link_options($<$<CONFIG:Debug>:-no-pie>)
 
 include(cmake/time_zones.cmake)
 include(cmake/units.cmake)
+file(CONFIGURE OUTPUT generated/version.inc CONTENT "\"${PROJECT_VERSION}\"\n")
 
 option(PODFIT_FUZZ "Build the fuzz targets and nothing else; the preset fuzz has the flags" OFF)
 if(PODFIT_FUZZ)

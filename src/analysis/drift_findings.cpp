@@ -50,10 +50,7 @@ struct Shown {
     constexpr std::size_t k_widest = 100;
     const bool is_plain = !value.text().empty() && (value == other || value.text() != other.text());
     auto text = is_plain ? value.str() : to_json(value);
-    if (text.size() <= k_widest || is_plain) return text;
-    auto end = k_widest;
-    while ((text[end] & 0xC0) == 0x80) --end;
-    return text.substr(0, end) + "…";
+    return is_plain ? text : truncated(text, k_widest);
   }
 };
 

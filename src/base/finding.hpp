@@ -49,7 +49,8 @@ struct Fix {
   std::string result = {};  ///< What that simulation showed.
   std::string risk = {};    ///< Of one that is not safe.
   std::string diff = {};
-  std::string obstacle = {};               ///< Why it cannot be spliced into its file, if it cannot.
+  bool is_masked = false;     ///< A line that `diff` changes has a secret blotted out, so it must not be applied.
+  std::string obstacle = {};  ///< Why it cannot be spliced into its file, if it cannot.
   std::vector<std::string> commands = {};  ///< What it needs outside the user's files.
   std::string manifest = {};               ///< Objects to create there.
   std::string patch = {};                  ///< What to add by hand to the source of a rendered object.

@@ -79,6 +79,23 @@ std::string lowercase(std::string_view text) {
   return out;
 }
 
+std::string replace_all(std::string_view text, std::string_view part, std::string_view replacement) {
+  std::string out;
+  for (auto at = text.find(part); at != std::string_view::npos; at = text.find(part)) {
+    out.append(text.substr(0, at)).append(replacement);
+    text.remove_prefix(at + part.size());
+  }
+  return out.append(text);
+}
+
+std::string truncated(std::string_view text, std::size_t most_bytes) {
+  constexpr std::string_view k_ellipsis = "…";
+  if (text.size() <= most_bytes) return std::string(text);
+  auto end = most_bytes - std::min(most_bytes, k_ellipsis.size());
+  while (end > 0 && (text[end] & 0xC0) == 0x80) --end;
+  return std::string(text.substr(0, end)).append(k_ellipsis);
+}
+
 std::string counted(std::int64_t count, std::string_view noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }

@@ -19,6 +19,9 @@ std::string join(std::span<const std::string> parts, std::string_view separator)
 std::vector<std::string_view> split(std::string_view text, char separator);
 std::string_view trim(std::string_view text);
 std::string lowercase(std::string_view text);
+std::string replace_all(std::string_view text, std::string_view part, std::string_view replacement);
+/// If it is too long, it is cut between two characters and ends in an ellipsis, which counts too.
+std::string truncated(std::string_view text, std::size_t most_bytes);
 
 /// "1 pod", "2 pods".
 std::string counted(std::int64_t count, std::string_view noun);

@@ -64,6 +64,12 @@ const Label* remark_for(const Finding& finding, Span span, const CheckResult& re
 
 }  // namespace
 
+std::vector<std::string> format_names() {
+  std::vector<std::string> names;
+  for (const auto& format : k_formats) names.emplace_back(format.name);
+  return names;
+}
+
 Result<> check_outputs(const Options& options, const Inputs& read) {
   const auto outputs = parse_outputs(options);
   if (!outputs) return fail(outputs.error());

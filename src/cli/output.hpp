@@ -10,6 +10,8 @@
 
 namespace podfit::cli {
 
+/// What `-o` takes.
+std::vector<std::string> format_names();
 /// Refuses an unknown format, two reports to one place, and a report over an input.
 Result<> check_outputs(const Options& options, const Inputs& inputs);
 /// Makes a result ready to be shown: says how the cluster of `inputs` was read, adds the other half of each rendered

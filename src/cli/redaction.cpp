@@ -144,7 +144,9 @@ class Redactor {
     std::string diff;
     for (const auto line : split_lines(fix.diff)) {
       const bool is_header = line.starts_with("--- ") || line.starts_with("+++ ") || line.starts_with('@');
-      diff += is_header ? std::string(line) : line.front() + redacted_line(line.substr(1));
+      const auto shown = is_header ? std::string(line) : line.front() + redacted_line(line.substr(1));
+      fix.is_masked = fix.is_masked || (shown != line && line.front() != ' ');
+      diff += shown;
     }
     fix.diff = std::move(diff);
   }

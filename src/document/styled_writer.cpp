@@ -23,15 +23,6 @@ constexpr std::array<std::pair<std::string_view, std::string_view>, 5> k_yaml_es
 
 bool holds(std::string_view text, std::string_view part) { return text.find(part) != std::string_view::npos; }
 
-std::string replace_all(std::string_view text, std::string_view part, std::string_view replacement) {
-  std::string out;
-  for (auto at = text.find(part); at != std::string_view::npos; at = text.find(part)) {
-    out.append(text.substr(0, at)).append(replacement);
-    text.remove_prefix(at + part.size());
-  }
-  return out.append(text);
-}
-
 std::string double_quoted(std::string_view text) {
   auto out = to_json(Value::string(text));
   for (const auto& [character, escape] : k_yaml_escapes) {
