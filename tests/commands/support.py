@@ -8,6 +8,8 @@ import tempfile
 import textwrap
 import unittest
 
+import schemas
+
 PROGRAM = os.path.abspath(os.environ.get("PODFIT", pathlib.Path(__file__).parents[2] / "build/release/podfit"))
 GPU = "nvidia.com/gpu"
 HOST = "kubernetes.io/hostname"
@@ -189,7 +191,7 @@ class CommandTest(unittest.TestCase):
         return name
 
     def podfit(self, *arguments, stdin="", stdout=subprocess.PIPE):
-        return subprocess.run(
+        done = subprocess.run(
             [PROGRAM, *arguments],
             input=stdin,
             stdout=stdout,
@@ -199,6 +201,8 @@ class CommandTest(unittest.TestCase):
             encoding="utf-8",
             check=False,
         )
+        schemas.assert_conforms(arguments, done, self.folder)
+        return done
 
     def report(self, *arguments, stdin=""):
         done = self.podfit("check", *arguments, "--no-fixes", "-o", "text", "-o", "json=report.json", stdin=stdin)
