@@ -48,16 +48,18 @@ podfit_units(sources)
 add_library(podfit_core STATIC ${sources})
 target_include_directories(podfit_core PUBLIC src PRIVATE ${PROJECT_BINARY_DIR}/generated)
 target_link_libraries(podfit_core PUBLIC fmt::fmt simdjson::simdjson Threads::Threads tl::expected
-                      PRIVATE CURL::libcurl OpenSSL::Crypto PkgConfig::yaml PkgConfig::utf8proc ZLIB::ZLIB)
+                      PRIVATE CLI11::CLI11 CURL::libcurl OpenSSL::Crypto PkgConfig::yaml PkgConfig::utf8proc ZLIB::ZLIB)
 
 add_executable(podfit src/cli/main.cpp)
-target_compile_definitions(podfit PRIVATE PODFIT_VERSION="${PROJECT_VERSION}")
-target_link_libraries(podfit PRIVATE podfit_core CLI11::CLI11)
+target_link_libraries(podfit PRIVATE podfit_core)
 # Trees are many small allocations, and this allocator is much quicker at them. Sanitizers bring their own.
 find_library(MIMALLOC mimalloc)
 if(MIMALLOC AND CMAKE_BUILD_TYPE STREQUAL "Release")
   target_link_libraries(podfit PRIVATE -Wl,--push-state,--no-as-needed ${MIMALLOC} -Wl,--pop-state)
 endif()
+
+include(cmake/install.cmake)
+include(cmake/package.cmake)
 
 option(PODFIT_TESTS "Configure the tests, if their libraries are installed" ON)
 if(PODFIT_TESTS)

@@ -7,6 +7,7 @@
 
 #include "admission/quota_used.hpp"
 #include "autoscaler/autoscaler.hpp"
+#include "base/invoked.hpp"
 #include "base/text.hpp"
 #include "model/amount_limit.hpp"
 #include "simulation/run.hpp"
@@ -246,7 +247,7 @@ Result<> require_nodes_and_pods(const Cluster& cluster, CheckResult& result) {
   if (!cluster.saw("Pod")) {
     result.has_unknowns = true;
     result.findings.push_back(note("the snapshot holds no pods, so these figures are those of empty nodes",
-                                   "if the cluster has pods, save them too: podfit snapshot FILE"));
+                                   "if the cluster has pods, save them too: " + own_command("snapshot FILE")));
   }
   return {};
 }

@@ -6,6 +6,7 @@
 
 #include "analysis/failures.hpp"
 #include "analysis/unevaluated.hpp"
+#include "base/invoked.hpp"
 #include "base/text.hpp"
 #include "model/kinds.hpp"
 #include "simulation/sync_plan.hpp"
@@ -115,11 +116,11 @@ std::vector<Finding> predictions(const std::vector<ObjectOutcome>& outcomes, con
     return each.workload && each.workload->verdict == Verdict::Unknown;
   };
   if (cluster.nodes().size() == 0 && !cluster.coverage().hides("Node") && std::ranges::any_of(outcomes, is_unknown)) {
-    findings.push_back(
-        {.rule = "not-evaluated",
-         .severity = Severity::Note,
-         .message = "no nodes were given, so scheduling was not checked",
-         .help = "add --live, or save the cluster with podfit snapshot FILE and pass that with --cluster"});
+    findings.push_back({.rule = "not-evaluated",
+                        .severity = Severity::Note,
+                        .message = "no nodes were given, so scheduling was not checked",
+                        .help = "add --live, or save the cluster with " + own_command("snapshot FILE") +
+                                " and pass that with --cluster"});
   }
   return findings;
 }
@@ -133,7 +134,8 @@ std::optional<Finding> partial_snapshot_note(const Cluster& cluster) {
   return Finding{.rule = "partial-snapshot",
                  .severity = Severity::Note,
                  .message = message,
-                 .help = "take a whole one with podfit snapshot FILE, or with: " + std::string(k_snapshot_command)};
+                 .help = "take a whole one with " + own_command("snapshot FILE") +
+                         ", or with: " + std::string(k_snapshot_command)};
 }
 
 }  // namespace podfit

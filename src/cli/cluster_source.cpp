@@ -6,6 +6,7 @@
 
 #include "analysis/check.hpp"
 #include "base/duration.hpp"
+#include "base/invoked.hpp"
 #include "base/text.hpp"
 #include "source/api/client.hpp"
 #include "source/snapshot_record.hpp"
@@ -64,7 +65,7 @@ Finding forbidden_kinds(const Coverage& coverage) {
 
 std::optional<Finding> stale_snapshot(const Coverage& coverage, const Options& options) {
   if (options.max_snapshot_age.empty() || options.clusters.empty()) return {};
-  Finding finding{.rule = "stale-snapshot", .help = "take a new one: podfit snapshot FILE"};
+  Finding finding{.rule = "stale-snapshot", .help = "take a new one: " + own_command("snapshot FILE")};
   if (!coverage.taken_at) {
     finding.message = "the snapshot does not say when it was taken, so it cannot pass --max-snapshot-age";
     return finding;

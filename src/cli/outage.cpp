@@ -4,6 +4,7 @@
 
 #include "analysis/outage_findings.hpp"
 #include "analysis/unevaluated.hpp"
+#include "base/invoked.hpp"
 #include "cli/assess.hpp"
 #include "cli/output.hpp"
 #include "cli/targets.hpp"
@@ -93,7 +94,7 @@ std::vector<Finding> apply_change(Inputs& inputs) {
   std::erase_if(findings,
                 [](const Finding& each) { return !is_predicted_failure(each.rule) && each.rule != "not-evaluated"; });
   for (auto& finding : findings) {
-    finding.details.push_back({"This is so before any outage; podfit check says more."});
+    finding.details.push_back({"This is so before any outage; " + own_command("check") + " says more."});
     finding.slot.reset();
   }
   return findings;
@@ -104,7 +105,7 @@ Result<CheckResult> ask(Inputs& inputs, const Options& options) {
   if (cluster.nodes().size() == 0)
     return fail(cluster.coverage().hides("Node") ? "nodes could not be listed" : "the cluster has no nodes to lose");
   if (!cluster.saw("Pod") && !cluster.coverage().hides("Pod") && inputs.change.objects.empty())
-    return fail("the snapshot holds no pods; take a whole one with podfit snapshot");
+    return fail("the snapshot holds no pods; take a whole one with " + own_command("snapshot"));
   const auto request = request_of(options);
   const Cluster::Fork fork(cluster);
   const auto earlier = apply_change(inputs);

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "analysis/failures.hpp"
+#include "base/invoked.hpp"
 #include "base/text.hpp"
 #include "document/diff.hpp"
 #include "document/yaml_writer.hpp"
@@ -109,7 +110,8 @@ void attach_remedies(const Remedies& found, Finding& finding, const std::functio
   if (found.is_past_pod_limit)
     finding.details.push_back({"No fix was looked for: it wants more pods than the pod limit lets podfit simulate."});
   if (found.is_cut_short)
-    finding.details.push_back({"The search for fixes ran out of its budget here; podfit fix searches for longer."});
+    finding.details.push_back(
+        {"The search for fixes ran out of its budget here; " + own_command("fix") + " searches for longer."});
 }
 
 Fix describe_cure(const Candidate& cure) {

@@ -10,21 +10,6 @@
 namespace podfit {
 namespace {
 
-std::string wrapped(std::string_view text, std::size_t width) {
-  std::string out;
-  std::size_t column = 0;
-  for (const auto line : split(trim(text), '\n')) {
-    for (const auto word : split(line, ' ')) {
-      if (word.empty()) continue;
-      const bool breaks = column > 0 && column + 1 + display_width(word) > width;
-      if (column > 0) out += breaks ? '\n' : ' ';
-      column = (breaks || column == 0 ? 0 : column + 1) + display_width(word);
-      out += word;
-    }
-  }
-  return out + '\n';
-}
-
 std::string indented(std::string_view text) {
   std::string out;
   for (const auto line : split(trim(text), '\n')) out += line.empty() ? "\n" : fmt::format("    {}\n", line);

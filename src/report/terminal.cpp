@@ -56,6 +56,21 @@ std::size_t display_width(std::string_view text) {
   return width;
 }
 
+std::string wrapped(std::string_view text, std::size_t width) {
+  std::string out;
+  std::size_t column = 0;
+  for (const auto line : split(trim(text), '\n')) {
+    for (const auto word : split(line, ' ')) {
+      if (word.empty()) continue;
+      const bool breaks = column > 0 && column + 1 + display_width(word) > width;
+      if (column > 0) out += breaks ? '\n' : ' ';
+      column = (breaks || column == 0 ? 0 : column + 1) + display_width(word);
+      out += word;
+    }
+  }
+  return out + '\n';
+}
+
 std::string table(const std::vector<std::vector<std::string>>& rows, std::size_t indent) {
   std::vector<std::size_t> widths;
   for (const auto& row : rows) {

@@ -15,6 +15,9 @@ std::string flowed(std::string_view text);
 /// How many columns printable text takes.
 std::size_t display_width(std::string_view text);
 
+/// The words of printable text, in lines of at most `width` columns, each with its line break.
+std::string wrapped(std::string_view text, std::size_t width);
+
 /// Lines of aligned cells, each made printable.
 std::string table(const std::vector<std::vector<std::string>>& rows, std::size_t indent);
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/invoked.hpp"
 #include "base/text.hpp"
 #include "rules/core/table.hpp"
 #include "rules/gpu/measured.hpp"
@@ -40,7 +41,8 @@ std::string unknown_rule_message(std::string_view id) {
   std::vector<std::string_view> ids;
   for (const auto& entry : catalogue()) ids.push_back(entry.rule->id);
   const auto meant = nearest(id, ids);
-  return "unknown rule " + quote(id) + (meant ? "; did you mean " + quote(*meant) + '?' : "; podfit rules lists them");
+  return "unknown rule " + quote(id) +
+         (meant ? "; did you mean " + quote(*meant) + '?' : "; " + own_command("rules") + " lists them");
 }
 
 bool is_predicted_failure(std::string_view id) {

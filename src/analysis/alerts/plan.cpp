@@ -7,6 +7,7 @@
 #include "analysis/alerts/audit.hpp"
 #include "analysis/alerts/documents.hpp"
 #include "analysis/alerts/topics.hpp"
+#include "base/invoked.hpp"
 #include "base/text.hpp"
 
 namespace podfit::alerts {
@@ -127,7 +128,7 @@ void audit_areas(std::span<const Group> groups, const Audit& audit, bool shows_l
   plan.findings.push_back({.rule = "alert-area-uncovered",
                            .severity = Severity::Note,
                            .message = fmt::format("no alert watches {}", abridged(bare)),
-                           .help = "podfit guardrails --only alerts makes them."});
+                           .help = own_command("guardrails --only alerts") + " makes them."});
 }
 
 }  // namespace

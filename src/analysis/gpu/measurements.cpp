@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "analysis/gpu/declarations.hpp"
+#include "base/invoked.hpp"
 #include "base/text.hpp"
 #include "usage/recommendation.hpp"
 
@@ -125,7 +126,7 @@ class Measurer {
       charge(test, families.front());
     } else if (test.named.name.empty()) {
       test.gaps.push_back({fmt::format("{}: the load test of {} names no workload", test.file, test.target),
-                           "give podfit loadtest --workload NAMESPACE/NAME"});
+                           "give " + own_command("loadtest --workload NAMESPACE/NAME")});
     } else {
       std::vector<std::string> names;
       names.reserve(families.size());

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/invoked.hpp"
 #include "usage/load_conclusion.hpp"
 
 namespace podfit::gpu {
@@ -33,7 +34,7 @@ void add_tested_gaps(const usage::LoadTest& test, TestedUse& use) {
   };
   if (std::ranges::none_of(test.steps, [](const usage::LoadStep& step) { return step.peak_memory.has_value(); })) {
     add("this load test measured no GPU memory",
-        "run podfit loadtest where it can read the card, or its dcgm-exporter");
+        "run " + own_command("loadtest") + " where it can read the card, or its dcgm-exporter");
     return;
   }
   if (use.is_among_others)

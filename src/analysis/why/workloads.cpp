@@ -6,6 +6,7 @@
 #include <array>
 
 #include "analysis/why/complaints.hpp"
+#include "base/invoked.hpp"
 #include "base/text.hpp"
 #include "model/kinds.hpp"
 #include "model/owners.hpp"
@@ -245,7 +246,7 @@ Result<std::vector<LiveWorkload>> find_workloads(const Cluster& cluster, const S
   const auto& namespace_name = scope.namespace_name;
   if (!cluster.saw("Pod") && std::ranges::none_of(k_owner_kinds, [&](auto kind) { return cluster.saw(kind); }) &&
       !cluster.coverage().hides("Pod") && !cluster.missing_kinds().empty()) {
-    return fail("the snapshot holds no pods and no workloads; take a whole one with podfit snapshot");
+    return fail("the snapshot holds no pods and no workloads; take a whole one with " + own_command("snapshot"));
   }
   if (cluster.coverage().hides("Pod", namespace_name)) {
     return fail(namespace_name.empty() ? "pods could not be listed in all namespaces; name one with -n"
@@ -262,7 +263,8 @@ Result<std::vector<LiveWorkload>> find_workloads(const Cluster& cluster, const S
                                [&](const char* field) { return status[field].integer_or(0) > 0; });
   };
   if (!cluster.saw("Pod") && std::ranges::any_of(workloads, counts_pods))
-    return fail("the snapshot holds workloads and none of their pods; take a whole one with podfit snapshot");
+    return fail("the snapshot holds workloads and none of their pods; take a whole one with " +
+                own_command("snapshot"));
   if (!scope.name.empty()) return named_workloads(cluster, scope, workloads);
   std::vector<LiveWorkload> found;
   for (auto& [key, workload] : workloads) {

@@ -53,6 +53,14 @@ class Loader {
     return connection;
   }
 
+  std::vector<std::string> context_names() {
+    std::vector<std::string> names;
+    if (!read_files()) return names;
+    names.reserve(m_config.contexts.size());
+    for (const auto& [name, context] : m_config.contexts) names.push_back(name);
+    return names;
+  }
+
  private:
   Result<> read_files() {
     if (!m_options.kubeconfig.empty()) {
@@ -294,6 +302,10 @@ Surroundings Surroundings::actual() {
 
 Result<Connection> load_connection(const ClientOptions& options, const Surroundings& surroundings) {
   return Loader(options, surroundings).load();
+}
+
+std::vector<std::string> context_names(const ClientOptions& options, const Surroundings& surroundings) {
+  return Loader(options, surroundings).context_names();
 }
 
 }  // namespace podfit::api

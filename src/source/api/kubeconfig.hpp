@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <string>
+#include <vector>
 
 #include "base/result.hpp"
 #include "source/api/client.hpp"
@@ -19,5 +20,7 @@ struct Surroundings {
 
 /// Finds the context that kubectl would use, or else the pod's own account. No error holds a credential.
 Result<Connection> load_connection(const ClientOptions& options, const Surroundings& surroundings);
+/// Reads the kubeconfig and nothing else. There are none if it cannot be read.
+std::vector<std::string> context_names(const ClientOptions& options, const Surroundings& surroundings);
 
 }  // namespace podfit::api

@@ -1,17 +1,12 @@
-#pragma once
+#include "cli/flags/definitions.hpp"
+#include "cli/flags/shared.hpp"
 
-#include <CLI/CLI.hpp>
-
-#include "cli/options.hpp"
-
-/// Only main.cpp includes this, so that CLI11 is compiled once.
 namespace podfit::cli {
 
-inline CLI::App& add_load_test(CLI::App& app, Options& options) {
-  auto& command = *app.add_subcommand("loadtest", "What should it declare, and how many can share a card?");
+void define_load_test(CLI::App& command, Options& options) {
   auto& flags = options.load;
   std::string group;
-  const auto add = [&](const char* name, auto& target, const char* type, const char* help) {
+  const auto add = [&](const char* name, auto& target, const char* type, const std::string& help) {
     return command.add_option(name, target, help)->type_name(type)->allow_extra_args(false)->group(group);
   };
   const auto counts = CLI::Range(1, 100'000'000).description("");
@@ -25,9 +20,8 @@ inline CLI::App& add_load_test(CLI::App& app, Options& options) {
   auto* body =
       add("--body", flags.body, "TEMPLATE", "What to POST, with {{batch}} or {{#batch}}ITEM{{/batch}}")->needs(url);
   add("--body-file", flags.body_file, "FILE", "The same, from a file")->needs(url)->excludes(body);
-  auto* preset = add("--preset", flags.preset, "NAME", "kserve-v2, openai, openai-chat or openai-embeddings")
-                     ->check(CLI::IsMember({"kserve-v2", "openai", "openai-chat", "openai-embeddings"}).description(""))
-                     ->needs(url);
+  const std::vector<std::string> presets = {"kserve-v2", "openai", "openai-chat", "openai-embeddings"};
+  auto* preset = add("--preset", flags.preset, "NAME", either(presets))->check(CLI::IsMember(presets))->needs(url);
   add("--model", flags.models, "NAME", "The preset's model; once, or once for each URL")->needs(preset);
   add("--input", flags.inputs, "NAME:TYPE:SHAPE", "A tensor, such as x:FP32:-1x4; by default from the model's metadata")
       ->needs(preset);
@@ -50,8 +44,8 @@ inline CLI::App& add_load_test(CLI::App& app, Options& options) {
   add("--max-requests", flags.max_requests, "N", "Of the whole test (default 500000)")->check(counts)->needs(url);
 
   group = "The GPU";
-  add("--gpu-source", flags.sampler.source, "SOURCE", "auto, nvml, nvidia-smi, dcgm or none")
-      ->check(CLI::IsMember({"auto", "nvml", "nvidia-smi", "dcgm", "none"}).description(""));
+  const std::vector<std::string> sources = {"auto", "nvml", "nvidia-smi", "dcgm", "none"};
+  add("--gpu-source", flags.sampler.source, "SOURCE", either(sources))->check(CLI::IsMember(sources));
   add("--dcgm-url", flags.sampler.dcgm_url, "URL", "The metrics of a dcgm-exporter");
   add("--card", flags.sampler.card, "INDEX|UUID", "By default, the one whose memory follows the load");
 
@@ -59,12 +53,11 @@ inline CLI::App& add_load_test(CLI::App& app, Options& options) {
   add("--declared", flags.declared, "SIZE", "Fail if memory goes above this; once, or once for each URL");
   add("--max-p99", flags.max_p99, "DURATION", "Fail if a step's p99 is above this")->needs(url);
   add("--max-errors", flags.max_error_percent, "PERCENT", "A step with more errors broke (default 1)")
-      ->transform([](const std::string& text) { return text.substr(0, text.size() - (text.ends_with('%') ? 1 : 0)); })
+      ->transform(without_percent_sign)
       ->needs(url);
   add("--save", flags.save, "FILE", "Write the result, for the --usage of gpu and check");
   add("--workload", flags.workloads, "NAMESPACE/NAME", "What is tested; one for each URL");
-  add("-o,--output", options.outputs, "FORMAT[=FILE]", "text or json; may be repeated");
-  return command;
+  add_output_flag(command, options)->group(group);
 }
 
 }  // namespace podfit::cli
