@@ -22,11 +22,6 @@ namespace {
 
 using guardrails::Guardrail;
 
-bool prints_json(const Options& options) {
-  return std::ranges::any_of(options.outputs,
-                             [](const std::string& each) { return each == "json" || each == "json=-"; });
-}
-
 Result<guardrails::Groups> chosen_groups(const Options& options) {
   const auto& own = options.guardrails;
   guardrails::Groups groups;
@@ -38,7 +33,7 @@ Result<guardrails::Groups> chosen_groups(const Options& options) {
     groups.insert(name);
   }
   // kubectl cannot read a rule file, and Prometheus cannot read manifests.
-  const bool prints_rule_file = own.as_rule_file && own.out.empty() && !prints_json(options);
+  const bool prints_rule_file = own.as_rule_file && own.out.empty() && !prints_data(options);
   const auto is_of_alerts = [](std::string_view name) { return name == "alerts" || name == "audit"; };
   if (!groups.empty()) {
     if (prints_rule_file && groups.contains("alerts") && !std::ranges::all_of(groups, is_of_alerts))
@@ -99,11 +94,12 @@ Result<> deliver_guardrails(const guardrails::Plan& plan, CheckResult& result, c
     result.conclusion += fmt::format("; wrote {} in {}", counted(std::ssize(*paths), "file"), own.out);
     by_hand = as_scripts(by_hand, own.out);
     result.extra = result.extra.with("written", array_of(*paths, Value::string));
-  } else if (!prints_json(options)) {
+  } else if (!prints_data(options)) {
     if (auto written = write_stream(STDOUT_FILENO, guardrails_yaml(printed)); !written) return written;
   }
-  return write_reports_beside(
-      result, options, [&](const ReportOptions& style) { return guardrails_text(plan, by_hand, result, style); });
+  const auto text = [&](const ReportOptions& style) { return guardrails_text(plan, by_hand, result, style); };
+  return write_reports(result, options,
+                       {.command = "guardrails", .formats = {{"text", text}}, .prints_manifests = true});
 }
 
 }  // namespace

@@ -5,6 +5,7 @@
 #include <filesystem>
 
 #include "analysis/load_findings.hpp"
+#include "base/text.hpp"
 #include "cli/output.hpp"
 #include "loadtest/interruption.hpp"
 #include "loadtest/result_file.hpp"
@@ -75,6 +76,17 @@ Result<LoadReport> measure_load(const loadtest::Flags& flags) {
   return LoadReport{outcome->test, load_findings(outcome->test), std::move(outcome->remarks)};
 }
 
+Result<> write_load_reports(const LoadReport& report, const Options& options) {
+  CheckResult result;
+  result.findings = report.findings;
+  result.question = CheckResult::Question::Gpu;
+  result.conclusion = counted(std::ssize(report.test.steps), "step") + " of load";
+  OwnReports own{.command = "loadtest"};
+  own.formats["text"] = [&](const ReportOptions& style) { return load_test_text(report, style); };
+  own.formats["json"] = [&](const ReportOptions&) { return load_test_json(report); };
+  return write_reports(result, options, own);
+}
+
 }  // namespace
 
 Result<int> load_test(const Options& options) {
@@ -90,9 +102,7 @@ Result<int> load_test(const Options& options) {
   if (!report) return fail(report.error());
   // Each is tried though the other fails, since the results cannot be had again.
   const auto saved = file ? file->save(report->test) : Result<>();
-  const auto written = write_rendered(options, [&](std::string_view format, const ReportOptions& style) {
-    return format == "json" ? load_test_json(*report) : load_test_text(*report, style);
-  });
+  const auto written = write_load_reports(*report, options);
   if (!saved || !written) return fail(saved ? written.error() : saved.error());
   return load_exit_status(report->findings);
 }

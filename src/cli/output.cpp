@@ -12,9 +12,12 @@
 #include "base/text.hpp"
 #include "cli/redaction.hpp"
 #include "model/withheld.hpp"
-#include "report/report.hpp"
+#include "report/markup.hpp"
+#include "report/summary.hpp"
 #include "report/text_finding.hpp"
+#include "source/config_file.hpp"
 #include "source/file_writer.hpp"
+#include "source/repository.hpp"
 
 namespace podfit::cli {
 namespace {
@@ -24,7 +27,10 @@ struct Format {
   std::string (*render)(const CheckResult&, const ReportOptions&);
 };
 
-constexpr Format k_formats[] = {{"text", text_report}, {"json", json_report}};
+constexpr Format k_formats[] = {
+    {"text", text_report},     {"json", json_report},     {"sarif", sarif_report},       {"junit", junit_report},
+    {"github", github_report}, {"gitlab", gitlab_report}, {"markdown", markdown_report},
+};
 
 struct Output {
   const Format* format;
@@ -36,7 +42,8 @@ Result<std::vector<Output>> parse_outputs(const Options& options) {
   for (const auto& flag : options.outputs) {
     const auto name = flag.substr(0, flag.find('='));
     const auto* format = std::ranges::find(k_formats, name, &Format::name);
-    if (format == std::end(k_formats)) return fail(fmt::format("-o: unknown format {}; use text or json", quote(name)));
+    if (format == std::end(k_formats))
+      return fail(fmt::format("-o: unknown format {}; use one of {}", quote(name), join(format_names(), ", ")));
     const auto file = flag.substr(std::min(name.size() + 1, flag.size()));
     outputs.push_back({format, file == "-" ? "" : file});
   }
@@ -44,6 +51,15 @@ Result<std::vector<Output>> parse_outputs(const Options& options) {
   // Files come first, since a closed pipe ends podfit.
   std::ranges::stable_partition(outputs, [](const Output& each) { return !each.file.empty(); });
   return outputs;
+}
+
+/// Annotations are read from a job's log, which is also where its text report belongs.
+bool is_a_job_log(std::span<const Output> outputs) {
+  std::multiset<std::string_view> printed;
+  for (const auto& [format, file] : outputs) {
+    if (file.empty()) printed.insert(format->name);
+  }
+  return printed == std::multiset<std::string_view>{"github", "text"};
 }
 
 bool wants_colour(int stream) {
@@ -60,6 +76,38 @@ const Label* remark_for(const Finding& finding, Span span, const CheckResult& re
   const auto* file = finding.slot ? result.outcomes[*finding.slot].applied.manifest.span().file : nullptr;
   const auto own = std::find_if(begin, end, [&](const auto& each) { return each.second.span.file == file; });
   return own != end ? &own->second : begin != end ? &begin->second : nullptr;
+}
+
+std::string_view command_of(const CheckResult& result) {
+  constexpr std::string_view k_commands[] = {"check", "why", "drift", "capacity", "outage", "gpu"};
+  return result.repair ? "fix" : k_commands[static_cast<int>(result.question)];
+}
+
+/// A finding with no place is of the cluster or of the whole run, so the snapshot suits it best. Hosts show only what
+/// is in the repository.
+Repository repository_of(const CheckResult& result, const Options& options) {
+  Repository repository{[top = work_tree_top()](const std::string& name) { return path_from(top, name); }};
+  auto names = options.clusters;
+  const auto written = std::ranges::find_if(
+      result.outcomes, [](const ObjectOutcome& each) { return static_cast<bool>(each.applied.manifest.span()); });
+  if (written != result.outcomes.end()) names.push_back(written->applied.manifest.span().file->name());
+  names.insert(names.end(), {options.load.save, find_config_file()});
+  for (const auto& name : names) {
+    repository.stand_in = repository.path_of(name);
+    if (!repository.stand_in.empty() && !repository.stand_in.starts_with('/')) return repository;
+  }
+  return {repository.path_of};
+}
+
+ReportOptions report_options(const CheckResult& result, const Options& options, const OwnReports& own) {
+  ReportOptions style{.explain = options.explain,
+                      .verbose = options.verbose,
+                      .command = own.command.empty() ? command_of(result) : own.command,
+                      .gate = {options.fail_on, options.fail_on_unknown},
+                      .repository = repository_of(result, options)};
+  if (const auto text = own.formats.find("text"); text != own.formats.end())
+    style.own_text = [text, plain = style] { return text->second(plain); };
+  return style;
 }
 
 }  // namespace
@@ -82,7 +130,7 @@ Result<> check_outputs(const Options& options, const Inputs& read) {
   std::set<std::string> places;
   for (const auto& output : *outputs) {
     const auto& file = output.file;
-    if (!places.insert(file).second)
+    if (!places.insert(file).second && !(file.empty() && is_a_job_log(*outputs)))
       return fail(fmt::format("-o: two reports would go to {}", file.empty() ? "standard output" : file));
     std::error_code missing;
     if (!file.empty() && std::ranges::any_of(inputs, [&](const std::string& input) {
@@ -116,52 +164,31 @@ std::deque<SourceFile> seal(CheckResult& result, const Inputs& inputs) {
   return withholds ? redact(result, inputs.manifests) : std::deque<SourceFile>();
 }
 
-Result<> write_reports(const CheckResult& result, const Options& options) {
-  bool prints_diff = result.repair.has_value();
+bool prints_data(const Options& options) {
+  return std::ranges::any_of(parse_outputs(options).value_or(std::vector<Output>()),
+                             [](const Output& each) { return each.file.empty() && each.format->name != "text"; });
+}
+
+Result<> write_reports(const CheckResult& result, const Options& options, const OwnReports& own) {
+  auto style = report_options(result, options, own);
   for (const auto& [format, file] : parse_outputs(options).value_or(std::vector<Output>())) {
-    // The diff is the result of fix, and must be alone on standard output. So its text report goes to standard error.
-    const int stream = result.repair && format->name == "text" ? STDERR_FILENO : STDOUT_FILENO;
-    prints_diff = prints_diff && !(file.empty() && stream == STDOUT_FILENO);
-    const auto text = format->render(result, {options.explain, options.verbose, file.empty() && wants_colour(stream)});
+    // A diff or manifests must be alone on standard output.
+    const bool stands_aside = format->name == "text" && (result.repair || own.prints_manifests);
+    const int stream = stands_aside ? STDERR_FILENO : STDOUT_FILENO;
+    style.colour = format->name == "text" && file.empty() && wants_colour(stream);
+    const auto special = own.formats.find(format->name);
+    auto text = special != own.formats.end() ? special->second(style) : format->render(result, style);
+    if (format->name != "github" && format->name != "html") text = without_workflow_commands(text);
     if (auto written = file.empty() ? write_stream(stream, text) : write_file(file, text); !written) return written;
   }
-  if (!prints_diff) return {};
+  if (!result.repair || prints_data(options)) return {};
   return write_stream(STDOUT_FILENO, ::isatty(STDOUT_FILENO) != 0
                                          ? diff_text(result.repair->diff, 0, wants_colour(STDOUT_FILENO))
                                          : result.repair->diff);
 }
 
-Result<> write_reports_beside(const CheckResult& result, const Options& options,
-                              const std::function<std::string(const ReportOptions&)>& text) {
-  for (const auto& [format, file] : parse_outputs(options).value_or(std::vector<Output>())) {
-    const bool is_text = format->name == "text";
-    const ReportOptions style{.verbose = options.verbose, .colour = file.empty() && wants_colour(STDERR_FILENO)};
-    const auto report = is_text ? text(style) : format->render(result, style);
-    auto written =
-        file.empty() ? write_stream(is_text ? STDERR_FILENO : STDOUT_FILENO, report) : write_file(file, report);
-    if (!written) return written;
-  }
-  return {};
-}
-
-Result<> write_rendered(const Options& options,
-                        const std::function<std::string(std::string_view, const ReportOptions&)>& render) {
-  for (const auto& [format, file] : parse_outputs(options).value_or(std::vector<Output>())) {
-    const auto report = render(format->name, {.colour = file.empty() && wants_colour(STDOUT_FILENO)});
-    if (auto written = file.empty() ? write_stream(STDOUT_FILENO, report) : write_file(file, report); !written)
-      return written;
-  }
-  return {};
-}
-
 int exit_status(const CheckResult& result, const Options& options) {
-  const auto is_unknown = [](const ObjectOutcome& each) {
-    return each.workload && each.workload->verdict == Verdict::Unknown;
-  };
-  const bool fails =
-      std::ranges::any_of(result.findings, [&](const Finding& each) { return each.severity >= options.fail_on; }) ||
-      (options.fail_on_unknown && (result.has_unknowns || std::ranges::any_of(result.outcomes, is_unknown)));
-  return fails ? k_findings : k_passed;
+  return fails_run(result, {options.fail_on, options.fail_on_unknown}) ? k_findings : k_passed;
 }
 
 }  // namespace podfit::cli

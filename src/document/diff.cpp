@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/text.hpp"
 #include "document/hunks.hpp"
 #include "document/line_diff.hpp"
 
@@ -22,7 +23,62 @@ void append_lines(char sign, std::span<const std::string_view> lines, std::size_
   }
 }
 
+/// `-3,2` or `+3` of a hunk's header.
+struct HunkRange {
+  std::int64_t first = 0;
+  std::int64_t count = -1;
+
+  explicit HunkRange(std::string_view written) {
+    const auto parts = split(written.substr(std::min<std::size_t>(1, written.size())), ',');
+    if (parts.empty()) return;
+    count = parts.size() > 1 ? parse_integer(parts[1]).value_or(-1) : 1;
+    first = parse_integer(parts[0]).value_or(-1) + (count == 0 ? 1 : 0);
+  }
+};
+
+/// Takes one hunk off the front of `lines`. Its counts tell where it ends, since a removed line may look like a header.
+bool take_hunk(std::span<const std::string_view>& lines, const std::string& file, std::vector<LineEdit>& edits) {
+  const auto header = split(lines.front(), ' ');
+  if (header.size() < 4 || header[0] != "@@") return false;
+  HunkRange old_lines(header[1]);
+  HunkRange new_lines(header[2]);
+  lines = lines.subspan(1);
+  for (bool is_open = false; old_lines.count > 0 || new_lines.count > 0;) {
+    if (lines.empty() || old_lines.first < 1) return false;
+    const char sign = lines.front().front();
+    auto text = lines.front().substr(1);
+    lines = lines.subspan(1);
+    if (!lines.empty() && lines.front().starts_with('\\')) {
+      text.remove_suffix(std::min<std::size_t>(1, text.size()));
+      lines = lines.subspan(1);
+    }
+    if (sign != ' ' && !is_open) edits.push_back({file, static_cast<std::size_t>(old_lines.first)});
+    is_open = sign != ' ';
+    if (is_open) (sign == '-' ? edits.back().old_text : edits.back().new_text) += text;
+    if (sign != '-') --new_lines.count;
+    if (sign == '+') continue;
+    --old_lines.count;
+    ++old_lines.first;
+  }
+  return old_lines.count == 0 && new_lines.count == 0;
+}
+
 }  // namespace
+
+std::vector<LineEdit> line_edits(std::string_view diff) {
+  const auto all = split_lines(diff);
+  std::vector<LineEdit> edits;
+  std::string file;
+  for (std::span<const std::string_view> lines = all; !lines.empty();) {
+    if (lines.size() > 1 && lines[0].starts_with("--- ") && lines[1].starts_with("+++ ")) {
+      file = lines[0].substr(4, lines[0].size() - 5);
+      lines = lines.subspan(2);
+    } else if (file.empty() || !take_hunk(lines, file, edits)) {
+      return {};
+    }
+  }
+  return edits;
+}
 
 std::string diff_excerpts(Excerpt before, Excerpt after, std::size_t context) {
   const auto old_lines = split_lines(before.text);

@@ -10,8 +10,6 @@
 namespace podfit {
 namespace {
 
-Value count(std::size_t number) { return Value::integer(static_cast<std::int64_t>(number)); }
-
 std::vector<Member> identity(const ObjectName& name) {
   return {{"apiVersion", Value::string(name.api_version)},
           {"kind", Value::string(name.kind)},
@@ -22,7 +20,8 @@ std::vector<Member> identity(const ObjectName& name) {
 Value location(const Span& span) {
   if (!span) return Value::null();
   const auto [line, column] = span.file->position(span.begin);
-  return Value::object({{"file", Value::string(span.file->name())}, {"line", count(line)}, {"column", count(column)}});
+  return Value::object(
+      {{"file", Value::string(span.file->name())}, {"line", count_json(line)}, {"column", count_json(column)}});
 }
 
 Value fix_json(const Fix& fix) {
@@ -136,7 +135,7 @@ Value cause_json(const RootCause& cause) {
                         {"cause", Value::string(cause.cause)},
                         {"pods", Value::integer(cause.pods)},
                         {"workloads", array_of(cause.workloads, name_json)},
-                        {"findings", array_of(cause.findings, count)}});
+                        {"findings", array_of(cause.findings, count_json)}});
 }
 
 Value target_json(const TargetSummary& target) {
@@ -144,7 +143,7 @@ Value target_json(const TargetSummary& target) {
   return Value::object(
       {{"name", text_or_null(target.name)},
        {"state", Value::string(k_states[static_cast<int>(target.state)])},
-       {"objects", count(target.outcomes)},
+       {"objects", count_json(target.outcomes)},
        {"snapshotAgeSeconds", target.snapshot_age ? Value::integer(*target.snapshot_age) : Value::null()}});
 }
 

@@ -8,6 +8,7 @@
 namespace podfit {
 
 inline Value text_or_null(std::string_view text) { return text.empty() ? Value::null() : Value::string(text); }
+inline Value count_json(std::size_t number) { return Value::integer(static_cast<std::int64_t>(number)); }
 inline Value integer_or_null(std::optional<std::int64_t> number) {
   return number ? Value::integer(*number) : Value::null();
 }

@@ -116,11 +116,15 @@ std::string fix_text(const Fix& fix, std::string_view heading, bool colour) {
 }
 
 std::string finding_text(const Finding& finding, bool colour) {
-  auto out = fmt::format(
+  const auto out = fmt::format(
       "{}: {}\n",
       styled(fmt::format("{}[{}]", to_string(finding.severity), finding.rule), style_of(finding.severity), colour),
       styled(printable(flowed(finding.message)), Style::Bold, colour));
-  out += excerpts(finding, colour);
+  return out + excerpts(finding, colour) + explanation_text(finding, colour);
+}
+
+std::string explanation_text(const Finding& finding, bool colour) {
+  std::string out;
   for (const auto& detail : finding.details) {
     std::vector<std::vector<std::string>> rows;
     rows.reserve(detail.rows.size());

@@ -9,6 +9,9 @@ namespace podfit {
 /// One finding for a terminal: its headline, source excerpts, details and advice.
 std::string finding_text(const Finding& finding, bool colour);
 
+/// What follows the excerpts, indented.
+std::string explanation_text(const Finding& finding, bool colour);
+
 /// `heading` is "fix", "fixed" or the like.
 std::string fix_text(const Fix& fix, std::string_view heading, bool colour);
 

@@ -71,7 +71,7 @@ bool is_among(const std::set<std::string>& printed, const Finding& finding) {
 
 /// The first finding in full stands for the others, which take a row each. A cure whose diff is among `diffs`, those
 /// that were printed before, is not printed again.
-std::string block_of(const Group& group, std::set<std::string>& diffs, bool colour) {
+Finding block_of(const Group& group, std::set<std::string>& diffs) {
   auto shown = *group.front();
   if (group.size() == 1 && shown.cure && !shown.fixes.empty() && is_among(diffs, shown)) {
     shown.help = "a fix above cures this too: " + shown.fixes.front().title;
@@ -87,7 +87,7 @@ std::string block_of(const Group& group, std::set<std::string>& diffs, bool colo
   }
 
   shown.message.insert(0, tag_of(shown));
-  if (group.size() == 1) return finding_text(shown, colour);
+  if (group.size() == 1) return shown;
   shown.message = fmt::format("{} ({} times)", find_rule(shown.rule)->rule->summary, group.size());
   Detail rows;
   for (const auto* finding : std::span(group).first(std::min(group.size(), k_most_rows)))
@@ -96,10 +96,10 @@ std::string block_of(const Group& group, std::set<std::string>& diffs, bool colo
     rows.rows.push_back({fmt::format("and {} more", group.size() - k_most_rows), "--verbose shows them all"});
   shown.details.insert(shown.details.begin(), std::move(rows));
   for (auto& fix : shown.fixes) fix.title.insert(0, "for the first, ");
-  return finding_text(shown, colour);
+  return shown;
 }
 
-std::string line_of(const Group& group, bool colour) {
+Finding line_of(const Group& group) {
   const auto& first = *group.front();
   const bool is_alike =
       std::ranges::all_of(group, [&](const Finding* each) { return remark_of(*each) == remark_of(first); });
@@ -108,14 +108,12 @@ std::string line_of(const Group& group, bool colour) {
                                                  is_alike ? remark_of(first) : find_rule(first.rule)->rule->summary);
   if (group.size() == 1 && !first.labels.empty()) message += " (" + place_of(first) + ')';
   // A note about the whole run has no other place for its advice.
-  return finding_text(
-      {.rule = first.rule, .severity = first.severity, .message = message, .help = first.object ? "" : first.help},
-      colour);
+  return {.rule = first.rule, .severity = first.severity, .message = message, .help = first.object ? "" : first.help};
 }
 
 }  // namespace
 
-std::string findings_text(std::vector<Finding> findings, const ReportOptions& options, bool names_targets) {
+Digest digest_of(std::vector<Finding> findings, const ReportOptions& options, bool names_targets) {
   for (auto& finding : findings) {
     if (!names_targets) finding.target.clear();
   }
@@ -132,18 +130,24 @@ std::string findings_text(std::vector<Finding> findings, const ReportOptions& op
     if (place == groups.size()) groups.emplace_back();
     groups[place].push_back(&finding);
   }
-  std::string out;
-  std::string notes;
+  Digest digest;
   std::set<std::string> diffs;
-
   for (const auto& group : groups) {
     if (group.front()->severity == Severity::Note && !options.verbose) {
-      notes += line_of(group, options.colour);
+      digest.lines.push_back(line_of(group));
     } else {
-      out += block_of(group, diffs, options.colour) + '\n';
+      digest.blocks.push_back(block_of(group, diffs));
     }
   }
-  return notes.empty() ? out : out + notes + '\n';
+  return digest;
+}
+
+std::string findings_text(const std::vector<Finding>& findings, const ReportOptions& options, bool names_targets) {
+  const auto [blocks, lines] = digest_of(findings, options, names_targets);
+  std::string out;
+  for (const auto& block : blocks) out += finding_text(block, options.colour) + '\n';
+  for (const auto& line : lines) out += finding_text(line, options.colour);
+  return lines.empty() ? out : out + '\n';
 }
 
 }  // namespace podfit

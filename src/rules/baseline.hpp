@@ -22,10 +22,11 @@ class Baseline {
   /// Takes the accepted findings out. One more of the same than was accepted is new, and stays.
   void subtract_from(CheckResult& result) const;
 
- private:
+  /// The severity comes last.
   using Identity = std::array<std::string, 7>;
   static Identity identity_of(const Finding& finding, const CheckResult& result);
 
+ private:
   std::map<Identity, std::int64_t> m_counts;
 };
 
