@@ -1,5 +1,4 @@
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <filesystem>
@@ -7,20 +6,17 @@
 #include "analysis/load_findings.hpp"
 #include "base/text.hpp"
 #include "cli/output.hpp"
+#include "cli/tell.hpp"
 #include "loadtest/interruption.hpp"
 #include "loadtest/result_file.hpp"
 #include "loadtest/run.hpp"
 #include "report/load_test.hpp"
 #include "report/terminal.hpp"
-#include "source/file_writer.hpp"
 
 namespace podfit::cli {
 namespace {
 
-void tell_of_load(std::string_view line) {
-  // The test is worth finishing though nobody reads its progress.
-  [[maybe_unused]] const auto written = write_stream(STDERR_FILENO, printable(line) + '\n');
-}
+void tell_of_load(std::string_view line) { tell(printable(line) + '\n'); }
 
 void tell_of_load_step(const usage::LoadTest& test, const usage::LoadStep& step, const std::string& complaint) {
   tell_of_load(load_step_text(test, step));

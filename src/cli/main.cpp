@@ -1,5 +1,4 @@
 #include <csignal>
-#include <cstdio>
 #include <cstdlib>
 
 #include "base/invoked.hpp"
@@ -7,6 +6,7 @@
 #include "base/text.hpp"
 #include "cli/flags/parse.hpp"
 #include "cli/options.hpp"
+#include "cli/tell.hpp"
 #include "report/terminal.hpp"
 
 namespace podfit::cli {
@@ -20,7 +20,7 @@ int complain(std::string_view message) {
     (text += printable(message.substr(0, end))) += k_item;
     message.remove_prefix(end + k_item.size());
   }
-  std::fputs((text + printable(message) + '\n').c_str(), stderr);
+  tell(text + printable(message) + '\n');
   return k_failed;
 }
 

@@ -1,17 +1,15 @@
 #include "analysis/why/why.hpp"
 
-#include <unistd.h>
-
 #include <algorithm>
 #include <ctime>
 
 #include "base/text.hpp"
 #include "cli/assess.hpp"
 #include "cli/output.hpp"
+#include "cli/tell.hpp"
 #include "remedy/live_fixes.hpp"
 #include "report/terminal.hpp"
 #include "simulation/simulation.hpp"
-#include "source/file_writer.hpp"
 
 namespace podfit::cli {
 namespace {
@@ -45,7 +43,7 @@ void show_early(const Cluster& cluster, const why::Scope& scope) {
   std::string text;
   for (const auto line : split(evidence, '\n')) text += printable(line) + '\n';
   text.pop_back();
-  static_cast<void>(write_stream(STDERR_FILENO, text));
+  tell(text);
 }
 
 /// Whether a pod that is found to stay Pending gets a new node in the simulation. No fix may count on that node.

@@ -398,12 +398,21 @@ class Reports(SnapshotTest):
         return done
 
     def test_no_excerpt_diff_or_pod_shows_a_value(self):
-        for output in ("text", "json"):
+        for output in ("text", "json", "sarif", "junit", "markdown"):
             with self.subTest(output):
                 self.assertIn("s3cr3t", self.shown("check", "dump.json", "-o", output).stdout)
                 self.assertNotIn("s3cr3t", self.shown("check", "saved.json", "-o", output).stdout)
         text = self.shown("check", "saved.json").stdout
         self.assert_says(text, "value: ***********\n", "args: [********, **********]", "+      resources: {requests:")
+
+    def test_no_sarif_fix_writes_a_blot_over_a_value(self):
+        def fixes(cluster):
+            results = json.loads(self.shown("check", cluster, "-o", "sarif").stdout)["runs"][0]["results"]
+            return [fix for each in results for fix in each.get("fixes", [])]
+
+        self.assertEqual(fixes("saved.json"), [each for each in fixes("dump.json") if "s3cr3t" not in json.dumps(each)])
+        self.assertLess(0, len(fixes("saved.json")))
+        self.assertLess(len(fixes("saved.json")), len(fixes("dump.json")))
 
     def test_places_are_those_of_the_real_file(self):
         dump, saved = (

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "base/span.hpp"
+#include "base/text.hpp"
 #include "document/line_diff.hpp"
 #include "support/property.hpp"
 
@@ -68,6 +70,25 @@ TEST(Diff, ItsChangesTurnOneTextIntoTheOther) {
     RC_ASSERT(std::ranges::equal(patched, after));
   });
 }
+
+TEST(Diff, ItsHunksAreReadBackAsEdits) {
+  check_property([] {
+    const auto pieces = rc::gen::container<std::vector<std::string>>(
+        rc::gen::element<std::string>("a\n", "b\r\n", "\n", "-- f\n", "++ f\n", "@@ -1 +1 @@\n", "\\ c\n", "d"));
+    const SourceFile before("f", join(*pieces, ""));
+    const auto after = join(*pieces, "");
+    const auto edits = line_edits("--- f\n+++ f\n" + diff_hunks(before.text(), after, *rc::gen::inRange(0U, 3U)));
+    std::string text(before.text());
+    for (auto edit = edits.rbegin(); edit != edits.rend(); ++edit) {
+      RC_ASSERT(edit->file == "f");
+      RC_ASSERT(before.text().substr(before.line_start(edit->first_line)).starts_with(edit->old_text));
+      text.replace(before.line_start(edit->first_line), edit->old_text.size(), edit->new_text);
+    }
+    RC_ASSERT(text == after);
+  });
+}
+
+TEST(Diff, OneThatIsCutShortHasNoEdits) { EXPECT_TRUE(line_edits("--- f\n+++ f\n@@ -1,2 +1 @@\n-a\n+b\n").empty()); }
 
 }  // namespace
 }  // namespace podfit
