@@ -137,7 +137,7 @@ class Completion(LiveTest):
 
     def test_the_formats_are_those_that_are_taken(self):
         refusal = self.podfit("check", self.write("web.json", deployment()), "-o", "pdf").stderr
-        taken = re.split(", | or ", refusal.partition("; use ")[2].strip())
+        taken = refusal.partition("; use one of ")[2].strip().split(", ")
         self.assertEqual(self.offered("check", "-o", ""), [*taken, NO_FILES])
 
     def test_contexts_come_from_the_kubeconfig_and_no_cluster_is_asked(self):
