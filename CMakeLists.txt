@@ -32,6 +32,7 @@ add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
 # Relocating the sanitizers' tables would take longer than most tests do.
 add_link_options($<$<CONFIG:Debug>:-no-pie>)
 
+include(cmake/html_page.cmake)
 include(cmake/time_zones.cmake)
 include(cmake/units.cmake)
 file(CONFIGURE OUTPUT generated/version.inc CONTENT "\"${PROJECT_VERSION}\"\n")

@@ -37,6 +37,7 @@ struct TargetSummary {
 };
 
 struct CapacityReport;
+struct NodeMap;
 struct OutageReport;
 namespace gpu {
 struct Survey;
@@ -63,6 +64,8 @@ struct CheckResult {
   std::shared_ptr<const OutageReport> outage;
   std::shared_ptr<const gpu::Survey> gpu;
   std::shared_ptr<const gpu::Measurements> gpu_use;
+  /// One for each target, if a report draws them.
+  std::vector<std::shared_ptr<const NodeMap>> node_maps;
   std::vector<RootCause> causes;  ///< Of `Why`, the one with the most pods first.
   std::string conclusion;         ///< Of all but `Check`: the start of the last line.
   Coverage coverage;

@@ -5,6 +5,7 @@
 #include "analysis/delivery_findings.hpp"
 #include "analysis/gpu/card_cures.hpp"
 #include "analysis/headroom.hpp"
+#include "analysis/node_map.hpp"
 #include "cli/measured.hpp"
 #include "remedy/describe.hpp"
 #include "rules/advise.hpp"
@@ -30,6 +31,14 @@ void apply_policy(const Inputs& inputs, CheckResult& result) {
   });
 }
 
+std::shared_ptr<NodeMap> start_node_map(const Inputs& inputs, CheckResult& result) {
+  if (!inputs.is_drawn) return {};
+  auto map = std::make_shared<NodeMap>(inputs.cluster);
+  map->target = inputs.target.name;
+  result.node_maps.push_back(map);
+  return map;
+}
+
 CheckResult assess(Inputs& inputs, std::span<const Value> objects) {
   auto& cluster = inputs.cluster;
   CheckResult result;
@@ -38,8 +47,10 @@ CheckResult assess(Inputs& inputs, std::span<const Value> objects) {
   {
     const auto before = pool_uses(cluster);
     const auto earlier_pods = cluster.pod_count();
+    const auto map = start_node_map(inputs, result);
     const Cluster::Fork fork(cluster);
     delivered = deliver_change(cluster, objects, inputs.settings);
+    if (map) map->note_change(cluster);
     result.outcomes = std::move(delivered.outcomes);
     result.findings = predictions(result.outcomes, cluster);
     const auto& config = inputs.config;

@@ -16,4 +16,7 @@ CheckResult assess(Inputs& inputs, std::span<const Value> objects);
 /// Searches for fixes of the failures, and describes the cures of the advice.
 void add_fixes(Inputs& inputs, std::span<const Value> objects, CheckResult& result);
 
+/// Adds the cluster as it is now to the result, if a report draws it. Null if none does.
+std::shared_ptr<NodeMap> start_node_map(const Inputs& inputs, CheckResult& result);
+
 }  // namespace podfit::cli

@@ -23,6 +23,7 @@ Result<int> how_many(Options options) {
   options.live = options.clusters.empty();
   const auto ask = [](Inputs& inputs) {
     return how_many_fit(inputs.cluster, inputs.settings, inputs.change.objects).map([&](CheckResult result) {
+      start_node_map(inputs, result);
       return completed(inputs, std::move(result));
     });
   };

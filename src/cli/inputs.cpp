@@ -116,6 +116,7 @@ Result<> Inputs::read_settings(const Options& options, bool is_live) {
   const auto piped = [](const std::vector<std::string>& paths) { return std::ranges::count(paths, "-"); };
   if (piped(options.paths) + piped(options.clusters) + piped(options.usage.files) > 1)
     return fail("standard input can be read only once");
+  is_drawn = std::ranges::any_of(options.outputs, [](const std::string& each) { return each.starts_with("html"); });
   return read_simulation_settings(options, settings)
       .and_then([&] { return read_instance_types(options.instance_types); })
       .and_then([&](Value types) {

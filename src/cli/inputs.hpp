@@ -34,6 +34,7 @@ struct Inputs {
   Baseline baseline;
   std::optional<double> max_utilization;
   std::optional<usage::Observations> measured;
+  bool is_drawn = false;  ///< A report shows each node and each series, so results must keep them.
 
   /// Swaps the side in hand with this one.
   void exchange(Side& side);

@@ -73,13 +73,11 @@ Result<LoadReport> measure_load(const loadtest::Flags& flags) {
 }
 
 Result<> write_load_reports(const LoadReport& report, const Options& options) {
-  CheckResult result;
-  result.findings = report.findings;
+  auto result = load_test_result(report);
   result.question = CheckResult::Question::Gpu;
   result.conclusion = counted(std::ssize(report.test.steps), "step") + " of load";
   OwnReports own{.command = "loadtest"};
   own.formats["text"] = [&](const ReportOptions& style) { return load_test_text(report, style); };
-  own.formats["json"] = [&](const ReportOptions&) { return load_test_json(report); };
   return write_reports(result, options, own);
 }
 

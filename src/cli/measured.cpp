@@ -22,7 +22,7 @@ gpu::UsageLimits usage_limits(const Inputs& inputs) {
 
 gpu::Measurements measurements_of(const Inputs& inputs, std::span<const gpu::NodeLedger> ledgers) {
   return gpu::measure(inputs.cluster, ledgers, inputs.measured ? &*inputs.measured : nullptr,
-                      first_threshold(inputs, rules::k_gpu_headroom));
+                      first_threshold(inputs, rules::k_gpu_headroom), inputs.is_drawn);
 }
 
 /// A bare pod's resources cannot be patched, so it gets only the words.

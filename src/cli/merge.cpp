@@ -56,6 +56,7 @@ CheckResult merge(std::vector<TargetResult> parts) {
     std::ranges::move(result.outcomes, std::back_inserter(all.outcomes));
     std::ranges::move(result.cures, std::back_inserter(all.cures));
     std::ranges::move(result.pruned, std::back_inserter(all.pruned));
+    std::ranges::move(result.node_maps, std::back_inserter(all.node_maps));
     all.ignored += result.ignored;
     all.baselined += result.baselined;
     all.in_base += result.in_base;

@@ -120,6 +120,7 @@ Result<CheckResult> ask(Inputs& inputs, const Options& options) {
   result.has_unknowns = result.has_unknowns || std::ranges::any_of(earlier, [](const Finding& each) {
                           return each.rule == "not-evaluated" && !lists_unevaluated_policies(each);
                         });
+  start_node_map(inputs, result);
   result.extra = outage_json(*result.outage);
   apply_policy(inputs, result);
   return result;

@@ -29,7 +29,7 @@ struct Format {
 
 constexpr Format k_formats[] = {
     {"text", text_report},     {"json", json_report},     {"sarif", sarif_report},       {"junit", junit_report},
-    {"github", github_report}, {"gitlab", gitlab_report}, {"markdown", markdown_report},
+    {"github", github_report}, {"gitlab", gitlab_report}, {"markdown", markdown_report}, {"html", html_report},
 };
 
 struct Output {

@@ -80,6 +80,7 @@ Result<int> why(const Options& options) {
   auto replayed = replay_all();
   CheckResult result;
   result.question = CheckResult::Question::Why;
+  start_node_map(inputs, result);
   const auto now = is_live ? std::optional<std::int64_t>(std::time(nullptr)) : cluster.coverage().taken_at;
   const auto shares = why::explain({cluster, inputs.settings, scope, *workloads, replayed, now}, result);
   why::note_blind_spots(cluster, scope, *workloads, result);

@@ -169,7 +169,7 @@ Value blocker_json(const Blocker& blocker) {
                         {"reasons", array_of(blocker.causes, reason_json)}});
 }
 
-std::string json_report(const CheckResult& result, const ReportOptions& options) {
+Value report_json(const CheckResult& result, const ReportOptions& options) {
   std::vector<Value> workloads;
   const auto targets = target_names(result);
   for (std::size_t slot = 0; slot < result.outcomes.size(); ++slot) {
@@ -193,8 +193,12 @@ std::string json_report(const CheckResult& result, const ReportOptions& options)
                  .with("targets", array_of(result.targets, target_json));
   }
   for (const auto& [key, value] : result.extra.members()) report = report.with(key, value);
-  return to_indented_json(report.with("repair", result.repair ? repair_json(*result.repair) : Value())
-                              .with("snapshot", snapshot_json(result)));
+  return report.with("repair", result.repair ? repair_json(*result.repair) : Value())
+      .with("snapshot", snapshot_json(result));
+}
+
+std::string json_report(const CheckResult& result, const ReportOptions& options) {
+  return to_indented_json(report_json(result, options));
 }
 
 }  // namespace podfit

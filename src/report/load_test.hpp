@@ -12,7 +12,8 @@ struct LoadReport {
 };
 
 std::string load_test_text(const LoadReport& report, const ReportOptions& options);
-std::string load_test_json(const LoadReport& report);
+/// For the formats that all commands share. The test is its `extra`.
+CheckResult load_test_result(const LoadReport& report);
 /// One line, for showing progress.
 std::string load_step_text(const usage::LoadTest& test, const usage::LoadStep& step);
 

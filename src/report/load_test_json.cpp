@@ -34,7 +34,7 @@ Value safe_load_json(const usage::LoadTest& test, const usage::SafeLoad& safe) {
 
 }  // namespace
 
-std::string load_test_json(const LoadReport& report) {
+CheckResult load_test_result(const LoadReport& report) {
   const auto& test = report.test;
   const auto stored = test.encode();
   std::vector<Value> steps;
@@ -60,7 +60,7 @@ std::string load_test_json(const LoadReport& report) {
                         .with("targets", Value::array(std::move(targets)))
                         .with("steps", Value::array(std::move(steps)))
                         .with("remarks", array_of(report.remarks, Value::string))}});
-  return json_report(result, {});
+  return result;
 }
 
 }  // namespace podfit

@@ -42,12 +42,15 @@ inline std::vector<std::string_view> target_names(const CheckResult& result) {
 }
 
 std::string text_report(const CheckResult& result, const ReportOptions& options);
+/// The tree that `json_report` prints.
+Value report_json(const CheckResult& result, const ReportOptions& options);
 std::string json_report(const CheckResult& result, const ReportOptions& options);
 std::string sarif_report(const CheckResult& result, const ReportOptions& options);
 std::string junit_report(const CheckResult& result, const ReportOptions& options);
 std::string github_report(const CheckResult& result, const ReportOptions& options);
 std::string gitlab_report(const CheckResult& result, const ReportOptions& options);
 std::string markdown_report(const CheckResult& result, const ReportOptions& options);
+std::string html_report(const CheckResult& result, const ReportOptions& options);
 
 /// The part of the text report between the findings and the summary: a question's own tables, and what `fix` did.
 std::string answer_text(const CheckResult& result, const ReportOptions& options);

@@ -20,12 +20,6 @@ std::string age_text(std::int64_t seconds) {
   return "less than a minute";
 }
 
-std::string printable_lines(std::string_view text) {
-  std::vector<std::string> lines;
-  for (const auto line : split(text, '\n')) lines.push_back(printable(line));
-  return join(lines, "\n");
-}
-
 /// Nothing for a single target that was checked.
 std::string targets_text(const CheckResult& result) {
   using State = TargetSummary::State;

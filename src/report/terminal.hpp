@@ -9,6 +9,9 @@ namespace podfit {
 /// `text` with each character that could steer a terminal, or reorder what it shows, made visible. Tabs become spaces.
 std::string printable(std::string_view text);
 
+/// The same for each line, whose endings stay.
+std::string printable_lines(std::string_view text);
+
 /// A message of several lines, such as a webhook's, as one paragraph.
 std::string flowed(std::string_view text);
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/text.hpp"
+#include "report/excerpt.hpp"
 #include "report/report.hpp"
 #include "report/terminal.hpp"
 
@@ -16,32 +17,6 @@ constexpr std::size_t k_most_labels = 6;
 Style style_of(Severity severity) {
   return severity == Severity::Error ? Style::Red : (severity == Severity::Warning ? Style::Yellow : Style::Cyan);
 }
-
-/// The first `size` bytes or so, not cut inside a character.
-std::size_t boundary(std::string_view text, std::size_t size) {
-  while (size < text.size() && (text[size] & 0xC0) == 0x80) ++size;
-  return std::min(size, text.size());
-}
-
-/// A label's line in three parts, cut short around the mark, since minified JSON is one long line.
-struct Excerpt {
-  std::string before;
-  std::string marked;
-  std::string after;
-
-  explicit Excerpt(const Span& span) {
-    constexpr std::size_t k_context = 60;
-    const auto number = span.file->position(span.begin).line;
-    const auto line = span.file->line(number);
-    const auto begin = std::min(span.begin - span.file->line_start(number), line.size());
-    const auto end = boundary(line, begin + std::min<std::size_t>(span.end - span.begin, 2 * k_context));
-    const auto from = boundary(line, begin > k_context ? begin - k_context : 0);
-    const auto to = boundary(line, end + k_context);
-    before = (from > 0 ? "…" : "") + printable(line.substr(from, begin - from));
-    marked = printable(line.substr(begin, end - begin));
-    after = printable(line.substr(end, to - end)) + (to < line.size() ? "…" : "");
-  }
-};
 
 std::string excerpts(const Finding& finding, bool colour) {
   const auto labels = std::span(finding.labels).first(std::min(finding.labels.size(), k_most_labels));
@@ -104,9 +79,9 @@ std::string fix_text(const Fix& fix, std::string_view heading, bool colour) {
   constexpr std::size_t k_widest = 400;
   for (const auto line : split(fix.diff, '\n')) {
     if (line.starts_with("+++ ")) continue;
-    out += diff_text(
-        line.size() > k_widest ? std::string(line.substr(0, boundary(line, k_widest))) + "…" : std::string(line), 4,
-        colour);
+    out += diff_text(line.size() > k_widest ? std::string(line.substr(0, character_boundary(line, k_widest))) + "…"
+                                            : std::string(line),
+                     4, colour);
   }
   if (!fix.patch.empty()) out += "    add this:\n" + plain_block(fix.patch);
   if (!fix.commands.empty()) out += "    it needs you to run:\n";

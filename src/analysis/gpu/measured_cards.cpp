@@ -109,7 +109,7 @@ void pack_peaks(Place& place) {
   place.card.largest = *most.memory;
 }
 
-void weigh_card(Place& place, double headroom_percent) {
+void weigh_card(Place& place, const Measurements& measurements) {
   auto& card = place.card;
   usage::Series added;
   if (place.use != nullptr) {
@@ -128,7 +128,9 @@ void weigh_card(Place& place, double headroom_percent) {
   }
   const auto& memory = has_own_series ? place.use->memory : added;
   card.memory = usage::summarize(memory);
-  if (card.total) card.share_over_headroom = usage::share_above(memory, *card.total * headroom_percent / 100);
+  card.trend = measurements.trend_of(memory);
+  if (card.total)
+    card.share_over_headroom = usage::share_above(memory, *card.total * measurements.headroom_percent / 100);
 }
 
 std::vector<Density> densities_of(const Cluster& cluster, std::span<const Place> places, bool has_counters) {
@@ -199,7 +201,7 @@ void measure_cards(const Cluster& cluster, std::span<const NodeLedger> ledgers, 
   for (auto& place : places) {
     find_company(place);
     if (place.card.id.empty()) pack_peaks(place);
-    weigh_card(place, measurements.headroom_percent);
+    weigh_card(place, measurements);
     if (place.use != nullptr || place.card.memory || place.card.peaks_together() > 0)
       measurements.cards.push_back(std::move(place.card));
   }

@@ -41,6 +41,17 @@ double share_starved(const usage::PodUse& use) {
   return static_cast<double>(std::ranges::count_if(use.cache, is_starved)) / static_cast<double>(use.cache.size());
 }
 
+/// No more than there are samples, or a series would seem to have gaps; and fewer for a fleet, whose page must open.
+std::size_t series_points_for(const usage::Observations& observations) {
+  constexpr std::size_t k_most_points = 96;
+  constexpr std::size_t k_points_in_all = 500'000;
+  std::size_t longest = 1;
+  for (const auto& [name, use] : observations.pods) longest = std::max(longest, use.gpu_memory.size());
+  for (const auto& card : observations.cards) longest = std::max(longest, card.memory.size());
+  const auto share = k_points_in_all / (1 + observations.pods.size() + observations.cards.size());
+  return std::min(longest, std::clamp(share, k_trend_points / 2, k_most_points));
+}
+
 class Measurer {
  public:
   Measurer(const Cluster& cluster, std::span<const NodeLedger> ledgers, Measurements& out)
@@ -171,6 +182,7 @@ class Measurer {
       add_server(*use, workload);
       pod.use = usage::summarize(use->gpu_memory);
       if (!pod.use) continue;
+      pod.trend = m_out.trend_of(use->gpu_memory);
       series.push_back(&use->gpu_memory);
       m_witnesses.push_back({*pod.use, m_out.workloads.size()});
       m_witness_pods.push_back(&pod);
@@ -232,8 +244,9 @@ std::optional<double> MeasuredWorkload::peak() const {
 }
 
 Measurements measure(const Cluster& cluster, std::span<const NodeLedger> ledgers,
-                     const usage::Observations* observations, double headroom_percent) {
+                     const usage::Observations* observations, double headroom_percent, bool keeps_series) {
   Measurements out;
+  if (keeps_series && observations != nullptr) out.series_points = series_points_for(*observations);
   out.headroom_percent = headroom_percent;
   out.has_source = observations != nullptr;
   Measurer measurer(cluster, ledgers, out);
@@ -244,6 +257,12 @@ Measurements measure(const Cluster& cluster, std::span<const NodeLedger> ledgers
   out.warnings = observations->warnings;
   measure_cards(cluster, ledgers, *observations, out);
   return out;
+}
+
+std::vector<std::optional<double>> Measurements::trend_of(const usage::Series& series) const {
+  if (series_points == 0 || series.empty() || !window) return {};
+  const usage::Series* const only[] = {&series};
+  return usage::peaks_over_time(only, window->first, window->second, series_points);
 }
 
 void Measurements::narrow(std::span<const NodeLedger> nodes, bool by_node, std::string_view namespace_name) {

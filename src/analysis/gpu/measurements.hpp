@@ -18,6 +18,7 @@ struct MeasuredPod {
   std::optional<usage::Summary> use = {};
   std::optional<std::int64_t> recommended = {};
   bool holds_card = false;
+  std::vector<std::optional<double>> trend = {};  ///< See `Measurements::series_points`.
 };
 
 /// The measured pods of one template, of every revision, and its load tests.
@@ -76,6 +77,8 @@ struct MeasuredCard {
   std::int64_t fullest = 0;
   std::int64_t largest = 0;  ///< Of the cards.
 
+  std::vector<std::optional<double>> trend = {};  ///< See `Measurements::series_points`.
+
   double peaks_together() const;
   /// `card 0 of gpu-1`.
   std::string name() const;
@@ -100,6 +103,11 @@ struct Measurements {
   double headroom_percent = 0;
   bool has_source = false;
   std::optional<std::pair<double, double>> window;  ///< The first and the last sample of any GPU's memory.
+  /// Each measured pod and card keeps its peak in so many parts of the window. 0 unless a report draws them.
+  std::size_t series_points = 0;
+
+  /// Empty if series are not kept, or this one has no sample.
+  std::vector<std::optional<double>> trend_of(const usage::Series& series) const;
 
   /// Keeps the cards of these nodes, and the workloads of the namespace, if one is named, and with `by_node` of them.
   void narrow(std::span<const NodeLedger> nodes, bool by_node, std::string_view namespace_name);
@@ -107,7 +115,7 @@ struct Measurements {
 
 /// With no observations, it lists the pods and their declarations.
 Measurements measure(const Cluster& cluster, std::span<const NodeLedger> ledgers,
-                     const usage::Observations* observations, double headroom_percent);
+                     const usage::Observations* observations, double headroom_percent, bool keeps_series);
 
 /// Adds `cards` and `densities` to measurements that have the rest.
 void measure_cards(const Cluster& cluster, std::span<const NodeLedger> ledgers, const usage::Observations& observations,

@@ -1,0 +1,21 @@
+# The HTML report's styles and scripts are ordinary files, which are compiled in as lists of string literals.
+function(podfit_embed output)
+  set(literals "")
+  foreach(file ${ARGN})
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
+    file(READ ${file} content)
+    if(content MATCHES "\\)podfit\"|<!--" OR (NOT file MATCHES "html$" AND content MATCHES "</s(cript|tyle)"))
+      message(FATAL_ERROR "${file} holds text that would end its literal or its element")
+    endif()
+    string(APPEND literals "R\"podfit(${content})podfit\",\n")
+  endforeach()
+  file(CONFIGURE OUTPUT generated/${output} CONTENT "@literals@" @ONLY)
+endfunction()
+
+# They are joined in the order of their names.
+set(page ${PROJECT_SOURCE_DIR}/src/report/html/page)
+file(GLOB page_styles CONFIGURE_DEPENDS ${page}/*.css)
+file(GLOB page_scripts CONFIGURE_DEPENDS ${page}/*.js)
+podfit_embed(page_skeleton.inc ${page}/skeleton.html)
+podfit_embed(page_styles.inc ${page_styles})
+podfit_embed(page_scripts.inc ${page_scripts})
