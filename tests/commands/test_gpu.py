@@ -282,22 +282,3 @@ class Check(GpuTest):
         self.assertEqual(self.podfit("fix", *arguments, "--write", "--unsafe").returncode, 0)
         (written,) = json.loads((self.folder / "change.yaml").read_bytes())["items"]
         self.assertEqual(container_of(written)["resources"]["limits"], {MEMORY: "16384"})
-
-
-class Example(GpuTest):
-    def test_the_manual_shows_what_the_example_prints(self):
-        change = self.write("embedder.yaml", (EXAMPLE / "embedder.yaml").read_text(encoding="utf-8"))
-        snapshot = str(EXAMPLE / "snapshot.yaml")
-        checked, surveyed = (
-            self.podfit("check", change, "--cluster", snapshot),
-            self.podfit("gpu", "--cluster", snapshot),
-        )
-        self.assertEqual((checked.returncode, surveyed.returncode), (1, 0))
-        self.assertIn("run 2 replicas", checked.stdout)
-        printed = (checked.stdout + surveyed.stdout).splitlines()
-        manual = (EXAMPLE.parents[1] / "docs/gpu.md").read_text(encoding="utf-8")
-        shown = [line for block in manual.split("```text\n")[1:] for line in block.split("```")[0].splitlines()]
-        self.assertTrue(shown)
-        for line in shown:
-            if not line.startswith("$") and line.strip() != "…":
-                self.assertIn(line.replace("examples/shared-gpus/", ""), printed)

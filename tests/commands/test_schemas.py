@@ -7,6 +7,7 @@ import pathlib
 import re
 
 import jsonschema
+
 import schemas
 from support import CommandTest, bound, deployment, node, pod
 
