@@ -1,11 +1,13 @@
 """The manual is true. tests/integration/test_manual.py runs the commands that need more than files."""
 
+import json
 import re
 
 import yaml
 
 import manual
 import schemas
+import test_help
 from reader import CLUSTER_TOOLS, NOT_RUN, PROGRAMS, ReaderTest, is_run, needs_more
 from support import CommandTest
 
@@ -76,8 +78,7 @@ class References(CommandTest):
         self.assertEqual({each for each in named if not (manual.ROOT / each).exists()}, set())
 
     def test_each_flag_exists(self):
-        usage = self.podfit("--help").stdout
-        names = re.findall(r"^  ([a-z]+)  ", usage.partition("Subcommands:")[2], re.M)
+        usage, names = self.podfit("--help").stdout, test_help.commands(self)
         flags = {name: set(FLAG.findall(self.podfit(name, "--help").stdout)) for name in names}
         anywhere = set(FLAG.findall(usage)).union(*flags.values(), *OTHER_FLAGS.values())
         unknown = []
@@ -92,6 +93,16 @@ class References(CommandTest):
                 elif text.startswith("podfit ") and first.isalpha() and first.islower():
                     unknown.append(f"{page.name}: {text}")
         self.assertEqual(unknown, [])
+
+    def test_each_field_of_the_json_exists(self):
+        described = set(re.findall(r'"([\w-]+)"', json.dumps(schemas.REPORT))) | {"null", "NAME"}
+        named = set()
+        for page in PAGES:
+            rows = re.findall(r"^\|.*", page.prose.partition("\n## JSON\n")[2].partition("\n## ")[0], re.M)
+            spans = [each for each in re.findall(r"`([^`]+)`", " ".join(rows)) if not re.search("^-|podfit|[<=]", each)]
+            named |= {word for each in spans for word in re.findall(r"[\w-]+", each)}
+        self.assertGreater(len(named), 100)
+        self.assertEqual(named - described, set())
 
     def test_podfit_and_the_schema_take_the_settings_that_are_shown(self):
         change = str(manual.ROOT / "examples/phantom-gpu/deploy")
