@@ -33,5 +33,5 @@ install(CODE [[
 install(FILES packaging/completion/_podfit DESTINATION "${CMAKE_INSTALL_DATADIR}/zsh/\${zsh_folder}")
 
 # They keep their places, so that the links between them work.
-install(FILES LICENSE README.md packaging/copyright TYPE DOC)
+install(FILES CONTRIBUTING.md LICENSE README.md packaging/copyright TYPE DOC)
 install(DIRECTORY deploy docs examples schemas TYPE DOC)
