@@ -30,6 +30,7 @@ NOT_RUN = {
     "fuzz/run.py": "it needs a build of its own, and ten minutes",
     "sudo apt-get install": "it installs packages",
     "docker": "it needs a Docker engine",
+    "tsc": "it is a linter; .ci/run runs it",
     "aws ec2": "it needs an AWS account",
     "nvidia-smi": "it needs a GPU",
     "kubectl top": "it needs metrics-server",

@@ -18,6 +18,7 @@ FLAG = re.compile(r"(?<![\w-])(--[a-z][a-z0-9-]*|-[A-Za-z])(?![\w-])")
 OTHER_FLAGS = {
     "kubectl": {"--no-headers", "--show-capacity", "--show-managed-fields", "--show-swap"},
     "kustomize": {"--enable-helm"},
+    "docker": {"--user"},
     "vLLM and KServe": {"--backend", "--gpu-memory-utilization"},
     "exporters": {"--metric-labels-allowlist", "--nvidia-resource-names"},
     "Cluster Autoscaler": {"--max-node-provision-time"},
@@ -95,7 +96,7 @@ class References(CommandTest):
         self.assertEqual(unknown, [])
 
     def test_each_field_of_the_json_exists(self):
-        described = set(re.findall(r'"([\w-]+)"', json.dumps(schemas.REPORT))) | {"null", "NAME"}
+        described = set(re.findall(r'"([\w-]+)"', json.dumps(schemas.REPORT))) | {"null", "NAME", "managedFields"}
         named = set()
         for page in PAGES:
             rows = re.findall(r"^\|.*", page.prose.partition("\n## JSON\n")[2].partition("\n## ")[0], re.M)
