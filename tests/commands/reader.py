@@ -24,8 +24,8 @@ NOT_RUN = {
     "cd tests/commands &&": "it runs other tests",
     "PODFIT=": "it runs other tests",
     "PODFIT_THREADS=2 referee/compare.py build/tsan/": "it needs a build with ThreadSanitizer",
-    "referee/run.py": "it takes hours; .ci/run runs it on four seeds",
-    "referee/outage.py": "it takes an hour; tests/integration/test_outage.py runs a part",
+    "referee/run.py": "it records a hundred control planes; .ci/run runs it on four seeds",
+    "referee/outage.py": "it plays 84 seeds on control planes; tests/integration/test_outage.py plays a few",
     "bench/targets.py": "it is a benchmark, and needs other programs and their data",
     "fuzz/run.py": "it needs a build of its own, and ten minutes",
     "sudo apt-get install": "it installs packages",
@@ -41,6 +41,7 @@ CLUSTER_TOOLS = {"helm", "kubectl", "kustomize"}
 READS_A_CLUSTER = {"why", "drift", "capacity", "outage", "gpu", "guardrails"}
 RENDERS = re.compile(r"overlays|--target|--values|--changed-since")
 URL = re.compile(r"\b\w+://[^/\s'\"]+")
+ADDRESS_FLAG = re.compile(r"--(?:url|dcgm-url|prometheus|server)[ =]+['\"]?((?:\w+://)?[^/\s'\"]+)")
 # A load test's rows have figures and bars that it takes from the clock. Sizes and shares are not among them.
 TIMED = re.compile(r"(?<![\w.])\d[\d.]*(?![\d.]*(?:Gi|%))(?:ms|s)?|[█▒·│]+")
 
@@ -91,7 +92,7 @@ def lay_out(folder):
         "types.json": {"version": 1, "instanceTypes": [{"name": "m5.large", "cpu": 2, "memory": "8Gi"}]},
         "rules.yaml": {"groups": [{"name": "own", "rules": [alert]}]},
         "body.json": {"instances": [[1], [2], [3], [4]]},
-        "train.py": "import time\ntime.sleep(0.2)\n",
+        "train.py": "import time\ntime.sleep(1)\n",
         "docs/rules.md": "",
     }
     for name, content in files.items():
@@ -135,8 +136,10 @@ class ReaderTest(LoadTest):
             server = self.serve(inputs=[tensor], seconds=0.2 if command.shown else 0.01, workers=2)
             addresses = {f"http://localhost:{port}": server.url for port in (8000, 8080, 9400)}
             if "--url" in text and "--duration" not in text:
-                text = text.replace("loadtest", "loadtest --duration 100ms --warm-up 0s", 1)
-        self.assertLessEqual(set(URL.findall(text)), set(addresses), "no server of the test stands for this address")
+                duration = "1s" if "--max-p99" in text else "100ms"
+                text = text.replace("loadtest", f"loadtest --duration {duration} --warm-up 0s", 1)
+        named = {*URL.findall(text), *ADDRESS_FLAG.findall(text)}
+        self.assertLessEqual(named, set(addresses), "no server of the test stands for this address")
         return URL.sub(lambda each: addresses[each[0]], text)
 
     def assert_did_as_shown(self, command, printed, statuses):
