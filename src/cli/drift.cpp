@@ -1,4 +1,4 @@
-#include "analysis/drift.hpp"
+#include "analysis/drift/drift.hpp"
 
 #include "cli/assess.hpp"
 #include "cli/targets.hpp"

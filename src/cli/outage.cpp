@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "analysis/outage_findings.hpp"
+#include "analysis/outage/findings.hpp"
 #include "analysis/unevaluated.hpp"
 #include "base/invoked.hpp"
 #include "cli/assess.hpp"

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "analysis/outage.hpp"
+#include "analysis/outage/outage.hpp"
 #include "base/text.hpp"
 #include "report/json_parts.hpp"
 #include "report/terminal.hpp"

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <set>
 
-#include "analysis/drift_findings.hpp"
+#include "analysis/drift/findings.hpp"
 #include "analysis/failures.hpp"
 #include "analysis/origins.hpp"
 #include "base/text.hpp"

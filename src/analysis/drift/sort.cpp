@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "analysis/drift_difference.hpp"
+#include "analysis/drift/difference.hpp"
 #include "base/text.hpp"
 #include "document/json.hpp"
 #include "model/objects.hpp"

@@ -1,4 +1,4 @@
-#include "analysis/outage_findings.hpp"
+#include "analysis/outage/findings.hpp"
 
 #include <fmt/core.h>
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "analysis/proposal.hpp"
-#include "analysis/propose_node_pools.hpp"
+#include "analysis/proposals/node_pools.hpp"
 #include "base/text.hpp"
 
 namespace podfit::proposals {

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "analysis/check.hpp"
-#include "analysis/drift_difference.hpp"
+#include "analysis/drift/difference.hpp"
 
 namespace podfit {
 

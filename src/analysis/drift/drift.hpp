@@ -4,7 +4,7 @@
 #include <string>
 
 #include "analysis/check.hpp"
-#include "analysis/drift_difference.hpp"
+#include "analysis/drift/difference.hpp"
 #include "model/delivery.hpp"
 
 namespace podfit {

@@ -1,4 +1,4 @@
-#include "analysis/propose_node_pools.hpp"
+#include "analysis/proposals/node_pools.hpp"
 
 #include <fmt/core.h>
 

@@ -1,10 +1,10 @@
-#include "analysis/drift.hpp"
+#include "analysis/drift/drift.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 
-#include "analysis/drift_findings.hpp"
+#include "analysis/drift/findings.hpp"
 #include "analysis/failures.hpp"
 #include "base/text.hpp"
 #include "model/kinds.hpp"

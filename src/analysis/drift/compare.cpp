@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <set>
 
-#include "analysis/drift_difference.hpp"
+#include "analysis/drift/difference.hpp"
 #include "base/quantity.hpp"
 #include "base/text.hpp"
 #include "document/json.hpp"

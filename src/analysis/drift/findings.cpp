@@ -1,4 +1,4 @@
-#include "analysis/drift_findings.hpp"
+#include "analysis/drift/findings.hpp"
 
 #include <fmt/core.h>
 

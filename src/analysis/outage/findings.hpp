@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/outage.hpp"
+#include "analysis/outage/player.hpp"
 
 namespace podfit::outage {
 
