@@ -6,6 +6,7 @@
 
 #include "admission/webhook/mesh.hpp"
 #include "base/text.hpp"
+#include "document/building.hpp"
 #include "document/json.hpp"
 #include "model/defaults.hpp"
 
@@ -100,12 +101,7 @@ class Reconciler {
 
 Value stamped(const Value& value, const Origin& origin) {
   if (value.origin() != nullptr && !value.origin()->from_field.empty()) return value;
-  std::vector<Value> items;
-  std::vector<Member> members;
-  for (const auto& item : value.items()) items.push_back(stamped(item, origin));
-  for (const auto& [key, member] : value.members()) members.push_back({key, stamped(member, origin)});
-  if (value.is_array()) return value.with_items(std::move(items)).with_origin(origin);
-  return (value.is_object() ? value.with_members(std::move(members)) : value).with_origin(origin);
+  return with_children(value, [&](const Value& child) { return stamped(child, origin); }).with_origin(origin);
 }
 
 bool is_set_by_limit_ranger(const Value& pod, std::string_view list, std::string_view container, std::string_view side,

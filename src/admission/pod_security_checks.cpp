@@ -14,8 +14,6 @@ namespace {
 
 using Names = std::initializer_list<std::string_view>;
 
-bool is_among(std::string_view text, Names names) { return std::ranges::find(names, text) != names.end(); }
-
 template <class Texts>
 std::string quoted(const Texts& texts) {
   return '"' + join(std::vector<std::string>(texts.begin(), texts.end()), "\", \"") + '"';

@@ -15,8 +15,6 @@
 namespace podfit {
 namespace {
 
-bool has(std::string_view text, std::string_view part) { return text.find(part) != std::string_view::npos; }
-
 std::string_view between(std::string_view text, std::string_view start, std::string_view end) {
   const auto at = text.find(start);
   if (at == std::string_view::npos) return {};
@@ -68,14 +66,14 @@ void take_refusal(const ServerAnswer& answer, const Value& submitted, const Clus
   const auto leave_open = [&](std::string reason) { admitted.unknowns.push_back(dry_run.skipped = std::move(reason)); };
   if (answer.body["reason"].text() == "AlreadyExists") return;
   // A webhook that is down gives a 500, and stops real pods too. Any other such status says nothing of the pod.
-  const bool is_busy = (answer.status == 429 || answer.status >= 500) && !has(message, "webhook");
-  if (is_busy || has(message, "cannot create resource \"pods\"") || has(message, "does not support dry run"))
+  const bool is_busy = (answer.status == 429 || answer.status >= 500) && !contains(message, "webhook");
+  if (is_busy || contains(message, "cannot create resource \"pods\"") || contains(message, "does not support dry run"))
     return leave_open("the server refuses the dry run: " + message);
   if (std::ranges::count(admitted.refusals, message, &Refusal::message) > 0) {
     dry_run.is_answered = true;
     return;
   }
-  if (has(message, "exceeded quota: ") && admitted.refusals.empty()) {
+  if (contains(message, "exceeded quota: ") && admitted.refusals.empty()) {
     const bool is_known = cluster.shows("ResourceQuota", submitted["metadata"]["namespace"].text());
     if (is_known && charges_the_same(message, admitted.object)) {
       dry_run.skipped = "its quota is full before the change, so the server does not show the pod as admitted";
@@ -154,7 +152,7 @@ std::string refuser(std::string_view message) {
     return fmt::format("ValidatingAdmissionPolicy {}", name);
   for (const auto& [words, plugin] :
        {std::pair{" quota: ", "ResourceQuota"}, {"PodSecurity", "PodSecurity"}, {" usage per ", "LimitRanger"}}) {
-    if (has(message, words)) return plugin;
+    if (contains(message, words)) return plugin;
   }
   return "the server";
 }

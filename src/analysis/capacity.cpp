@@ -45,7 +45,7 @@ Result<std::vector<NodeId>> choose(const Nodes& nodes, const NodeChoice& choice)
     return {};
   };
   return select("node", choice.nodes, [](const Node& node) { return node.name; })
-      .and_then([&] { return select("zone", choice.zones, zone_label); })
+      .and_then([&] { return select("zone", choice.zones, [](const Node& node) { return node.zone(); }); })
       .and_then([&] { return select("pool", choice.pools, [](const Node& node) { return node.pool(); }); })
       .map([&] {
         std::vector<NodeId> ids;
@@ -91,7 +91,7 @@ void find_stranded(NodeRoom& node) {
 NodeRoom measure(const Cluster& cluster, NodeId id, std::span<const Symbol> resources, const MeasuredUse& use) {
   const auto& node = cluster.nodes()[id];
   const bool is_open = node.is_ready && !node.unschedulable;
-  NodeRoom measured{{node.name, 1, is_open ? 0 : 1}, node.pool(), zone_label(node), node.unschedulable, node.is_ready};
+  NodeRoom measured{{node.name, 1, is_open ? 0 : 1}, node.pool(), node.zone(), node.unschedulable, node.is_ready};
   for (const auto& taint : node.taints) {
     if (taint.effect != TaintEffect::PreferNoSchedule) measured.taints.push_back(taint.str());
   }
@@ -211,15 +211,6 @@ std::string conclusion_of(const Room& total) {
 }
 
 }  // namespace
-
-Symbol zone_label(const Node& node) {
-  static const Symbol k_keys[] = {Symbol("topology.kubernetes.io/zone"),
-                                  Symbol("failure-domain.beta.kubernetes.io/zone")};
-  for (const auto key : k_keys) {
-    if (const auto* zone = node.labels.find(key)) return *zone;
-  }
-  return {};
-}
 
 MeasuredUse measured_use(const Cluster& cluster) {
   MeasuredUse use;

@@ -105,9 +105,6 @@ struct NodeChoice {
 
 struct SimulationSettings;
 
-/// Empty if it has none.
-Symbol zone_label(const Node& node);
-
 /// From the cluster's NodeMetrics.
 MeasuredUse measured_use(const Cluster& cluster);
 

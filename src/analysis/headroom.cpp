@@ -7,6 +7,7 @@
 
 #include "analysis/failures.hpp"
 #include "autoscaler/autoscaler.hpp"
+#include "document/building.hpp"
 #include "model/amount_limit.hpp"
 #include "model/kinds.hpp"
 #include "simulation/run.hpp"
@@ -69,7 +70,7 @@ struct Figures {
   bool is_of_limit;  ///< The whole is what an autoscaler may grow the pool to.
 
   Value json() const {
-    return Value::object({{"pool", pool.empty() ? Value::null() : Value::string(pool.text())},
+    return Value::object({{"pool", text_or_null(pool.text())},
                           {"resource", Value::string(resource.text())},
                           {"before", Value::integer(before.requested)},
                           {"after", Value::integer(after.requested)},

@@ -109,7 +109,7 @@ class Filler final : private PodControl, private SchedulingQueue::Listener {
       const auto& node = m_cluster.nodes()[id];
       ++fit.nodes[node.name];
       ++fit.pools[node.pool()];
-      ++fit.zones[zone_label(node)];
+      ++fit.zones[node.zone()];
     }
     fit.refusals = m_run.refusals;
     fit.is_truncated = m_run.is_truncated;

@@ -12,11 +12,6 @@ namespace {
 constexpr auto k_none = std::string_view::npos;
 constexpr std::string_view k_zone = "topology.kubernetes.io/zone";
 
-Symbol label_of(const Node& node, std::string_view key) {
-  const auto* value = node.labels.find(Symbol(key));
-  return value != nullptr ? *value : Symbol();
-}
-
 /// What a cloud's name for a group tells of its nodes.
 struct CloudName {
   std::string_view name;
@@ -84,8 +79,8 @@ bool is_up(const Node& node) {
 
 /// Nodes that something else makes are in no group, whatever their labels.
 bool is_of_another(const Node& node) {
-  return !label_of(node, "karpenter.sh/nodepool").empty() ||
-         label_of(node, "eks.amazonaws.com/compute-type") == "fargate";
+  return !node.labels.value_of("karpenter.sh/nodepool").empty() ||
+         node.labels.value_of("eks.amazonaws.com/compute-type") == "fargate";
 }
 
 /// Zones with several nodes, all down, while another zone has one that is up. No new node would start there.
@@ -94,9 +89,9 @@ std::set<Symbol> lost_zones(const Nodes& nodes) {
   std::set<Symbol> up;
   for (const auto& node : nodes) {
     if (is_up(node) && !node.is_deleted) {
-      up.insert(label_of(node, k_zone));
+      up.insert(node.labels.value_of(k_zone));
     } else {
-      ++down[label_of(node, k_zone)];
+      ++down[node.labels.value_of(k_zone)];
     }
   }
   std::set<Symbol> lost;
@@ -174,7 +169,7 @@ class Finder {
     if (!cloud.joins_cluster_and_pool()) return Symbol(cloud.pool);
     const auto [entry, is_new] = m_gke_pools.try_emplace(cloud.name);
     for (const auto id : is_new ? std::span(m_real) : std::span<NodeId>()) {
-      const auto pool = label_of(m_nodes[id], cloud.pool_key);
+      const auto pool = m_nodes[id].labels.value_of(cloud.pool_key);
       if (m_nodes[id].name.text().starts_with(cloud.node_prefix)) return entry->second = pool;
       if (cloud.names(pool.text()) && pool.text().size() > entry->second.text().size()) entry->second = pool;
     }
@@ -185,8 +180,8 @@ class Finder {
     if (!cloud.node_prefix.empty() && node.name.text().starts_with(cloud.node_prefix)) return true;
     if (cloud.pool_key.empty()) return node.pool() == cloud.name;
     const auto pool = pool_of(cloud);
-    const auto zone = label_of(node, k_zone);
-    return !pool.empty() && (label_of(node, cloud.pool_key) == pool || node.pool() == pool) &&
+    const auto zone = node.labels.value_of(k_zone);
+    return !pool.empty() && (node.labels.value_of(cloud.pool_key) == pool || node.pool() == pool) &&
            (cloud.zone.empty() || zone.empty() || zone == cloud.zone);
   }
 
@@ -214,12 +209,12 @@ class Finder {
 
   /// A GKE pool has a group in each zone, and all have the same nodes.
   void borrow_template(NodeGroup& group, const CloudName& cloud) const {
-    const auto twin =
-        std::ranges::find_if(m_real, [&](NodeId id) { return label_of(m_nodes[id], cloud.pool_key) == group.pool; });
+    const auto twin = std::ranges::find_if(
+        m_real, [&](NodeId id) { return m_nodes[id].labels.value_of(cloud.pool_key) == group.pool; });
     if (group.pool.empty() || cloud.zone.empty() || twin == m_real.end()) return;
     auto& node = group.templates.emplace_back(template_from(*twin)).node;
     for (const std::string_view key : {k_zone, {"topology.gke.io/zone"}, {"failure-domain.beta.kubernetes.io/zone"}}) {
-      if (!label_of(node, key).empty()) node.labels.set(Symbol(key), Symbol(cloud.zone));
+      if (!node.labels.value_of(key).empty()) node.labels.set(Symbol(key), Symbol(cloud.zone));
     }
   }
 
@@ -256,12 +251,12 @@ class Finder {
     std::ranges::stable_partition(models, [&](NodeId id) { return !m_nodes[id].unschedulable; });
     std::set<Symbol> zones;
     for (const auto id : models) {
-      if (is_up(m_nodes[id]) && zones.insert(label_of(m_nodes[id], k_zone)).second)
+      if (is_up(m_nodes[id]) && zones.insert(m_nodes[id].labels.value_of(k_zone)).second)
         group.templates.push_back(template_from(id));
     }
     // The group still spans a zone whose only node is down.
     for (const auto id : group.templates.empty() ? std::vector<NodeId>() : models) {
-      if (zones.insert(label_of(m_nodes[id], k_zone)).second) group.templates.push_back(template_from(id));
+      if (zones.insert(m_nodes[id].labels.value_of(k_zone)).second) group.templates.push_back(template_from(id));
     }
     if (!group.templates.empty()) return;
     if (group.settings && group.settings->from_zero) {
@@ -279,9 +274,10 @@ class Finder {
     for (const auto id : m_free) {
       const auto& node = m_nodes[id];
       pools.insert(node.pool());
-      kinds.try_emplace({node.pool(), label_of(node, k_zone), label_of(node, "node.kubernetes.io/instance-type"),
-                         Symbol(node.taints.empty() ? "" : node.taints.front().str())},
-                        id);
+      kinds.try_emplace(
+          {node.pool(), node.labels.value_of(k_zone), node.labels.value_of("node.kubernetes.io/instance-type"),
+           Symbol(node.taints.empty() ? "" : node.taints.front().str())},
+          id);
     }
     group.is_guessed = !is_alone || pools.size() != 1 || std::ssize(m_free) != status.registered;
     if (group.is_guessed) {
@@ -322,7 +318,7 @@ class Finder {
     find_templates(group);
     if (!group.is_guessed && !group.templates.empty()) group.pool = group.templates.front().node.pool();
     const auto is_lost = [&](const NodeTemplate& each) {
-      const auto zone = label_of(each.node, k_zone);
+      const auto zone = each.node.labels.value_of(k_zone);
       return m_lost_zones.contains(zone) || autoscaler::is_lost(m_cluster, zone);
     };
     if (std::erase_if(group.templates, is_lost) > 0 && group.templates.empty()) group.is_healthy = false;

@@ -39,7 +39,7 @@ void offer(NodeShape& shape, Symbol resource, std::int64_t amount) {
   set_amount(shape.allocatable, resource, amount);
 }
 
-std::int64_t amount_in(const Value& value, Symbol resource, std::int64_t fallback) {
+std::int64_t amount_or(const Value& value, Symbol resource, std::int64_t fallback) {
   const auto quantity = Quantity::parse(value.text());
   return quantity ? std::clamp<std::int64_t>(scheduler_amount(resource.text(), *quantity), 0, k_largest_amount)
                   : fallback;
@@ -55,7 +55,7 @@ std::int64_t reserved_millicores(std::int64_t millicores) {
 /// An eviction threshold is an amount or a percentage, and 100% switches it off.
 std::int64_t threshold(const Value& signal, Symbol resource, std::int64_t capacity, std::int64_t fallback) {
   const auto text = signal.text();
-  if (!text.ends_with('%')) return amount_in(signal, resource, fallback);
+  if (!text.ends_with('%')) return amount_or(signal, resource, fallback);
   const auto thousandths = Quantity::parse(text.substr(0, text.size() - 1)).value_or(Quantity()).milli();
   if (thousandths <= 0 || thousandths >= 100'000) return 0;
   return static_cast<std::int64_t>(std::ceil(static_cast<double>(capacity) * static_cast<double>(thousandths) / 1e5));
@@ -92,8 +92,8 @@ class NodeClass {
     const auto add = [&](Symbol resource, std::int64_t capacity, std::int64_t kube_reserved, std::int64_t eviction) {
       set_amount(shape.capacity, resource, capacity);
       set_amount(shape.allocatable, resource,
-                 capacity - amount_in(m_kubelet["kubeReserved"][resource.text()], resource, kube_reserved) -
-                     amount_in(m_kubelet["systemReserved"][resource.text()], resource, 0) - eviction);
+                 capacity - amount_or(m_kubelet["kubeReserved"][resource.text()], resource, kube_reserved) -
+                     amount_or(m_kubelet["systemReserved"][resource.text()], resource, 0) - eviction);
     };
     const auto& eviction = m_kubelet["evictionHard"];
     add(cpu, type.millicores, reserved_millicores(type.millicores), 0);
@@ -119,9 +119,9 @@ class NodeClass {
     auto size = (is_windows() ? 50 : 20) * k_gibibyte;
     for (const auto& mapping : m_spec["blockDeviceMappings"].items()) {
       const auto& written = mapping["ebs"]["volumeSize"];
-      if (written && mapping["rootVolume"].is_true()) return amount_in(written, names().storage, size);
+      if (written && mapping["rootVolume"].is_true()) return amount_or(written, names().storage, size);
       if (m_family == "custom" || mapping["deviceName"].text() == device)
-        size = amount_in(written, names().storage, size);
+        size = amount_or(written, names().storage, size);
     }
     return size;
   }
@@ -133,10 +133,7 @@ class NodeClass {
 
 /// A device plugin may advertise each card several times.
 std::int64_t physical_gpus(const Node& node) {
-  const auto number = [&](std::string_view key) {
-    const auto* value = node.labels.find(Symbol(key));
-    return value != nullptr ? parse_integer(value->text()).value_or(0) : 0;
-  };
+  const auto number = [&](std::string_view key) { return parse_integer(node.labels.value_of(key).text()).value_or(0); };
   for (const std::string prefix : {"karpenter.k8s.aws", "eks.amazonaws.com"}) {
     const auto* maker = node.labels.find(Symbol(prefix + "/instance-gpu-manufacturer"));
     if (maker != nullptr && *maker != "nvidia") return 0;

@@ -29,6 +29,18 @@ std::size_t distance(std::string_view a, std::string_view b) {
 
 }  // namespace
 
+bool contains_any(std::string_view text, std::initializer_list<std::string_view> parts) {
+  return std::ranges::any_of(parts, [&](std::string_view part) { return contains(text, part); });
+}
+
+bool is_among(std::string_view word, std::span<const std::string_view> words) {
+  return std::ranges::find(words, word) != words.end();
+}
+
+bool is_among(std::string_view word, std::initializer_list<std::string_view> words) {
+  return is_among(word, std::span(words.begin(), words.end()));
+}
+
 std::string quote(std::string_view text) {
   constexpr std::string_view k_special = "\"\\\a\b\f\n\r\t\v";
   constexpr std::string_view k_escapes = "\"\\abfnrtv";
@@ -104,6 +116,11 @@ std::string abridged(std::span<const std::string> names, std::size_t shown) {
   if (names.size() > shown) return fmt::format("{} and {} more", join(names.first(shown), ", "), names.size() - shown);
   if (names.size() < 2) return join(names, "");
   return join(names.first(names.size() - 1), ", ") + " and " + names.back();
+}
+
+std::string one_line(std::string text) {
+  std::ranges::replace_if(text, [](char each) { return each == '\n' || each == '\r'; }, ' ');
+  return text;
 }
 
 std::optional<std::int64_t> parse_integer(std::string_view text) {

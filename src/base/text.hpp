@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <initializer_list>
 #include <optional>
 #include <span>
 #include <string>
@@ -12,6 +13,11 @@ namespace podfit {
 /// What a search in a text gives when it finds nothing.
 inline constexpr auto k_nowhere = std::string_view::npos;
 
+inline bool contains(std::string_view text, std::string_view part) { return text.find(part) != k_nowhere; }
+bool contains_any(std::string_view text, std::initializer_list<std::string_view> parts);
+bool is_among(std::string_view word, std::span<const std::string_view> words);
+bool is_among(std::string_view word, std::initializer_list<std::string_view> words);
+
 /// In double quotes, escaped as Go's `%q` does it. Kubernetes' messages quote names this way.
 std::string quote(std::string_view text);
 
@@ -22,6 +28,9 @@ std::string lowercase(std::string_view text);
 std::string replace_all(std::string_view text, std::string_view part, std::string_view replacement);
 /// If it is too long, it is cut between two characters and ends in an ellipsis, which counts too.
 std::string truncated(std::string_view text, std::size_t most_bytes);
+
+/// With a space for each line break.
+std::string one_line(std::string text);
 
 /// "1 pod", "2 pods".
 std::string counted(std::int64_t count, std::string_view noun);

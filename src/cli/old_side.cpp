@@ -6,18 +6,13 @@
 #include <map>
 
 #include "base/text.hpp"
+#include "document/building.hpp"
 #include "source/git.hpp"
+#include "source/paths.hpp"
 #include "source/targets/render.hpp"
 
 namespace podfit::cli {
 namespace {
-
-namespace fs = std::filesystem;
-
-bool is_there(const fs::path& path) {
-  std::error_code ignored;
-  return fs::exists(path, ignored);
-}
 
 /// Makes a folder the working directory for its life, so that the old side's paths read as the new side's do.
 class Visit {
@@ -64,12 +59,7 @@ void substitute(TargetQuery& query, const std::string& base) {
 }
 
 Value in_copies(const Value& value, const std::function<const SourceFile*(const SourceFile*)>& copy_of) {
-  std::vector<Value> items;
-  std::vector<Member> members;
-  for (const auto& item : value.items()) items.push_back(in_copies(item, copy_of));
-  for (const auto& [key, member] : value.members()) members.push_back({key, in_copies(member, copy_of)});
-  auto moved = value.is_array() ? value.with_items(std::move(items)) : value;
-  if (value.is_object()) moved = value.with_members(std::move(members));
+  const auto moved = with_children(value, [&](const Value& child) { return in_copies(child, copy_of); });
   const auto span = value.span();
   return span ? moved.with_span({copy_of(span.file), span.begin, span.end}) : moved;
 }
@@ -79,7 +69,7 @@ Value in_copies(const Value& value, const std::function<const SourceFile*(const 
 Result<OldSide> OldSide::open(const std::string& base, TargetQuery query) {
   OldSide side;
   const auto commit = Commit::find(base);
-  if (is_there(base) && commit)
+  if (is_present(base) && commit)
     return fail(fmt::format("--base: {0} is both a path and a commit; write ./{0} or {0}^0", base));
   if (commit) {
     if (std::ranges::count(query.paths, "-") > 0)
@@ -95,10 +85,10 @@ Result<OldSide> OldSide::open(const std::string& base, TargetQuery query) {
       return fail("--base: a path is outside the repository of the working directory; run podfit in its own");
     side.m_export = std::move(*scratch);
     side.m_label = base + ':';
-  } else if (!is_there(base)) {
+  } else if (!is_present(base)) {
     return fail(fmt::format("--base: there is no path {}, and {}", quote(base), commit.error().message));
   } else if (fs::is_directory(base) && std::ranges::all_of(query.paths, [&](const std::string& path) {
-               return fs::path(path).is_relative() && !path.starts_with("..") && is_there(fs::path(base) / path);
+               return fs::path(path).is_relative() && !path.starts_with("..") && is_present(fs::path(base) / path);
              })) {
     side.m_folder = fs::absolute(base);
     side.m_label = (fs::path(base) / "").string();
@@ -109,9 +99,9 @@ Result<OldSide> OldSide::open(const std::string& base, TargetQuery query) {
 
   const Visit visit(side.m_folder);
   const bool had_paths = !query.paths.empty();
-  std::erase_if(query.paths, std::not_fn(is_there));
-  std::erase_if(query.helm.values, [](const HelmOptions::Values& each) { return !is_there(each.path); });
-  if (!is_there(query.config_path)) query.config_path.clear();
+  std::erase_if(query.paths, std::not_fn(is_present));
+  std::erase_if(query.helm.values, [](const HelmOptions::Values& each) { return !is_present(each.path); });
+  if (!is_present(query.config_path)) query.config_path.clear();
   query.names.clear();
   query.names_cluster = false;
   if (!had_paths || !query.paths.empty())
@@ -126,7 +116,7 @@ Result<OldSide::Rendered> OldSide::render(const Target& now, bool is_only_target
   const auto twin =
       is_only_target && known.size() == 1 ? known.begin() : std::ranges::find(known, now.name, &Target::name);
   const auto was_there = [](const TargetSource& source) {
-    const auto is_old = [](const std::string& path) { return fs::path(path).is_relative() && is_there(path); };
+    const auto is_old = [](const std::string& path) { return fs::path(path).is_relative() && is_present(path); };
     return std::ranges::all_of(source.paths, is_old) && std::ranges::all_of(source.found, is_old);
   };
   // A folder may well be older than the settings or the Application that make it a target.

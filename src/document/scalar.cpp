@@ -19,10 +19,6 @@ using Type = Value::Type;
 constexpr std::string_view k_digits = "0123456789";
 constexpr double k_infinity = std::numeric_limits<double>::infinity();
 
-bool is_one_of(std::string_view text, std::initializer_list<std::string_view> words) {
-  return std::ranges::find(words, text) != words.end();
-}
-
 bool is_digit(char c) { return c >= '0' && c <= '9'; }
 
 /// Removes at most `most` leading `characters`, and returns how many there were.
@@ -189,16 +185,16 @@ std::optional<Scalar> resolve_json_number(std::string_view text) {
 
 Scalar resolve_plain(std::string_view text) {
   if (text.size() <= std::string_view("false").size()) {
-    if (is_one_of(text, {"", "~", "null", "Null", "NULL"})) return {};
-    if (is_one_of(text, {"y", "Y", "yes", "Yes", "YES", "on", "On", "ON", "true", "True", "TRUE"})) {
+    if (is_among(text, {"", "~", "null", "Null", "NULL"})) return {};
+    if (is_among(text, {"y", "Y", "yes", "Yes", "YES", "on", "On", "ON", "true", "True", "TRUE"})) {
       return {Type::Boolean, "true"};
     }
-    if (is_one_of(text, {"n", "N", "no", "No", "NO", "off", "Off", "OFF", "false", "False", "FALSE"})) {
+    if (is_among(text, {"n", "N", "no", "No", "NO", "off", "Off", "OFF", "false", "False", "FALSE"})) {
       return {Type::Boolean, "false"};
     }
-    if (is_one_of(text, {".inf", ".Inf", ".INF", "+.inf", "+.Inf", "+.INF"})) return real_scalar(k_infinity);
-    if (is_one_of(text, {"-.inf", "-.Inf", "-.INF"})) return real_scalar(-k_infinity);
-    if (is_one_of(text, {".nan", ".NaN", ".NAN"})) return real_scalar(std::numeric_limits<double>::quiet_NaN());
+    if (is_among(text, {".inf", ".Inf", ".INF", "+.inf", "+.Inf", "+.INF"})) return real_scalar(k_infinity);
+    if (is_among(text, {"-.inf", "-.Inf", "-.INF"})) return real_scalar(-k_infinity);
+    if (is_among(text, {".nan", ".NaN", ".NAN"})) return real_scalar(std::numeric_limits<double>::quiet_NaN());
   }
   if (is_digit(text[0]) || text[0] == '-' || text[0] == '+' || text[0] == '.') {
     if (auto number = resolve_number(text)) return std::move(*number);
@@ -209,7 +205,7 @@ Scalar resolve_plain(std::string_view text) {
 Result<Scalar> resolve_tagged(std::string_view text, std::string_view tag) {
   constexpr std::string_view k_standard = "tag:yaml.org,2002:";
   const auto name = tag.starts_with(k_standard) ? tag.substr(k_standard.size()) : std::string_view();
-  if (!is_one_of(name, {"null", "bool", "int", "float", "timestamp", "binary"})) {
+  if (!is_among(name, {"null", "bool", "int", "float", "timestamp", "binary"})) {
     return Scalar{Type::String, std::string(text)};
   }
   if (name == "binary") {

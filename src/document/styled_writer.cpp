@@ -21,12 +21,11 @@ constexpr std::array<std::pair<std::string_view, std::string_view>, 5> k_yaml_es
     {"\xEF\xBF\xBF", "\\uffff"},
 }};
 
-bool holds(std::string_view text, std::string_view part) { return text.find(part) != std::string_view::npos; }
 
 std::string double_quoted(std::string_view text) {
   auto out = to_json(Value::string(text));
   for (const auto& [character, escape] : k_yaml_escapes) {
-    if (holds(out, character)) out = replace_all(out, character, escape);
+    if (contains(out, character)) out = replace_all(out, character, escape);
   }
   return out;
 }
@@ -38,9 +37,9 @@ bool needs_escapes(std::string_view text) {
 
 bool can_be_plain(std::string_view text, bool in_flow) {
   if (resolve_plain(text).type != Value::Type::String || text == "<<" || needs_escapes(text)) return false;
-  if (holds(" ?:,[]{}#&*!|>'\"%@`", text.substr(0, 1)) || text.ends_with(' ') || text.ends_with(':')) return false;
+  if (contains(" ?:,[]{}#&*!|>'\"%@`", text.substr(0, 1)) || text.ends_with(' ') || text.ends_with(':')) return false;
   if (text == "-" || text.starts_with("- ") || text.starts_with("---") || text.starts_with("...")) return false;
-  if (holds(text, ": ") || holds(text, " #")) return false;
+  if (contains(text, ": ") || contains(text, " #")) return false;
   return !in_flow || text.find_first_of(",[]{}?") == std::string_view::npos;
 }
 
@@ -124,7 +123,7 @@ std::string StyledWriter::after_head(const Value& value, std::size_t column, boo
   const auto space = std::string(anchor) + std::string(is_item && anchor.empty() ? m_style.dash_width - 1 : 1, ' ');
   const auto ending = std::string(comment) + m_style.newline;
   if (!has_entries(value)) {
-    if (m_writes_literals && holds(value.text(), "\n")) {
+    if (m_writes_literals && contains(value.text(), "\n")) {
       if (const auto text = literal(value, column + m_style.step.size(), comment)) return space + *text;
     }
     return space + scalar(value, written ? written->form : Form::Plain, false) + ending;
@@ -142,7 +141,7 @@ std::optional<std::string> StyledWriter::literal(const Value& value, std::size_t
                                                  std::string_view comment) const {
   const auto text = value.text();
   // Blank space at either end would need indicators that depend on the text around the block.
-  if (!value.is_string() || text.empty() || holds(" \n", text.substr(0, 1)) || text.ends_with("\n\n")) return {};
+  if (!value.is_string() || text.empty() || contains(" \n", text.substr(0, 1)) || text.ends_with("\n\n")) return {};
   auto out = (text.ends_with('\n') ? "|" : "|-") + std::string(comment) + m_style.newline;
   for (auto line : split_lines(text)) {
     if (line.ends_with('\n')) line.remove_suffix(1);

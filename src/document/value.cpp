@@ -1,5 +1,7 @@
 #include "document/value.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <new>
 
@@ -59,6 +61,7 @@ void Value::release(Node* node) noexcept {
 Value Value::null() { return scalar(Type::Null, {}); }
 Value Value::boolean(bool flag) { return scalar(Type::Boolean, flag ? "true" : "false"); }
 Value Value::integer(std::int64_t number) { return scalar(Type::Integer, std::to_string(number)); }
+Value Value::real(double number) { return scalar(Type::Real, fmt::format("{}", number)); }
 Value Value::string(std::string_view text) { return scalar(Type::String, text); }
 
 Value Value::scalar(Type type, std::string_view text, Span span) {

@@ -41,6 +41,7 @@ class Value {
   static Value null();
   static Value boolean(bool flag);
   static Value integer(std::int64_t number);
+  static Value real(double number);
   static Value string(std::string_view text);
   /// `text` is the JSON spelling of a number or boolean, or the content of a string.
   static Value scalar(Type type, std::string_view text, Span span = {});
@@ -50,6 +51,7 @@ class Value {
   static Value object();
 
   Type type() const { return m_node != nullptr ? m_node->type : Type::Missing; }
+  bool is_number() const { return type() == Type::Integer || type() == Type::Real; }
   bool is_string() const { return type() == Type::String; }
   bool is_array() const { return type() == Type::Array; }
   bool is_object() const { return type() == Type::Object; }

@@ -292,9 +292,7 @@ Result<std::string> HttpLoad::ask(const Endpoint& endpoint, std::int64_t batch) 
 }
 
 std::string complaint_of(const Endpoint& endpoint, const Tally& tally) {
-  auto text = endpoint.without_secrets(tally.complaint).substr(0, 200);
-  std::ranges::replace_if(text, [](char each) { return each == '\n' || each == '\r'; }, ' ');
-  return std::string(trim(text));
+  return std::string(trim(one_line(endpoint.without_secrets(tally.complaint).substr(0, 200))));
 }
 
 }  // namespace podfit::loadtest

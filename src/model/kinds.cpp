@@ -205,4 +205,17 @@ ObjectName name_of(const Value& object) {
   return {object["apiVersion"].str(), object["kind"].str(), metadata["namespace"].str(), name.str()};
 }
 
+Value object_named(const ObjectName& name) {
+  return Value::object({{"apiVersion", Value::string(name.api_version)}, {"kind", Value::string(name.kind)}})
+      .with({"metadata", "name"}, Value::string(name.name))
+      .with({"metadata", "namespace"}, Value::string(name.namespace_name));
+}
+
+const Value& condition_of(const Value& object, std::string_view type) {
+  const auto& conditions = object["status"]["conditions"];
+  std::size_t index = 0;
+  while (index < conditions.items().size() && conditions.at(index)["type"].text() != type) ++index;
+  return conditions.at(index);
+}
+
 }  // namespace podfit

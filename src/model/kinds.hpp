@@ -35,5 +35,10 @@ std::optional<UnservedKind> check_served(const Value& object);
 
 /// Its `apiVersion`, `kind`, namespace and name (or `generateName`), as written.
 ObjectName name_of(const Value& object);
+/// An object that has this name and nothing else.
+Value object_named(const ObjectName& name);
+
+/// The condition of this type in the object's status; missing if it has none.
+const Value& condition_of(const Value& object, std::string_view type);
 
 }  // namespace podfit

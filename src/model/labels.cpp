@@ -19,6 +19,11 @@ const Symbol* Labels::find(Symbol key) const {
   return nullptr;
 }
 
+Symbol Labels::value_of(std::string_view key) const {
+  const auto* value = find(Symbol(key));
+  return value != nullptr ? *value : Symbol();
+}
+
 void Labels::set(Symbol key, Symbol value) {
   std::erase_if(m_entries, [&](const Entry& entry) { return entry.first == key; });
   m_entries.emplace_back(key, value);

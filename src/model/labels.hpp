@@ -19,6 +19,8 @@ class Labels {
 
   /// Null if the label is not there. An empty value is a value.
   const Symbol* find(Symbol key) const;
+  /// Empty for a label that is not there.
+  Symbol value_of(std::string_view key) const;
   void set(Symbol key, Symbol value);
   const std::vector<Entry>& entries() const { return m_entries; }
   bool empty() const { return m_entries.empty(); }

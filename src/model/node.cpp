@@ -108,6 +108,15 @@ Symbol Node::pool() const {
   return {};
 }
 
+Symbol Node::zone() const {
+  static const Symbol k_keys[] = {Symbol("topology.kubernetes.io/zone"),
+                                  Symbol("failure-domain.beta.kubernetes.io/zone")};
+  for (const auto key : k_keys) {
+    if (const auto* value = labels.find(key)) return *value;
+  }
+  return {};
+}
+
 NodeTerm NodeTerm::decode(const Value& term) {
   return {requirements(term["matchExpressions"]), requirements(term["matchFields"])};
 }

@@ -77,6 +77,8 @@ struct Node {
 
   /// The name of its node pool by the settings, or the labels of EKS, GKE, AKS and Karpenter; empty if it has none.
   Symbol pool() const;
+  /// Empty if it has none.
+  Symbol zone() const;
 };
 
 /// Requirements that must all hold. A term with none matches no node.

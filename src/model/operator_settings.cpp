@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/text.hpp"
+#include "document/building.hpp"
 #include "document/yaml.hpp"
 #include "model/withheld.hpp"
 
@@ -32,18 +33,9 @@ constexpr std::string_view k_mesh_fields[] = {"config.alwaysInjectSelector",
                                               "values.proxyInit.resources",
                                               "values.proxyInit.runAsRoot"};
 
-Value without_spans(const Value& value) {
-  std::vector<Value> items;
-  std::vector<Member> members;
-  for (const auto& item : value.items()) items.push_back(without_spans(item));
-  for (const auto& [key, member] : value.members()) members.push_back({key, without_spans(member)});
-  if (value.is_array()) return Value::array(std::move(items));
-  return value.is_object() ? Value::object(std::move(members)) : value.with_span({});
-}
-
 Value with_field_of(const Value& kept, const Value& document, std::span<const std::string_view> path) {
   if (!document) return kept;
-  if (path.empty()) return without_spans(document);
+  if (path.empty()) return placed_at(document, {});
   const auto inner = with_field_of(kept[path.front()], document[path.front()], path.subspan(1));
   return inner ? kept.with(path.front(), inner) : kept;
 }

@@ -4,16 +4,10 @@
 
 #include "base/duration.hpp"
 #include "base/text.hpp"
+#include "model/kinds.hpp"
 
 namespace podfit {
 namespace {
-
-const Value& pod_condition(const Value& status, std::string_view type) {
-  const auto& conditions = status["conditions"];
-  std::size_t index = 0;
-  while (index < conditions.items().size() && conditions.at(index)["type"].text() != type) ++index;
-  return conditions.at(index);
-}
 
 /// Whether the kubelet has tried to start a container of the pod, and failed.
 bool fails_to_start(const Value& status) {
@@ -31,7 +25,7 @@ Pod::Phase phase_of(const Value& pod) {
   if (phase == "Succeeded" || phase == "Failed") return Pod::Phase::Finished;
   if (pod["spec"]["nodeName"].empty()) return Pod::Phase::Pending;
   if (phase == "Pending") return fails_to_start(pod["status"]) ? Pod::Phase::Unready : Pod::Phase::Pending;
-  const auto& ready = pod_condition(pod["status"], "Ready");
+  const auto& ready = condition_of(pod, "Ready");
   return !ready || ready["status"].text() == "True" ? Pod::Phase::Ready : Pod::Phase::Unready;
 }
 
@@ -73,11 +67,11 @@ PodState PodState::decode(const Value& live) {
   const auto& annotations = live["metadata"]["annotations"];
   const auto& status = live["status"];
   const auto cost = parse_integer(annotations["controller.kubernetes.io/pod-deletion-cost"].text());
-  const auto& scheduled = pod_condition(status, "PodScheduled");
+  const auto& scheduled = condition_of(live, "PodScheduled");
   return {.pod = {.name = {},
                   .phase = phase_of(live),
                   .terminating = static_cast<bool>(live["metadata"]["deletionTimestamp"]),
-                  .preempted = pod_condition(status, "DisruptionTarget")["reason"].text() == "PreemptionByScheduler",
+                  .preempted = condition_of(live, "DisruptionTarget")["reason"].text() == "PreemptionByScheduler",
                   .deletion_cost = static_cast<std::int32_t>(cost.value_or(0)),
                   .restarts = restarts_of(status),
                   .reported = Symbol(scheduled["status"].text() == "False" ? scheduled["message"].text() : ""),

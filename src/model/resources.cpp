@@ -62,6 +62,10 @@ std::int64_t scheduler_amount(std::string_view resource, const Quantity& quantit
   return resource == "cpu" ? quantity.milli() : quantity.value();
 }
 
+std::int64_t amount_in(const Value& holder, std::string_view side, std::string_view resource) {
+  return scheduler_amount(resource, quantity_of(holder["resources"][side][resource]));
+}
+
 std::string readable_amount(std::string_view resource, std::int64_t amount) {
   // Nobody reads thousandths in a sum of hundreds of cores.
   if (resource == "cpu") return (amount < 200'000 ? Quantity::of_milli(amount) : Quantity::of(amount / 1000)).str();

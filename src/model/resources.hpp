@@ -28,6 +28,8 @@ bool is_pod_level_resource(std::string_view resource);
 
 /// The scheduler's unit: thousandths for CPU, whole units otherwise.
 std::int64_t scheduler_amount(std::string_view resource, const Quantity& quantity);
+/// A request or limit in the scheduler's unit; 0 if there is none. `holder` is a container or a pod's spec.
+std::int64_t amount_in(const Value& holder, std::string_view side, std::string_view resource);
 /// An amount in the scheduler's unit as a person reads it: `1500m`, `3.2Gi`, `2`.
 std::string readable_amount(std::string_view resource, std::int64_t amount);
 

@@ -45,8 +45,6 @@ std::string_view json_type(const Value& value) {
   return value.type() == Type::Boolean ? "bool" : "number";
 }
 
-bool is_number(const Value& value) { return value.type() == Type::Integer || value.type() == Type::Real; }
-
 std::string go_type(const Property& property, Shape shape) {
   if (shape == Shape::List) return "[]" + go_type(property, Shape::Single);
   if (shape == Shape::Map) return property.element == Element::Quantity ? "v1.ResourceList" : "map[string]string";
@@ -72,7 +70,7 @@ std::string type_hint(const Value& value, const Property& property, Shape shape)
   }
   if (value.is_array() || value.is_object()) return "write a single value";
   if (property.element == Element::String || property.element == Element::Time) {
-    return fmt::format("put it in quotes: YAML reads it as a {}", is_number(value) ? "number" : "boolean");
+    return fmt::format("put it in quotes: YAML reads it as a {}", value.is_number() ? "number" : "boolean");
   }
   if (property.element == Element::Boolean) return "write true or false, without quotes";
   if (value.is_string() && parse_integer(value.text())) return "remove the quotes";
@@ -82,7 +80,7 @@ std::string type_hint(const Value& value, const Property& property, Shape shape)
 
 /// kubectl writes `3.0` as `3`, so a fraction of zero is no fault.
 bool fits_integer(const Value& value, Element element) {
-  if (!is_number(value)) return false;
+  if (!value.is_number()) return false;
   const double number = std::strtod(value.str().c_str(), nullptr);
   if (number != std::floor(number)) return false;
   if (element == Element::Int64) return parse_integer(value.text()) || std::abs(number) < 0x1p63;
@@ -175,7 +173,7 @@ class Decoder {
   void mistyped(const Value& value, const Property& property, Shape shape) {
     const auto type = go_type(property, shape);
     std::string found(json_type(value));
-    if (is_number(value) && type.starts_with("int")) found += ' ' + value.str();
+    if (value.is_number() && type.starts_with("int")) found += ' ' + value.str();
     std::string field(m_steps.back().owner->name);
     for (const auto& step : m_steps) field += fmt::format(".{}", step.key);
     auto fault = property.element == Element::IntOrString ? Fault::Unparsable : Fault::Mistyped;

@@ -89,10 +89,6 @@ constexpr std::string_view k_modelled_prefixes[] = {k_app_armor_annotation,
                                                     "serving.kserve.io/",
                                                     "sidecar.istio.io/"};
 
-bool is_among(std::string_view text, std::initializer_list<std::string_view> choices) {
-  return std::ranges::find(choices, text) != choices.end();
-}
-
 /// A URI with a password, a token in the place of a user, or a query, as a signed URL has. Its digest counts too, so
 /// that it can be restored.
 bool has_credentials(std::string_view text) {

@@ -10,24 +10,17 @@ Value enforcement_json(gpu::Enforcement enforcement) {
   return Value::string(k_names[static_cast<int>(enforcement)]);
 }
 
-Value gpu_workload_json(const ObjectName& name) {
-  return Value::object({{"apiVersion", Value::string(name.api_version)},
-                        {"kind", Value::string(name.kind)},
-                        {"namespace", text_or_null(name.namespace_name)},
-                        {"name", Value::string(name.name)}});
-}
-
 Value tenant_json(const gpu::Tenant& tenant) {
   return Value::object({{"namespace", Value::string(tenant.namespace_name)},
                         {"name", Value::string(tenant.name)},
-                        {"workload", gpu_workload_json(tenant.workload)},
+                        {"workload", Value::object(identity(tenant.workload))},
                         {"declaredBytes", integer_or_null(tenant.declared)},
                         {"held", Value::boolean(tenant.is_held)}});
 }
 
 Value card_json(const gpu::Survey& survey, const gpu::NodeLedger& node, const gpu::Card& card) {
   const auto exposure_json = [](const gpu::Exposure& each) {
-    return gpu_workload_json(each.workload)
+    return Value::object(identity(each.workload))
         .with("pods", Value::integer(each.here))
         .with("replicas", Value::integer(each.everywhere))
         .with("losesService", Value::boolean(each.loses_service()));

@@ -127,11 +127,6 @@ std::string density_text(std::span<const gpu::Density> densities, const ReportOp
                        std::move(rows), options);
 }
 
-Value real_or_null(std::optional<double> number) {
-  return number && std::isfinite(*number) ? Value::scalar(Value::Type::Real, fmt::format("{}", *number))
-                                          : Value::null();
-}
-
 Value bytes_or_null(std::optional<double> bytes) {
   return bytes ? Value::integer(std::llround(std::clamp(*bytes, 0.0, 0x1p62))) : Value::null();
 }

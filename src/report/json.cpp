@@ -10,13 +10,6 @@
 namespace podfit {
 namespace {
 
-std::vector<Member> identity(const ObjectName& name) {
-  return {{"apiVersion", Value::string(name.api_version)},
-          {"kind", Value::string(name.kind)},
-          {"namespace", text_or_null(name.namespace_name)},
-          {"name", Value::string(name.name)}};
-}
-
 Value location(const Span& span) {
   if (!span) return Value::null();
   const auto [line, column] = span.file->position(span.begin);
@@ -160,6 +153,13 @@ Value snapshot_json(const CheckResult& result) {
 }
 
 }  // namespace
+
+std::vector<Member> identity(const ObjectName& name) {
+  return {{"apiVersion", Value::string(name.api_version)},
+          {"kind", Value::string(name.kind)},
+          {"namespace", text_or_null(name.namespace_name)},
+          {"name", Value::string(name.name)}};
+}
 
 Value blocker_json(const Blocker& blocker) {
   const auto reason_json = [](const Cause& cause) {

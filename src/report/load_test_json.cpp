@@ -7,8 +7,6 @@
 namespace podfit {
 namespace {
 
-Value load_real(double number) { return Value::scalar(Value::Type::Real, fmt::format("{}", number)); }
-
 Value step_index(const usage::LoadTest& test, const usage::LoadStep* step) {
   return step != nullptr ? Value::integer(step - test.steps.data()) : Value::null();
 }
@@ -27,7 +25,7 @@ Value safe_load_json(const usage::LoadTest& test, const usage::SafeLoad& safe) {
       {{"batch", Value::integer(safe.batch)},
        {"together", Value::boolean(safe.is_together)},
        {"concurrency", step != nullptr && !step->rate ? Value::integer(step->concurrency) : Value::null()},
-       {"rate", step != nullptr && step->rate ? load_real(*step->rate) : Value::null()},
+       {"rate", step != nullptr && step->rate ? Value::real(*step->rate) : Value::null()},
        {"step", step_index(test, step)},
        {"limitingStep", step_index(test, safe.next)}});
 }
@@ -42,7 +40,7 @@ CheckResult load_test_result(const LoadReport& report) {
   for (const auto& step : test.steps) {
     steps.push_back(stored["steps"]
                         .at(steps.size())
-                        .with("throughput", load_real(usage::throughput(step)))
+                        .with("throughput", Value::real(usage::throughput(step)))
                         .with("broke", Value::boolean(usage::broke(test, step)))
                         .with("overDeclaration", Value::boolean(usage::exceeds_declaration(test, step))));
   }

@@ -38,17 +38,10 @@ std::string effect_of(const Played& played) {
   return join(parts, "; ");
 }
 
-Value name_json(const ObjectName& name) {
-  return Value::object({{"apiVersion", Value::string(name.api_version)},
-                        {"kind", Value::string(name.kind)},
-                        {"namespace", name.namespace_name.empty() ? Value::null() : Value::string(name.namespace_name)},
-                        {"name", Value::string(name.name)}});
-}
-
 Value harm_json(const Harm& harm) {
   constexpr std::string_view k_fates[] = {"pending", "rejected",  "not-replaced", "not-evicted",
                                           "lost",    "job-fails", "unknown",      "recovers"};
-  return name_json(harm.workload)
+  return Value::object(identity(harm.workload))
       .with("fate", Value::string(k_fates[static_cast<int>(harm.fate)]))
       .with("before", Value::integer(harm.before))
       .with("missing", Value::integer(harm.missing))
@@ -57,7 +50,7 @@ Value harm_json(const Harm& harm) {
 }
 
 Value obstacle_json(const outage::Obstacle& obstacle) {
-  return name_json(obstacle.object).with("pods", array_of(obstacle.pods, Value::string));
+  return Value::object(identity(obstacle.object)).with("pods", array_of(obstacle.pods, Value::string));
 }
 
 }  // namespace

@@ -66,8 +66,7 @@ std::string rules_json(std::span<const CatalogueEntry> entries) {
   std::vector<Value> rules;
   for (const auto& [rule, set] : entries) {
     auto thresholds = Value::object();
-    for (const auto& each : rule->thresholds)
-      thresholds = thresholds.with(each.name, Value::scalar(Value::Type::Real, fmt::format("{}", each.value)));
+    for (const auto& each : rule->thresholds) thresholds = thresholds.with(each.name, Value::real(each.value));
     rules.push_back(Value::object({{"id", text(rule->id)},
                                    {"severity", text(to_string(rule->severity))},
                                    {"set", text(set)},

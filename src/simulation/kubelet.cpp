@@ -54,15 +54,10 @@ void check_ports(const Cluster& cluster, const PodSpec& spec, NodeId node, std::
   }
 }
 
-std::string_view label_text(const Node& node, std::string_view key) {
-  const auto* value = node.labels.find(Symbol(key));
-  return value != nullptr ? value->text() : std::string_view();
-}
-
 /// What GKE's device plugin says to more than one slot. With MPS it allows them on a node that has a single card.
 std::optional<Failure> gke_slot_error(const Node& node) {
-  const auto strategy = label_text(node, "cloud.google.com/gke-gpu-sharing-strategy");
-  const auto clients = parse_integer(label_text(node, "cloud.google.com/gke-max-shared-clients-per-gpu"));
+  const auto strategy = node.labels.value_of("cloud.google.com/gke-gpu-sharing-strategy").text();
+  const auto clients = parse_integer(node.labels.value_of("cloud.google.com/gke-max-shared-clients-per-gpu").text());
   const bool is_mps = strategy == "mps" && clients && amount_of(node.allocatable, Symbol(hami::k_cards)) > *clients;
   if (!is_mps && strategy != "time-sharing") return std::nullopt;
   return Failure{{},
@@ -81,8 +76,8 @@ std::optional<Failure> slot_error(const Cluster& cluster, const Node& node, cons
   if (amount_of(node.allocatable, Symbol(resource + std::string(k_renamed))) > 0) return std::nullopt;
   const bool is_renamed = resource.ends_with(k_renamed);
   const auto prefix = resource.substr(0, resource.size() - (is_renamed ? k_renamed.size() : 0));
-  const auto strategy = label_text(node, prefix + ".sharing-strategy");
-  const auto replicas = parse_integer(label_text(node, prefix + ".replicas"));
+  const auto strategy = node.labels.value_of(prefix + ".sharing-strategy").text();
+  const auto replicas = parse_integer(node.labels.value_of(prefix + ".replicas").text());
   const bool is_shared = is_renamed || (replicas ? *replicas > 1 : strategy == "mps" || strategy == "time-slicing");
   if (!is_shared || (strategy != "mps" && !cluster.gpu_settings().fails_requests_greater_than_one)) return std::nullopt;
   return Failure{{},

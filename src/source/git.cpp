@@ -5,12 +5,11 @@
 #include <algorithm>
 
 #include "base/text.hpp"
+#include "source/paths.hpp"
 #include "source/process.hpp"
 
 namespace podfit {
 namespace {
-
-namespace fs = std::filesystem;
 
 /// No renderer is given a larger file, and this much is asked of git at one time.
 constexpr std::int64_t k_largest_batch = std::int64_t{64} << 20;
@@ -63,10 +62,6 @@ void link(const fs::path& to, const fs::path& place, bool makes_parents) {
   if (fs::weakly_canonical(place.parent_path(), ignored) != place.parent_path()) return;
   if (makes_parents) fs::create_directories(place.parent_path(), ignored);
   fs::create_symlink(to, place, ignored);
-}
-
-bool is_within(const fs::path& path, const fs::path& folder) {
-  return std::mismatch(folder.begin(), folder.end(), path.begin(), path.end()).first == folder.end();
 }
 
 /// Where it is written and where it leads, and where each link in it leads.

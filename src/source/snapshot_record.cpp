@@ -7,6 +7,7 @@
 #include <ctime>
 
 #include "base/text.hpp"
+#include "document/building.hpp"
 #include "document/json.hpp"
 
 namespace podfit {
@@ -14,13 +15,6 @@ namespace {
 
 constexpr std::string_view k_api_version = "podfit/v1";
 constexpr std::int64_t k_version = 1;
-
-Value encode_names(const Coverage::Names& names) {
-  std::vector<Value> items;
-  items.reserve(names.size());
-  for (const auto& name : names) items.push_back(Value::string(name));
-  return Value::array(std::move(items));
-}
 
 bool is_list_of_names(const Value& list) {
   return list.is_array() && std::ranges::all_of(list.items(), &Value::is_string);
@@ -69,7 +63,7 @@ Result<SnapshotRecord> SnapshotRecord::decode(const Value& object) {
 Value SnapshotRecord::encode() const {
   std::vector<Member> forbidden;
   forbidden.reserve(coverage.forbidden.size());
-  for (const auto& [kind, namespaces] : coverage.forbidden) forbidden.push_back({kind, encode_names(namespaces)});
+  for (const auto& [kind, namespaces] : coverage.forbidden) forbidden.push_back({kind, array_of_texts(namespaces)});
   return Value::object({{"apiVersion", Value::string(k_api_version)},
                         {"kind", Value::string("Snapshot")},
                         {"version", Value::integer(k_version)},
@@ -77,7 +71,7 @@ Value SnapshotRecord::encode() const {
                         {"serverVersion", Value::string(coverage.server_version)},
                         {"context", Value::string(coverage.context)},
                         {"salt", Value::string(salt)},
-                        {"covered", encode_names(covered)},
+                        {"covered", array_of_texts(covered)},
                         {"forbidden", Value::object(std::move(forbidden))}});
 }
 

@@ -4,6 +4,7 @@
 
 #include <charconv>
 
+#include "document/building.hpp"
 #include "document/settings_reader.hpp"
 
 namespace podfit::usage {
@@ -14,18 +15,12 @@ constexpr std::string_view k_load_ends[] = {"finished", "errors", "limit", "inte
 /// Far above any card or count, and low enough that no sum overflows.
 constexpr std::int64_t k_largest_load_figure = std::int64_t{1} << 50;
 
-Value stored(std::optional<std::int64_t> number) { return number ? Value::integer(*number) : Value::null(); }
-Value stored(const std::string& text) { return text.empty() ? Value::null() : Value::string(text); }
-Value stored_real(std::optional<double> number) {
-  return number ? Value::scalar(Value::Type::Real, fmt::format("{}", *number)) : Value::null();
-}
-
 Value stored(const LoadTarget& target) {
   return Value::object({{"name", Value::string(target.name)},
                         {"command", Value::boolean(target.is_command)},
-                        {"namespace", stored(target.namespace_name)},
-                        {"workload", stored(target.workload)},
-                        {"declaredBytes", stored(target.declared)}});
+                        {"namespace", text_or_null(target.namespace_name)},
+                        {"workload", text_or_null(target.workload)},
+                        {"declaredBytes", integer_or_null(target.declared)}});
 }
 
 Value stored(const LoadStep& step) {
@@ -33,20 +28,20 @@ Value stored(const LoadStep& step) {
                         {"together", Value::boolean(step.is_together)},
                         {"concurrency", Value::integer(step.concurrency)},
                         {"batch", Value::integer(step.batch)},
-                        {"rate", stored_real(step.rate)},
-                        {"start", stored_real(step.start)},
-                        {"durationSeconds", stored_real(step.duration)},
+                        {"rate", real_or_null(step.rate)},
+                        {"start", real_or_null(step.start)},
+                        {"durationSeconds", real_or_null(step.duration)},
                         {"cutShort", Value::boolean(step.is_cut_short)},
                         {"requests", Value::integer(step.requests)},
                         {"errors", Value::integer(step.errors)},
-                        {"commonestError", stored(step.commonest_error)},
+                        {"commonestError", text_or_null(step.commonest_error)},
                         {"fatal", Value::boolean(step.is_fatal)},
-                        {"p50Seconds", stored_real(step.p50)},
-                        {"p99Seconds", stored_real(step.p99)},
-                        {"peakBytes", stored(step.peak_memory)},
+                        {"p50Seconds", real_or_null(step.p50)},
+                        {"p99Seconds", real_or_null(step.p99)},
+                        {"peakBytes", integer_or_null(step.peak_memory)},
                         {"memoryStale", Value::boolean(step.is_memory_stale)},
-                        {"utilization", stored_real(step.utilization)},
-                        {"shareThrottled", stored_real(step.share_throttled)}});
+                        {"utilization", real_or_null(step.utilization)},
+                        {"shareThrottled", real_or_null(step.share_throttled)}});
 }
 
 class LoadTestReader : public SettingsReader {
@@ -73,8 +68,7 @@ class LoadTestReader : public SettingsReader {
   std::optional<double> real(const Value& value, double most = 1e12) {
     if (!value) return {};
     double number = -1;
-    if (value.type() == Value::Type::Integer || value.type() == Value::Type::Real)
-      std::from_chars(value.text().data(), value.text().data() + value.text().size(), number);
+    if (value.is_number()) std::from_chars(value.text().data(), value.text().data() + value.text().size(), number);
     if (number >= 0 && number <= most) return number;
     refuse(value, fmt::format("expected a number from 0 to {:g}", most));
     return {};
@@ -131,13 +125,13 @@ Value LoadTest::encode() const {
   return Value::object({{"kind", Value::string(k_kind)},
                         {"version", Value::integer(k_load_test_version)},
                         {"end", Value::string(k_load_ends[static_cast<int>(end)])},
-                        {"maxP99Seconds", stored_real(max_p99)},
-                        {"maxErrorShare", stored_real(max_error_share)},
-                        {"memorySource", stored(memory_source)},
-                        {"card", stored(card)},
-                        {"product", stored(product)},
-                        {"cardBytes", stored(card_memory)},
-                        {"idleBytes", stored(idle_memory)},
+                        {"maxP99Seconds", real_or_null(max_p99)},
+                        {"maxErrorShare", real_or_null(max_error_share)},
+                        {"memorySource", text_or_null(memory_source)},
+                        {"card", text_or_null(card)},
+                        {"product", text_or_null(product)},
+                        {"cardBytes", integer_or_null(card_memory)},
+                        {"idleBytes", integer_or_null(idle_memory)},
                         {"targets", all(targets)},
                         {"steps", all(steps)}});
 }

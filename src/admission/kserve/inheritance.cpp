@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "document/building.hpp"
 #include "document/json.hpp"
 #include "model/apply.hpp"
 #include "model/kinds.hpp"
@@ -9,17 +10,7 @@
 namespace podfit::serving {
 
 Value given_by(const Origin& actor, const Value& value, Span span) {
-  if (value.is_missing()) return value;
-  auto marked = value;
-  if (value.is_object()) {
-    std::vector<Member> members;
-    for (const auto& [key, member] : value.members()) members.push_back({key, given_by(actor, member, span)});
-    marked = value.with_members(std::move(members));
-  } else if (value.is_array()) {
-    std::vector<Value> items;
-    for (const auto& item : value.items()) items.push_back(given_by(actor, item, span));
-    marked = value.with_items(std::move(items));
-  }
+  auto marked = with_children(value, [&](const Value& child) { return given_by(actor, child, span); });
   if (marked.origin() == nullptr) marked = marked.with_origin(actor);
   return marked.with_span(value.span() ? value.span() : span);
 }

@@ -13,9 +13,9 @@ namespace {
 
 /// If one is a duration, and the other is one too or a number of seconds.
 std::optional<double> duration_difference(const Value& key, const Value& value) {
-  if (is_number(key) && is_number(value)) return std::nullopt;
+  if (key.is_number() && value.is_number()) return std::nullopt;
   const auto seconds = [](const Value& each) {
-    return is_number(each) ? number_in(each.text()) : (each.text() == "0" ? std::nullopt : seconds_in(each.text()));
+    return each.is_number() ? number_in(each.text()) : (each.text() == "0" ? std::nullopt : seconds_in(each.text()));
   };
   const auto left = seconds(key);
   const auto right = seconds(value);
@@ -23,7 +23,7 @@ std::optional<double> duration_difference(const Value& key, const Value& value) 
 }
 
 bool are_equal(const Value& key, const Value& value) {
-  if (is_number(key)) return number_in(key.text()) == number_in(value.text());
+  if (key.is_number()) return number_in(key.text()) == number_in(value.text());
   if (!key.is_string()) return key == value;
   if (const auto difference = duration_difference(key, value)) return *difference == 0;
   if (!value.is_string()) return false;

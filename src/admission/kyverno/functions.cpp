@@ -27,7 +27,7 @@ bool fits_signature(std::string_view signature, Arguments arguments) {
   for (std::size_t index = 0; index < arguments.size(); ++index) {
     const auto& each = arguments[index];
     const auto* type = each.is_string()   ? "*s"
-                       : is_number(each)  ? "*n"
+                       : each.is_number() ? "*n"
                        : each.is_array()  ? "*a"
                        : each.is_object() ? "*o"
                                           : "*";
@@ -53,7 +53,7 @@ Value from_members(const Value& map, const Pick& pick) {
 
 Value sorted_items(Arguments a) {
   std::vector<Value> items(a[0].items().begin(), a[0].items().end());
-  const bool are_numbers = std::ranges::all_of(items, is_number);
+  const bool are_numbers = std::ranges::all_of(items, &Value::is_number);
   if (!are_numbers && !std::ranges::all_of(items, &Value::is_string))
     throw RuleError("it orders values of mixed types");
   std::ranges::stable_sort(items, [&](const Value& left, const Value& right) {
@@ -153,7 +153,7 @@ Quantity quantity_operand(const Value& value) {
 }
 
 Value sum_of(const Value& left, const Value& right, int sign) {
-  if (is_number(left) && is_number(right))
+  if (left.is_number() && right.is_number())
     return number_value(number_in(left.text()).value_or(0) + (sign * number_in(right.text()).value_or(0)));
   return Value::string(
       (sign > 0 ? quantity_operand(left) + quantity_operand(right) : quantity_operand(left) - quantity_operand(right))
@@ -168,7 +168,7 @@ Value total_of(Arguments a) {
 }
 
 double plain_number(const Value& value) {
-  if (!is_number(value)) throw Unmodelled("multiplies or divides a quantity");
+  if (!value.is_number()) throw Unmodelled("multiplies or divides a quantity");
   return number_in(value.text()).value_or(0);
 }
 

@@ -3,13 +3,12 @@
 #include <algorithm>
 
 #include "admission/kyverno/scalars.hpp"
+#include "document/building.hpp"
 
 namespace podfit::kyverno {
 namespace {
 
 bool is_truthy(const Value& value) { return value && !value.is_false() && !value.empty(); }
-
-Value or_null(const Value& value) { return value ? value : Value::null(); }
 
 Value compared(const Value& left, std::string_view sign, const Value& right) {
   if (sign == "==" || sign == "!=") {
@@ -17,7 +16,7 @@ Value compared(const Value& left, std::string_view sign, const Value& right) {
     const bool differs_anyway = left.empty() != right.empty();
     return Value::boolean((!differs_anyway && or_null(readable(left)) == or_null(readable(right))) == (sign == "=="));
   }
-  if (!is_number(left) || !is_number(right)) return Value::null();
+  if (!left.is_number() || !right.is_number()) return Value::null();
   const auto difference = number_in(left.text()).value_or(0) - number_in(right.text()).value_or(0);
   return Value::boolean(difference == 0 ? sign.ends_with('=') : (difference < 0) == sign.starts_with('<'));
 }

@@ -5,6 +5,7 @@
 
 #include "admission/kyverno/anchors.hpp"
 #include "base/text.hpp"
+#include "document/building.hpp"
 #include "document/yaml.hpp"
 #include "model/kinds.hpp"
 #include "model/patches.hpp"
@@ -13,13 +14,9 @@ namespace podfit::kyverno {
 namespace {
 
 Value stamped(const Value& value, const std::string& actor, const std::function<Span(Span)>& place) {
-  std::vector<Value> items;
-  std::vector<Member> members;
-  for (const auto& item : value.items()) items.push_back(stamped(item, actor, place));
-  for (const auto& [key, member] : value.members()) members.push_back({key, stamped(member, actor, place)});
-  auto copy = value.with_span(place(value.span()));
-  if (value.is_array()) copy = copy.with_items(std::move(items));
-  if (value.is_object()) copy = copy.with_members(std::move(members));
+  const auto copy = with_children(value, [&](const Value& child) {
+                      return stamped(child, actor, place);
+                    }).with_span(place(value.span()));
   return copy.with_origin({Origin::Kind::Admission, actor, {}, copy});
 }
 

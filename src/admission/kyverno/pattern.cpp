@@ -206,8 +206,8 @@ bool fits_scalar(const Value& value, const Value& pattern) {
   if (pattern.text() == "*" || pattern.text() == "?*") return value && (pattern.text() == "*" || !value.empty());
   readable(value);
   if (!readable(pattern))
-    return value.empty() || value.is_false() || (is_number(value) && number_in(value.text()) == 0);
-  if (is_number(pattern)) return number_in(value.text()) == number_in(pattern.text());
+    return value.empty() || value.is_false() || (value.is_number() && number_in(value.text()) == 0);
+  if (pattern.is_number()) return number_in(value.text()) == number_in(pattern.text());
   if (value == pattern || !pattern.is_string()) return value == pattern;
   return std::ranges::any_of(split(pattern.text(), '|'), [&](std::string_view choice) {
     return std::ranges::all_of(split(choice, '&'), [&](std::string_view term) { return fits_term(value, term); });

@@ -72,8 +72,6 @@ bool fits_any_wildcard(const Value& patterns, std::string_view text) {
 
 bool has_wildcard(std::string_view text) { return text.find_first_of("*?") != k_nowhere; }
 
-bool is_number(const Value& value) { return value.type() == Value::Type::Integer || value.type() == Value::Type::Real; }
-
 std::optional<double> number_in(std::string_view text) {
   if (text.empty() || text.find_first_not_of("0123456789+-.eE") != k_nowhere) return std::nullopt;
   const std::string terminated(text);
@@ -85,7 +83,7 @@ std::optional<double> number_in(std::string_view text) {
 Value number_value(double number) {
   if (!std::isfinite(number)) throw RuleError("its arithmetic has no result");
   if (number == std::trunc(number) && std::abs(number) < 1e18) return Value::integer(static_cast<std::int64_t>(number));
-  return Value::scalar(Value::Type::Real, fmt::format("{}", number));
+  return Value::real(number);
 }
 
 std::optional<double> seconds_in(std::string_view text) {

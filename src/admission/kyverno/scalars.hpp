@@ -25,7 +25,6 @@ bool fits_wildcard(std::string_view pattern, std::string_view text);
 bool fits_any_wildcard(const Value& patterns, std::string_view text);
 bool has_wildcard(std::string_view text);
 
-bool is_number(const Value& value);
 std::optional<double> number_in(std::string_view text);
 Value number_value(double number);
 /// Go's duration, in seconds.

@@ -27,11 +27,11 @@ std::optional<std::string_view> find_variable(std::string_view text, std::size_t
 }
 
 /// A copy that stands at `span` throughout, with no origins.
-Value placed_at(const Value& value, Span span) {
+Value copied_to(const Value& value, Span span) {
   std::vector<Value> items;
   std::vector<Member> members;
-  for (const auto& item : value.items()) items.push_back(placed_at(item, span));
-  for (const auto& [key, member] : value.members()) members.push_back({key, placed_at(member, span)});
+  for (const auto& item : value.items()) items.push_back(copied_to(item, span));
+  for (const auto& [key, member] : value.members()) members.push_back({key, copied_to(member, span)});
   if (value.is_array()) return Value::array(std::move(items), span);
   if (value.is_object()) return Value::object(std::move(members), span);
   return value ? Value::scalar(value.type(), value.str(), span) : Value::null().with_span(span);
@@ -104,7 +104,7 @@ Value Scope::substitute_text(const Value& written) const {
       if (expression == "@") throw Unmodelled("uses {{ @ }}");
       const auto value = query(expression);
       if (value.is_missing()) throw RuleError("one of its variables names a key that is not there");
-      if (found->size() == text.size()) return placed_at(value, written.span());
+      if (found->size() == text.size()) return copied_to(value, written.span());
       const auto start = static_cast<std::size_t>(found->data() - text.data());
       next.append(text, done, start - done).append(text_of(readable(value)));
       done = start + found->size();

@@ -9,6 +9,7 @@
 #include "analysis/alerts/topics.hpp"
 #include "base/invoked.hpp"
 #include "base/text.hpp"
+#include "document/building.hpp"
 
 namespace podfit::alerts {
 namespace {
@@ -55,13 +56,6 @@ std::vector<std::string> distinct_names(std::span<const ExistingRule* const> rul
     if (std::ranges::count(names, rule->name) == 0) names.push_back(rule->name);
   }
   return names;
-}
-
-Value texts_json(const std::vector<std::string>& texts) {
-  std::vector<Value> items;
-  items.reserve(texts.size());
-  for (const auto& each : texts) items.push_back(Value::string(each));
-  return Value::array(std::move(items));
 }
 
 void omit_what_has_no_alert(const Traits& traits, guardrails::Plan& plan) {
@@ -120,7 +114,7 @@ void audit_areas(std::span<const Group> groups, const Audit& audit, bool shows_l
     if (names.empty()) bare.push_back(area);
     table.rows.push_back(
         {area, names.empty() ? "none" : abridged(names) + (is_unloaded ? " (not loaded by Prometheus)" : "")});
-    listed.push_back(Value::object({{"area", Value::string(area)}, {"alerts", texts_json(names)}}));
+    listed.push_back(Value::object({{"area", Value::string(area)}, {"alerts", array_of_texts(names)}}));
   }
   plan.tables.push_back(std::move(table));
   plan.extra = plan.extra.with("alertAreas", Value::array(std::move(listed)));

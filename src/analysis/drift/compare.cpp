@@ -70,11 +70,9 @@ bool is_amount(const Place& place) {
          (place.pattern.starts_with("spec.metrics[]") && place.pattern.ends_with(".target.value"));
 }
 
-bool is_number(const Value& value) { return value.type() == Value::Type::Integer || value.type() == Value::Type::Real; }
-
 bool means_the_same(const Place& place) {
   if (place.wanted == place.live) return true;
-  if (!is_amount(place) && !(is_number(place.wanted) && is_number(place.live))) return false;
+  if (!is_amount(place) && !(place.wanted.is_number() && place.live.is_number())) return false;
   const auto left = Quantity::parse(place.wanted.text());
   const auto right = Quantity::parse(place.live.text());
   return left && right && *left == *right;

@@ -6,6 +6,7 @@
 
 #include "analysis/failures.hpp"
 #include "base/text.hpp"
+#include "document/building.hpp"
 #include "document/json.hpp"
 #include "model/kinds.hpp"
 #include "model/withheld.hpp"
@@ -114,25 +115,23 @@ void advise(const Compared& object, std::span<const Difference* const> drift, Fi
 }
 
 Value encoded(const Compared& object, const Shown& shown, const Difference& each) {
-  const auto or_null = [](const Value& value) { return value ? value : Value::null(); };
-  const auto text = [](const std::string& value) { return value.empty() ? Value::null() : Value::string(value); };
   const auto name = name_of(object.live);
   const auto manager = each.manager.value_or(FieldManager());
-  return Value::object({{"object", Value::object({{"apiVersion", text(name.api_version)},
-                                                  {"kind", text(name.kind)},
-                                                  {"namespace", text(name.namespace_name)},
-                                                  {"name", text(name.name)}})},
-                        {"path", text(each.field)},
+  return Value::object({{"object", Value::object({{"apiVersion", text_or_null(name.api_version)},
+                                                  {"kind", text_or_null(name.kind)},
+                                                  {"namespace", text_or_null(name.namespace_name)},
+                                                  {"name", text_or_null(name.name)}})},
+                        {"path", text_or_null(each.field)},
                         {"class", Value::string(k_class_names[static_cast<int>(each.sorted_as)])},
                         {"change", Value::string(k_change_names[static_cast<int>(each.change)])},
                         {"manifest", or_null(shown.manifest_value(each))},
                         {"live", or_null(shown.live_value(each))},
-                        {"manager", text(manager.name)},
-                        {"operation", text(manager.operation)},
-                        {"subresource", text(manager.subresource)},
-                        {"time", text(manager.time)},
+                        {"manager", text_or_null(manager.name)},
+                        {"operation", text_or_null(manager.operation)},
+                        {"subresource", text_or_null(manager.subresource)},
+                        {"time", text_or_null(manager.time)},
                         {"notAppliedYet", Value::boolean(each.is_unapplied)},
-                        {"reason", text(each.reason)}});
+                        {"reason", text_or_null(each.reason)}});
 }
 
 }  // namespace

@@ -17,17 +17,15 @@ NameSays what_name_says(std::string_view resource) {
   std::ranges::replace_if(name, [](char each) { return each == '.' || each == '_'; }, '-');
   // A company's domain may hold any word.
   const auto own = '-' + name.substr(name.find('/') + 1) + '-';
-  const auto has = [](std::string_view text, std::initializer_list<std::string_view> parts) {
-    return std::ranges::any_of(parts, [&](std::string_view part) { return text.find(part) != k_nowhere; });
-  };
-  if (has(name, {"rdma", "sriov", "mellanox", "vpc-amazonaws-com/", "networking-gke-io", "kubevirt-io/", "sgx"}) ||
-      has(own, {"-efa-",   "-eni-", "-nic",  "-ib-",    "hca",       "mlnx",    "infiniband", "roce-",
-                "fpga",    "pmem",  "disk",  "storage", "bandwidth", "percent", "ratio-",     "core",
-                "compute", "slot",  "count", "replica", "-number-",  "-mig-"}))
+  if (contains_any(name,
+                   {"rdma", "sriov", "mellanox", "vpc-amazonaws-com/", "networking-gke-io", "kubevirt-io/", "sgx"}) ||
+      contains_any(own, {"-efa-",   "-eni-", "-nic",  "-ib-",    "hca",       "mlnx",    "infiniband", "roce-",
+                         "fpga",    "pmem",  "disk",  "storage", "bandwidth", "percent", "ratio-",     "core",
+                         "compute", "slot",  "count", "replica", "-number-",  "-mig-"}))
     return NameSays::OtherThing;
-  const bool says_gpu = has(own, {"gpu", "cuda", "vram", "hbm"});
-  if (has(own, {"mem", "vram", "hbm", "-ram-", "-gb-", "-gib-", "-gi-", "-mb-", "-mib-", "-mi-", "-bytes-"}))
-    return says_gpu || has(name, {"nvidia-com/", "gpu-"}) ? NameSays::GpuMemory : NameSays::Memory;
+  const bool says_gpu = contains_any(own, {"gpu", "cuda", "vram", "hbm"});
+  if (contains_any(own, {"mem", "vram", "hbm", "-ram-", "-gb-", "-gib-", "-gi-", "-mb-", "-mib-", "-mi-", "-bytes-"}))
+    return says_gpu || contains_any(name, {"nvidia-com/", "gpu-"}) ? NameSays::GpuMemory : NameSays::Memory;
   if (own == "-gpu-" || own == "-gpu-shared-") return NameSays::OtherThing;
   return says_gpu ? NameSays::Gpu : NameSays::Nothing;
 }

@@ -97,12 +97,6 @@ Value new_object(std::string_view api_version, std::string_view kind, std::strin
                         {"spec", std::move(spec)}});
 }
 
-Value strings(std::span<const std::string> texts) {
-  std::vector<Value> items;
-  for (const auto& text : texts) items.push_back(Value::string(text));
-  return Value::array(std::move(items));
-}
-
 Value constant(std::string_view json) { return parse_json(json).value(); }
 
 }  // namespace podfit::guardrails

@@ -42,7 +42,6 @@ struct Planner {
 /// With no namespace, it is cluster-scoped.
 Value new_object(std::string_view api_version, std::string_view kind, std::string_view namespace_name,
                  std::string_view name, Value spec);
-Value strings(std::span<const std::string> texts);
 /// For JSON that the program itself holds.
 Value constant(std::string_view json);
 

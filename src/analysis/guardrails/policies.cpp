@@ -7,6 +7,7 @@
 #include "analysis/gpu/tenants.hpp"
 #include "analysis/guardrails/planner.hpp"
 #include "base/text.hpp"
+#include "document/building.hpp"
 #include "model/hami.hpp"
 #include "model/kinds.hpp"
 #include "model/validation/formats.hpp"
@@ -256,8 +257,8 @@ Policy memory_declaration(const Declarations& declarations, const Planner& plann
   for (const auto& [name, home] : planner.inventory.homes) {
     if (is_system_namespace(name) && validation::dns_label(name).empty()) system.insert(name);
   }
-  const auto others = constant(R"({"key": "kubernetes.io/metadata.name", "operator": "NotIn"})")
-                          .with("values", strings(std::vector(system.begin(), system.end())));
+  const auto others =
+      constant(R"({"key": "kubernetes.io/metadata.name", "operator": "NotIn"})").with("values", array_of_texts(system));
   return {"podfit-declare-gpu-memory", std::move(why),
           spec.with("variables", variables).with("validations", declaration_checks(declarations)),
           Value::object().with({"namespaceSelector", "matchExpressions"}, Value::array({others})),

@@ -2,6 +2,7 @@
 
 #include "analysis/guardrails/planner.hpp"
 #include "base/text.hpp"
+#include "document/building.hpp"
 
 namespace podfit::guardrails {
 namespace {
@@ -52,8 +53,9 @@ void tabulate_taints(Planner& planner) {
     const std::vector names(distinct.begin(), distinct.end());
     std::ranges::sort(holders);
     table.rows.push_back({taint.str(), abridged(holders, 2), names.empty() ? "nobody" : abridged(names)});
-    entries.push_back(Value::object(
-        {{"taint", Value::string(taint.str())}, {"nodes", strings(holders)}, {"toleratedBy", strings(names)}}));
+    entries.push_back(Value::object({{"taint", Value::string(taint.str())},
+                                     {"nodes", array_of_texts(holders)},
+                                     {"toleratedBy", array_of_texts(names)}}));
   }
   if (!entries.empty()) planner.plan.tables.push_back(std::move(table));
   planner.plan.extra = planner.plan.extra.with("taints", Value::array(std::move(entries)));

@@ -12,13 +12,6 @@ namespace {
 
 using Groups = std::map<std::string, std::vector<NodeId>>;
 
-std::string_view zone_of(const Node& node) {
-  for (const auto* key : {"topology.kubernetes.io/zone", "failure-domain.beta.kubernetes.io/zone"}) {
-    if (const auto* zone = node.labels.find(Symbol(key))) return zone->text();
-  }
-  return {};
-}
-
 Groups grouped(const Nodes& nodes, std::string_view (*key_of)(const Node&)) {
   Groups groups;
   for (NodeId id = 0; id < nodes.size(); ++id) {
@@ -53,7 +46,7 @@ Result<std::vector<Scenario>> find_scenarios(const Cluster& cluster, const Reque
     const std::vector<std::string>& names;
     Groups groups;
   } kinds[] = {{"node", request.nodes, grouped(nodes, [](const Node& node) { return node.name.text(); })},
-               {"zone", request.zones, grouped(nodes, zone_of)},
+               {"zone", request.zones, grouped(nodes, [](const Node& node) { return node.zone().text(); })},
                {"pool", request.pools, grouped(nodes, [](const Node& node) { return node.pool().text(); })}};
   std::vector<Scenario> scenarios;
   std::vector<std::string> parts;

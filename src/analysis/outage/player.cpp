@@ -95,11 +95,7 @@ class Player::Round {
 
   Value manifest_of(const Followed& each) const {
     if (const auto* place = place_of(each)) return m_player.m_change[*place];
-    const auto& [api_version, kind, home, name] = each.workload.name;
-    if (each.workload.object) return each.workload.object;
-    return Value::object({{"apiVersion", Value::string(api_version)}, {"kind", Value::string(kind)}})
-        .with({"metadata", "namespace"}, Value::string(home))
-        .with({"metadata", "name"}, Value::string(name));
+    return each.workload.object ? each.workload.object : object_named(each.workload.name);
   }
 
   std::vector<PodId> pods_of(const Followed& each) const {

@@ -33,10 +33,6 @@ std::int64_t step_at(std::string_view resource, std::int64_t amount) {
   return pick({{1, 1}}, 1);
 }
 
-std::int64_t amount_in(const Value& holder, std::string_view side, std::string_view resource) {
-  return scheduler_amount(resource, quantity_of(holder["resources"][side][resource]));
-}
-
 /// The containers, and the pod's own spec if it has resources.
 std::vector<Value> holders_of(const Value& spec) {
   auto holders = all_containers(spec);

@@ -7,6 +7,7 @@
 #include "analysis/why/case.hpp"
 #include "analysis/why/complaints.hpp"
 #include "base/text.hpp"
+#include "model/kinds.hpp"
 #include "model/withheld.hpp"
 
 namespace podfit::why {

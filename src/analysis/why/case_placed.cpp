@@ -7,6 +7,7 @@
 #include "analysis/why/replay.hpp"
 #include "analysis/why/symptoms.hpp"
 #include "base/text.hpp"
+#include "model/kinds.hpp"
 
 namespace podfit::why {
 namespace {

@@ -49,12 +49,6 @@ std::optional<Symptom> missing_config(const std::string& message, const Cluster&
 
 }  // namespace
 
-bool has(std::string_view text, std::string_view part) { return text.find(part) != std::string_view::npos; }
-
-bool has_any(std::string_view text, std::initializer_list<std::string_view> parts) {
-  return std::ranges::any_of(parts, [&](std::string_view part) { return has(text, part); });
-}
-
 std::string_view exit_meaning(std::int64_t code) {
   switch (code) {
     case 126:
@@ -82,32 +76,32 @@ std::string pull_help(std::string_view message, std::string_view image, const Va
   const auto repository = lowercase(image.substr(0, image.find_first_of(":@", image.rfind('/') + 1)));
   for (auto at = text.find(repository); repository.size() > 4 && at != std::string::npos; at = text.find(repository))
     text.erase(at, repository.size());
-  if (has_any(text, {"no match for platform", "no matching manifest"}))
+  if (contains_any(text, {"no match for platform", "no matching manifest"}))
     return "the image has no build for this node's processor";
-  if (has_any(text, {"toomanyrequests", "429 too many", "rate limit"}))
+  if (contains_any(text, {"toomanyrequests", "429 too many", "rate limit"}))
     return "the registry limits pulls: log in to it, or use a mirror";
-  if (has_any(text, {"unauthorized", "denied", "forbidden", "authentication required", "no basic auth"})) {
+  if (contains_any(text, {"unauthorized", "denied", "forbidden", "authentication required", "no basic auth"})) {
     return pod["spec"]["imagePullSecrets"].empty()
                ? "the repository is private or does not exist, and the pod has no imagePullSecrets"
                : "the repository does not exist, or the pod's imagePullSecrets do not open it";
   }
-  if (has_any(text, {"not found", "manifest unknown"})) return "the registry has no such repository or tag";
-  if (has_any(text, {"no such host", "timeout", "connection refused", "x509", "tls:"}))
+  if (contains_any(text, {"not found", "manifest unknown"})) return "the registry has no such repository or tag";
+  if (contains_any(text, {"no such host", "timeout", "connection refused", "x509", "tls:"}))
     return "the node cannot reach the registry, or does not trust it";
-  if (has(text, "pull policy of never")) return "imagePullPolicy is Never, and the node does not have the image";
-  return has(text, "invalid reference format") ? "the name is not a valid image reference"
-                                               : "check the image's name and tag, and the pod's imagePullSecrets";
+  if (contains(text, "pull policy of never")) return "imagePullPolicy is Never, and the node does not have the image";
+  return contains(text, "invalid reference format") ? "the name is not a valid image reference"
+                                                    : "check the image's name and tag, and the pod's imagePullSecrets";
 }
 
 Symptom refused_start(const std::string& headline, const std::string& message, const Cluster& cluster,
                       std::string_view namespace_name) {
   if (auto missing = missing_config(message, cluster, namespace_name)) return std::move(*missing);
   Symptom symptom{"container-cannot-start", headline, "a container that cannot start", Severity::Error, message};
-  if (has(message, "runAsNonRoot"))
+  if (contains(message, "runAsNonRoot"))
     symptom.help = "set securityContext.runAsUser to a number above 0, or build the image with a numeric USER";
-  if (has(message, "exec") && has_any(message, {"executable file not found", "no such file or directory"}))
+  if (contains(message, "exec") && contains_any(message, {"executable file not found", "no such file or directory"}))
     symptom.help = "the image does not hold the container's command";
-  if (has(message, "Multi-Attach"))
+  if (contains(message, "Multi-Attach"))
     symptom.help = "the volume is attached to another node; a Deployment with such a volume needs strategy Recreate";
   return symptom;
 }
@@ -115,7 +109,7 @@ Symptom refused_start(const std::string& headline, const std::string& message, c
 std::string evicted_for(std::string_view message) {
   constexpr std::string_view k_lead = "low on resource: ";
   const auto at = message.find(k_lead);
-  if (at == std::string_view::npos) return has_any(message, {"ephemeral", "EmptyDir"}) ? "ephemeral-storage" : "";
+  if (at == std::string_view::npos) return contains_any(message, {"ephemeral", "EmptyDir"}) ? "ephemeral-storage" : "";
   message.remove_prefix(at + k_lead.size());
   return std::string(message.substr(0, message.find('.')));
 }

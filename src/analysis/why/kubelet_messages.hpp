@@ -4,9 +4,6 @@
 
 namespace podfit::why {
 
-bool has(std::string_view text, std::string_view part);
-bool has_any(std::string_view text, std::initializer_list<std::string_view> parts);
-
 /// Empty for a code that is the program's own.
 std::string_view exit_meaning(std::int64_t code);
 

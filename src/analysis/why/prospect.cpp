@@ -7,6 +7,7 @@
 #include "analysis/failures.hpp"
 #include "analysis/why/workloads.hpp"
 #include "base/text.hpp"
+#include "model/kinds.hpp"
 
 namespace podfit::why {
 namespace {

@@ -8,6 +8,7 @@
 #include "analysis/why/kubelet_messages.hpp"
 #include "analysis/why/workloads.hpp"
 #include "base/text.hpp"
+#include "model/kinds.hpp"
 #include "model/withheld.hpp"
 
 namespace podfit::why {
@@ -49,7 +50,7 @@ class Examination {
   std::string event(std::initializer_list<std::string_view> reasons, std::string_view part = {},
                     std::string_view container = {}) const {
     const auto found = std::ranges::find_if(m_events, [&](const Event& each) {
-      return std::ranges::count(reasons, each.reason) > 0 && has(each.message, part) &&
+      return std::ranges::count(reasons, each.reason) > 0 && contains(each.message, part) &&
              (container.empty() || each.container.empty() || each.container == container);
     });
     return found == m_events.end() ? "" : found->message;
@@ -98,12 +99,12 @@ class Examination {
   void examine_failure() {
     const auto reason = m_status["reason"].str();
     const auto message = m_status["message"].str();
-    if (reason == "Evicted" && !has_any(message, {"Pod was rejected", "The node had condition"}))
+    if (reason == "Evicted" && !contains_any(message, {"Pod was rejected", "The node had condition"}))
       return examine_eviction(message);
-    const bool is_refusal =
-        reason.starts_with("OutOf") || reason == "Evicted" ||
-        has_any(message, {"Pod was rejected", "Predicate ", "Pod Node didn't"}) ||
-        has_any(reason, {"Admission", "Affinity", "Forbidden", "NodePorts", "NotSupported", "Alignment", "AppArmor"});
+    const bool is_refusal = reason.starts_with("OutOf") || reason == "Evicted" ||
+                            contains_any(message, {"Pod was rejected", "Predicate ", "Pod Node didn't"}) ||
+                            contains_any(reason, {"Admission", "Affinity", "Forbidden", "NodePorts", "NotSupported",
+                                                  "Alignment", "AppArmor"});
     if (is_refusal) {
       m_found.push_back(
           {"pod-rejected",
@@ -130,7 +131,7 @@ class Examination {
   void examine_eviction(const std::string& message) {
     const auto resource = evicted_for(message);
     const bool is_requested = resource == "memory" || resource == "ephemeral-storage";
-    const bool is_pressure = has(message, "low on resource");
+    const bool is_pressure = contains(message, "low on resource");
     Symptom symptom{"pod-evicted",
                     is_pressure ? "it is evicted, since its node ran short" : "it is evicted",
                     is_pressure
@@ -157,10 +158,10 @@ class Examination {
     const auto name = fmt::format("{}container {}", is_init ? "init " : "", quote(container["name"].text()));
     const auto reason = status["state"]["waiting"]["reason"].text();
     const auto message = status["state"]["waiting"]["message"].str();
-    if (has_any(reason, {"ImagePull", "ImageName", "ImageNeverPull", "ImageInspect", "RegistryUnavailable",
-                         "SignatureValidation"}))
+    if (contains_any(reason, {"ImagePull", "ImageName", "ImageNeverPull", "ImageInspect", "RegistryUnavailable",
+                              "SignatureValidation"}))
       return examine_pull(container, name, message);
-    if (has_any(reason, {"CreateContainer", "RunContainer", "StartHook", "CreateHook"}))
+    if (contains_any(reason, {"CreateContainer", "RunContainer", "StartHook", "CreateHook"}))
       return examine_refused_start(name + " cannot start", message);
 
     const auto& ended =
@@ -178,7 +179,7 @@ class Examination {
     }
     // The kubelet makes up the code 137 for a container that it has lost track of.
     if (!ended || (has_succeeded && !restarts) || ended["reason"].text() == "ContainerStatusUnknown") return;
-    if (has_any(ended["reason"].text(), {"StartError", "ContainerCannotRun"}))
+    if (contains_any(ended["reason"].text(), {"StartError", "ContainerCannotRun"}))
       return examine_refused_start(name + " cannot start", ended["message"].str());
 
     const auto restart_count = status["restartCount"].integer_or(0);

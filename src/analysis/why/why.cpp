@@ -2,6 +2,7 @@
 
 #include "analysis/why/case.hpp"
 #include "analysis/why/replay.hpp"
+#include "model/kinds.hpp"
 #include "model/withheld.hpp"
 #include "workload/controller.hpp"
 #include "workload/makers.hpp"
@@ -36,11 +37,7 @@ Attribution Case::attribution_of(PodId pod) const {
 }
 
 ObjectOutcome Case::outcome(WorkloadOutcome workload) const {
-  const auto& name = m_live.name;
-  const auto stub = Value::object({{"apiVersion", Value::string(name.api_version)}, {"kind", Value::string(name.kind)}})
-                        .with({"metadata", "name"}, Value::string(name.name))
-                        .with({"metadata", "namespace"}, Value::string(name.namespace_name));
-  return {{m_live.object ? m_live.object : stub}, std::move(workload)};
+  return {{m_live.object ? m_live.object : object_named(m_live.name)}, std::move(workload)};
 }
 
 Finding& Case::add(Finding finding, std::string cause, std::int64_t pods) {

@@ -286,11 +286,4 @@ Value text_of(const Cluster& cluster, PodId pod) {
   return cluster.objects().find("Pod", cluster.shape_of(pod).namespace_name.text(), cluster.pod(pod).name);
 }
 
-const Value& condition_of(const Value& object, std::string_view type) {
-  const auto& conditions = object["status"]["conditions"];
-  std::size_t index = 0;
-  while (index < conditions.items().size() && conditions.at(index)["type"].text() != type) ++index;
-  return conditions.at(index);
-}
-
 }  // namespace podfit::why

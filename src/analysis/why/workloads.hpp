@@ -36,7 +36,4 @@ std::vector<std::string> hidden_owner_kinds(const Cluster& cluster, std::string_
 /// Missing for a healthy pod whose text the snapshot's reader did not keep.
 Value text_of(const Cluster& cluster, PodId pod);
 
-/// The condition of this type in the object's status; missing if it has none.
-const Value& condition_of(const Value& object, std::string_view type);
-
 }  // namespace podfit::why

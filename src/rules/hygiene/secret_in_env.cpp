@@ -8,11 +8,9 @@
 namespace podfit::rules {
 namespace {
 
-bool has(std::string_view text, std::string_view part) { return text.find(part) != std::string_view::npos; }
-
 bool is_placeholder_value(std::string_view value) {
-  return value.empty() || value.starts_with('<') || value.starts_with('$') || has(value, "$(") || has(value, "${") ||
-         has(value, "{{");
+  return value.empty() || value.starts_with('<') || value.starts_with('$') || contains(value, "$(") ||
+         contains(value, "${") || contains(value, "{{");
 }
 
 bool is_url_with_password(std::string_view value) {
@@ -28,13 +26,14 @@ bool is_url_with_password(std::string_view value) {
 
 bool is_credential(const Value& variable) {
   const auto value = trim(variable["value"].text());
-  if (is_url_with_password(value) || has(value, "PRIVATE KEY-----")) return true;
+  if (is_url_with_password(value) || contains(value, "PRIVATE KEY-----")) return true;
   // These say where the credential is.
   if (is_placeholder_value(value) || value.starts_with('/') || value.starts_with("./") || value.starts_with("vault:") ||
-      value.starts_with("arn:") || has(value, "://"))
+      value.starts_with("arn:") || contains(value, "://"))
     return false;
   // INSERT_API_TOKEN is there for a script to replace.
-  if (value != variable["name"].text() && has(value, variable["name"].text()) && has(value, "_")) return false;
+  if (value != variable["name"].text() && contains(value, variable["name"].text()) && contains(value, "_"))
+    return false;
   const auto word = lowercase(value);
   for (const auto* setting : {"true", "false", "yes", "no", "on", "off", "0", "1", "none", "null"}) {
     if (word == setting) return false;
@@ -44,7 +43,7 @@ bool is_credential(const Value& variable) {
   std::ranges::replace_if(name, [](char each) { return each == '-' || each == '.'; }, '_');
   // TLS_SECRET=webhook-tls names a Secret, and MAX_TOKEN=512 is a count.
   if (name.ends_with("_secret"))
-    return !has(value, "-") || value.find_first_not_of("abcdefghijklmnopqrstuvwxyz-/") != std::string_view::npos;
+    return !contains(value, "-") || value.find_first_not_of("abcdefghijklmnopqrstuvwxyz-/") != std::string_view::npos;
   if (name.ends_with("_token")) return !parse_integer(value);
   // For S3, the access key is the user's name.
   if (name.ends_with("minio_access_key") || name.ends_with("s3_access_key")) return false;

@@ -36,7 +36,7 @@ std::string_view stem(std::string_view word) {
 }
 
 bool may_last(const Command& command) {
-  return std::ranges::any_of(command, [](const Word& word) { return is_among(stem(word.text), k_lasting_words); });
+  return std::ranges::any_of(command, [](const Word& word) { return is_listed(stem(word.text), k_lasting_words); });
 }
 
 /// Only the words before the first flag are the program and its subcommand.
@@ -44,8 +44,8 @@ bool is_task(const Command& command) {
   if (may_last(command)) return false;
   for (std::size_t i = 0; i < command.size(); ++i) {
     const auto word = command[i].text;
-    if (word.starts_with('-') && !is_among(word, "-m -u")) break;
-    if (is_among(stem(word), k_tasks) &&
+    if (word.starts_with('-') && !is_listed(word, "-m -u")) break;
+    if (is_listed(stem(word), k_tasks) &&
         (i == 0 || !word.starts_with('/') || word.ends_with(".py") || word.ends_with(".sh")))
       return true;
     if (i > 0 && std::ranges::count(k_tasks_with_verb, fmt::format("{} {}", stem(command[i - 1].text), word)) > 0)
@@ -58,8 +58,8 @@ bool is_brief(const Command& command) {
   const auto program = base_name(command[0].text);
   // With no operand cat waits for input, which is a common way to keep a container alive.
   if (program == "cat" && command.size() == 1) return false;
-  if (program == "nvidia-smi" && command.size() > 1) return command.size() == 2 && is_among(command[1].text, "-L -q");
-  return is_among(program, k_brief_programs);
+  if (program == "nvidia-smi" && command.size() > 1) return command.size() == 2 && is_listed(command[1].text, "-L -q");
+  return is_listed(program, k_brief_programs);
 }
 
 /// The command that shows the script to end: a task with only brief ones after it, or the last of all brief ones.
@@ -78,7 +78,7 @@ bool may_serve(const Value& container) {
 /// A Deployment called `mail-job` is as likely to be a queue's worker.
 bool is_named_as_task(const Subject& subject) {
   const auto last = split(subject.name(), '-').back();
-  return is_among(last, k_task_names) || (last == "job" && subject.kind() == "Pod");
+  return is_listed(last, k_task_names) || (last == "job" && subject.kind() == "Pod");
 }
 
 std::string shown(const Command& command) {
@@ -132,8 +132,8 @@ std::optional<Cure> running_once(const Subject& subject) {
 
 std::vector<Advice> check_batch_restarts_forever(const Subject& subject) {
   const auto& spec = subject.pod()["spec"];
-  if (!is_among(subject.kind(), "Pod Deployment ReplicaSet ReplicationController") ||
-      is_among(spec["restartPolicy"].text(), "OnFailure Never"))
+  if (!is_listed(subject.kind(), "Pod Deployment ReplicaSet ReplicationController") ||
+      is_listed(spec["restartPolicy"].text(), "OnFailure Never"))
     return {};
   std::vector<Advice> found;
   for (const auto& container : subject.containers) {

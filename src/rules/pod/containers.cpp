@@ -53,10 +53,6 @@ std::string named(const WrittenContainer& container) {
   return fmt::format("{}container {}", container.keeps_running ? "" : "init ", quote(container.name));
 }
 
-std::int64_t amount_in(const Value& holder, std::string_view side, std::string_view resource) {
-  return scheduler_amount(resource, quantity_of(holder["resources"][side][resource]));
-}
-
 bool has_wrong_unit(const Subject& subject, const Value& holder, std::string_view side, std::string_view resource) {
   const auto amount = amount_in(holder, side, resource);
   if (resource != "cpu") return amount > 0 && amount < k_least_bytes;
@@ -145,7 +141,7 @@ std::vector<Command> commands_of(const Value& holder) {
     for (const auto& item : holder[list].items()) words.push_back({item.text(), &item});
   }
   if (words.empty()) return {};
-  if (is_among(base_name(words[0].text), "sh bash ash dash zsh")) {
+  if (is_listed(base_name(words[0].text), "sh bash ash dash zsh")) {
     for (std::size_t i = 1; i + 1 < words.size(); ++i) {
       const auto flag = words[i].text;
       if (flag.starts_with('-') && !flag.starts_with("--") && flag.find('c') != std::string_view::npos)
@@ -157,7 +153,7 @@ std::vector<Command> commands_of(const Value& holder) {
 
 std::string_view base_name(std::string_view path) { return path.substr(path.rfind('/') + 1); }
 
-bool is_among(std::string_view word, std::string_view list) {
+bool is_listed(std::string_view word, std::string_view list) {
   if (word.empty() || word.find(' ') != std::string_view::npos) return false;
   for (auto at = list.find(word); at != std::string_view::npos; at = list.find(word, at + 1)) {
     const auto end = at + word.size();

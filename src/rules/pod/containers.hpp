@@ -8,8 +8,6 @@ namespace podfit::rules::containers {
 /// `container "app"`, or `init container "setup"`.
 std::string named(const WrittenContainer& container);
 
-/// A request or limit in the scheduler's unit; 0 if there is none. `holder` is a container or a pod's spec.
-std::int64_t amount_in(const Value& holder, std::string_view side, std::string_view resource);
 /// Whether this CPU or memory value is so far out of scale that its unit is the likely mistake.
 bool has_wrong_unit(const Subject& subject, const Value& holder, std::string_view side, std::string_view resource);
 
@@ -36,6 +34,6 @@ using Command = std::vector<Word>;
 std::vector<Command> commands_of(const Value& holder);
 std::string_view base_name(std::string_view path);
 /// Whether `word` is in a list whose entries are set apart by spaces.
-bool is_among(std::string_view word, std::string_view list);
+bool is_listed(std::string_view word, std::string_view list);
 
 }  // namespace podfit::rules::containers

@@ -47,7 +47,7 @@ std::optional<double> seconds_in(std::string_view text, double bare_unit = 1) {
     const auto unit = text.substr(0, text.find_first_of("0123456789."));
     text.remove_prefix(unit.size());
     const auto number = Quantity::parse(digits);
-    if (digits.empty() || !number || !(unit.empty() || is_among(unit, "ms s m h"))) return {};
+    if (digits.empty() || !number || !(unit.empty() || is_listed(unit, "ms s m h"))) return {};
     const auto scale = unit.empty() ? bare_unit : unit == "ms" ? 0.001 : unit == "s" ? 1 : unit == "m" ? 60 : 3600;
     total += static_cast<double>(number->milli()) / 1000 * scale;
   }
@@ -62,8 +62,8 @@ double drain_in(std::string_view setting, std::string_view value) {
   std::ranges::replace_if(name, [](char each) { return each == '_' || each == '.'; }, '-');
   if (name.find("node-drain") != std::string::npos) return 0;
   const auto unit = std::string(split(name, '-').back());
-  const bool in_millis = is_among(unit, "ms millis milliseconds");
-  const bool has_unit = in_millis || is_among(unit, "s sec secs seconds");
+  const bool in_millis = is_listed(unit, "ms millis milliseconds");
+  const bool has_unit = in_millis || is_listed(unit, "s sec secs seconds");
   if (has_unit && name.size() > unit.size()) name.resize(name.size() - unit.size() - 1);
   if (std::ranges::none_of(k_settings, [&](std::string_view known) { return name.ends_with(known); })) return 0;
   if (!has_unit && parse_integer(value).value_or(0) >= k_unclear) return 0;
@@ -99,7 +99,7 @@ Declared sleep_of(const Value& container) {
   Declared total;
   for (const auto& command : commands_of(hook["exec"])) {
     // How long a loop or a branch takes is not known.
-    if (is_among(command[0].text, "while until for if case")) break;
+    if (is_listed(command[0].text, "while until for if case")) break;
     if (command.size() != 2 || base_name(command[0].text) != "sleep") continue;
     total.seconds += seconds_in(command[1].text).value_or(0);
     total.span = command[1].source->span();

@@ -60,7 +60,7 @@ Advice describe(const WrittenContainer& container, const Stray& stray) {
   for (const auto& each : container.admitted["ports"].items()) {
     const auto number = each["containerPort"].str();
     declared.push_back(each["name"].empty() ? number : fmt::format("{} ({})", number, each["name"].text()));
-    if (!is_among(each["protocol"].text(), "UDP SCTP")) probeable.push_back(each["containerPort"]);
+    if (!is_listed(each["protocol"].text(), "UDP SCTP")) probeable.push_back(each["containerPort"]);
   }
   Advice advice{fmt::format("the {} {} port {}, but {} declares {}", abridged(stray.probes),
                             stray.probes.size() == 1 ? "probe uses" : "probes use",

@@ -21,9 +21,9 @@ std::string likely_meant(std::string_view resource, const Value& value) {
   const auto number = value.text().substr(0, value.text().find_first_not_of("0123456789."));
   const auto unit = value.text().substr(number.size());
   if (number.empty()) return {};
-  if (resource == "cpu") return is_among(unit, "M Mi") || unit.empty() ? fmt::format("{}m", number) : "";
+  if (resource == "cpu") return is_listed(unit, "M Mi") || unit.empty() ? fmt::format("{}m", number) : "";
   if (unit.empty()) return fmt::format("{}{}", number, quantity_of(value).value() < k_most_gibibytes ? "Gi" : "Mi");
-  return is_among(unit, "m k Ki") ? fmt::format("{}Mi", number) : "";
+  return is_listed(unit, "m k Ki") ? fmt::format("{}Mi", number) : "";
 }
 
 std::string as_read(std::string_view resource, const Value& value) {

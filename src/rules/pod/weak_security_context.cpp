@@ -44,7 +44,7 @@ std::vector<std::string> gaps_of(const WrittenContainer& container, const Value&
     gaps.emplace_back("readOnlyRootFilesystem");
     set("readOnlyRootFilesystem", Value::boolean(true));
   }
-  if (!is_among(effective("seccompProfile")["type"].text(), "RuntimeDefault Localhost")) {
+  if (!is_listed(effective("seccompProfile")["type"].text(), "RuntimeDefault Localhost")) {
     gaps.emplace_back("a seccompProfile");
     set("seccompProfile", Value::object().with("type", Value::string("RuntimeDefault")));
   }

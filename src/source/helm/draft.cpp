@@ -4,6 +4,7 @@
 #include <filesystem>
 
 #include "base/text.hpp"
+#include "document/building.hpp"
 #include "document/line_diff.hpp"
 #include "document/splice.hpp"
 #include "document/yaml.hpp"
@@ -128,11 +129,11 @@ class Draft {
     if (list.size() < edit.path.size() || edit.kind == Edit::Kind::Append) {
       const auto& inherited = value_at(m_templates.values().merged(), list);
       if (!inherited.empty() && !value_at(apply_edits(m_document, m_values_edits), list).is_array())
-        m_values_edits.push_back({Edit::Kind::Set, list, with_all_spans(inherited, {})});
+        m_values_edits.push_back({Edit::Kind::Set, list, placed_at(inherited, {})});
     } else if (edit.kind == Edit::Kind::Remove && value_at(m_templates.values().without(m_values_file), edit.path)) {
       edit = {Edit::Kind::Set, edit.path, Value::null()};
     }
-    m_values_edits.push_back({edit.kind, edit.path, with_all_spans(edit.value, {})});
+    m_values_edits.push_back({edit.kind, edit.path, placed_at(edit.value, {})});
     return {};
   }
 
@@ -179,7 +180,7 @@ class Draft {
       if (written[*key] != value_at(rendered.object, {path.begin(), split_at})) continue;
       auto& edits = m_literals.try_emplace({span.file, span.begin}, Literal{span, alone, {written.span()}})
                         .first->second.edits.edits;
-      const Edit edit{route.edit.kind, {split_at - 1, path.end()}, with_all_spans(route.edit.value, {})};
+      const Edit edit{route.edit.kind, {split_at - 1, path.end()}, placed_at(route.edit.value, {})};
       if (std::ranges::count(edits, edit) == 0) edits.push_back(edit);
       return true;
     }

@@ -99,11 +99,6 @@ std::string in_words(const std::string& where, const Edit& edit, std::size_t mos
                      edit.kind == Edit::Kind::Append ? ", after the items that the list has" : "", to_yaml(value));
 }
 
-std::string one_line(std::string text) {
-  std::ranges::replace_if(text, [](char each) { return each == '\n' || each == '\r'; }, ' ');
-  return text;
-}
-
 std::string template_name(const RenderedObject& rendered, const Route* route) {
   if (rendered.source.empty()) return to_string(rendered.object.span());
   const auto* file = rendered.templates ? rendered.templates->locate(rendered.source).file : nullptr;

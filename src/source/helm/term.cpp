@@ -18,10 +18,6 @@ constexpr std::string_view k_transparent[] = {"quote",        "squote",  "toStri
                                               "mustDeepCopy", "trunc",   "trimSuffix", "trimPrefix"};
 constexpr std::string_view k_writers[] = {"toYaml", "toYamlPretty", "mustToYaml", "toJson", "mustToJson", "toRawJson"};
 
-bool is_among(std::string_view name, std::span<const std::string_view> names) {
-  return std::ranges::count(names, name) > 0;
-}
-
 Term text_term(Sketch text) { return {.kind = Term::Kind::Text, .text = std::move(text)}; }
 Term boolean(std::optional<bool> flag) { return flag ? Term::of(Value::boolean(*flag)) : Term(); }
 

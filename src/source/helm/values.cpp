@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "base/text.hpp"
+#include "document/building.hpp"
 #include "document/limits.hpp"
 
 namespace podfit::helm {
@@ -67,30 +68,17 @@ Value assigned(const Value& tree, std::span<const Path::value_type> path, const 
   return Value::array(std::move(items), tree.span());
 }
 
-template <class Change>
-Value with_children(const Value& value, const Change& change) {
-  std::vector<Member> members;
-  std::vector<Value> items;
-  for (const auto& [key, member] : value.members()) {
-    if (auto changed = change(member); !changed.is_missing()) members.push_back({key, std::move(changed)});
-  }
-  for (const auto& item : value.items()) items.push_back(change(item));
-  if (value.is_object()) return value.with_members(std::move(members));
-  return value.is_array() ? value.with_items(std::move(items)) : value;
-}
-
 /// A null takes a default away.
 Value without_nulls(const Value& value) {
   if (!value.is_object()) return value ? value : Value();
-  return with_children(value, without_nulls);
+  std::vector<Member> members;
+  for (const auto& [key, member] : value.members()) {
+    if (member) members.push_back({key, without_nulls(member)});
+  }
+  return value.with_members(std::move(members));
 }
 
 }  // namespace
-
-Value with_all_spans(const Value& value, Span span) {
-  if (value.is_missing()) return value;
-  return with_children(value, [&](const Value& child) { return with_all_spans(child, span); }).with_span(span);
-}
 
 Values::Values(const Release& release) : m_release(release) {
   read_defaults(release.chart);
@@ -100,8 +88,7 @@ Values::Values(const Release& release) : m_release(release) {
 void Values::read_defaults(const Chart& chart) {
   const auto file = chart.read("values.yaml");
   const auto values = first_document(file.get());
-  m_defaults[&chart] =
-      chart.archive ? Release::Layer{nullptr, with_all_spans(values, {})} : Release::Layer{file, values};
+  m_defaults[&chart] = chart.archive ? Release::Layer{nullptr, placed_at(values, {})} : Release::Layer{file, values};
   for (const auto& each : chart.subcharts) read_defaults(each);
 }
 
@@ -116,7 +103,7 @@ Value Values::without(const SourceFile* file) const {
       if (parameter.flag != flag) continue;
       for (const auto& [key, written] : assignments_in(parameter.assignment)) {
         const auto path = path_of(key);
-        if (!path.empty()) given = assigned(given, path, with_all_spans(value_of(flag, written), parameter.span));
+        if (!path.empty()) given = assigned(given, path, placed_at(value_of(flag, written), parameter.span));
       }
     }
   }

@@ -29,7 +29,4 @@ class Values {
   Value m_merged;
 };
 
-/// The same tree, with `span` for each of its values.
-Value with_all_spans(const Value& value, Span span);
-
 }  // namespace podfit::helm

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/text.hpp"
+#include "document/building.hpp"
 #include "document/objects.hpp"
 #include "document/yaml.hpp"
 #include "document/yaml_writer.hpp"
@@ -38,15 +39,6 @@ std::string complaint(std::string errors, const fs::path& scratch_root) {
   return join(lines, "\n");
 }
 
-Value without_spans(const Value& value) {
-  std::vector<Value> items;
-  std::vector<Member> members;
-  for (const auto& item : value.items()) items.push_back(without_spans(item));
-  for (const auto& [key, member] : value.members()) members.push_back({key, without_spans(member)});
-  if (value.is_array()) return Value::array(std::move(items));
-  return value.is_object() ? Value::object(std::move(members)) : value.with_span({});
-}
-
 /// `folder` is absolute, so that it is taken neither for a flag nor for a repository.
 Result<std::vector<Value>> run(const Tree& tree, const fs::path& folder, const fs::path& scratch_root) {
   // Git is given no protocol, in case some version clones what the walk of the tree took for a folder.
@@ -76,7 +68,7 @@ Result<std::vector<Value>> run(const Tree& tree, const fs::path& folder, const f
   for (const auto& document : *documents) {
     if (auto appended = append_objects(document, objects); !appended) return fail(appended.error());
   }
-  std::ranges::transform(objects, objects.begin(), without_spans);
+  for (auto& object : objects) object = placed_at(object, {});
   return objects;
 }
 
@@ -94,7 +86,7 @@ Result<> fill(const Scratch& scratch, const Tree& tree, std::span<const EditedFi
     if (file->name() != tree.path) continue;
     std::vector<Finding> dropped;
     fields = parse_yaml_or_json(SourceFile(tree.path, text), dropped).and_then([](const std::vector<Value>& documents) {
-      return with_usual_spelling(documents.empty() ? Value() : without_spans(documents.front()));
+      return with_usual_spelling(documents.empty() ? Value() : placed_at(documents.front(), {}));
     });
   }
   if (!fields) return fail(fields.error());

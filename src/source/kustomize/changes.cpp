@@ -61,10 +61,7 @@ void compare(const Value& before, const Value& after, const Path& path, std::vec
 }
 
 /// A name may hold a line break, which would end the comment.
-std::string comment(std::string text) {
-  std::ranges::replace_if(text, [](char each) { return each == '\n' || each == '\r'; }, ' ');
-  return "# " + text + '\n';
-}
+std::string comment(std::string text) { return "# " + one_line(std::move(text)) + '\n'; }
 
 Value exact_pattern(std::string_view text) {
   std::string pattern;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/text.hpp"
+#include "document/building.hpp"
 #include "document/yaml.hpp"
 
 namespace podfit::kustomize {
@@ -82,13 +83,7 @@ class InlinePlaces {
   }
 
   Value placed(const Value& value) const {
-    std::vector<Value> items;
-    std::vector<Member> members;
-    for (const auto& item : value.items()) items.push_back(placed(item));
-    for (const auto& [key, member] : value.members()) members.push_back({key, placed(member)});
-    const auto span = placed(value.span());
-    if (value.is_array()) return Value::array(std::move(items), span);
-    return value.is_object() ? Value::object(std::move(members), span) : value.with_span(span);
+    return with_children(value, [&](const Value& child) { return placed(child); }).with_span(placed(value.span()));
   }
 
  private:

@@ -13,18 +13,16 @@
 #include "source/input_file.hpp"
 #include "source/kustomize/fields.hpp"
 #include "source/kustomize/replay.hpp"
-#include "source/targets/tree.hpp"
+#include "source/paths.hpp"
 
 namespace podfit::kustomize {
 namespace {
 
-namespace fs = std::filesystem;
-using targets::is_file;
 using Role = Document::Role;
 
 constexpr const char* k_file_names[] = {"kustomization.yaml", "kustomization.yml", "Kustomization"};
 
-std::string normal(const fs::path& path) { return targets::tidy(path).string(); }
+std::string normal(const fs::path& path) { return tidy(path).string(); }
 
 std::string path_in(const Layer& layer, std::string_view name) {
   const auto path = normal(fs::path(layer.folder) / name);
@@ -295,7 +293,7 @@ std::unique_ptr<const Tree> read_tree(const TargetSource& source, Reading readin
   tree->overrides = source.kustomization;
   TreeReader(*tree, reading).read_layer(real_name(source.paths.at(0)));
   tree->may_leave_folders = !source.load_root.empty() && std::ranges::all_of(tree->inputs, [&](const auto& input) {
-    return targets::is_within(targets::real(input), targets::real(source.load_root));
+    return is_within(real(input), real(source.load_root));
   });
   return tree;
 }

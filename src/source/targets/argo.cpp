@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "base/text.hpp"
+#include "document/building.hpp"
 #include "document/yaml.hpp"
 #include "source/input_file.hpp"
 #include "source/targets/declared.hpp"
@@ -73,20 +74,11 @@ class ApplicationReader {
     for (const auto& source : m_sources) {
       if (!source["ref"] || source["path"] || source["chart"]) read_source(source);
     }
-    if (m_result.target.sources.empty()) give_up("it has no source of manifests");
+    if (m_result.target.sources.empty()) m_result.give_up("it has no source of manifests");
     return std::move(m_result);
   }
 
  private:
-  void give_up(const std::string& reason) {
-    if (m_result.target.not_evaluated.empty()) m_result.target.not_evaluated = reason;
-  }
-
-  void refuse(const Value& at, const std::string& cause) {
-    const auto span = at.span() ? at.span() : m_result.target.written;
-    if (m_result.target.fault.empty()) m_result.target.fault = to_string(span) + ": " + cause;
-  }
-
   void read_destination() {
     const auto& destination = m_spec["destination"];
     auto cluster = destination["name"].empty() ? normal_url(destination["server"].text()) : destination["name"].str();
@@ -110,17 +102,17 @@ class ApplicationReader {
     m_source = written;
     const auto url = written["repoURL"].text();
     const auto path = written["path"].text();
-    if (url.empty()) return refuse(written, "this Application needs a source with a repoURL");
+    if (url.empty()) return m_result.refuse(written, "this Application needs a source with a repoURL");
     const bool is_chart = !written["chart"].empty() || url.starts_with("oci://");
     const auto root = is_chart ? Result<fs::path>(fail("")) : m_scope.checkout.root_of(m_scope.from, url, path);
     if (!root) {
       const auto copy = copy_of_chart(m_scope, url, written["chart"].empty() ? path : written["chart"].text());
-      if (!copy) return give_up(is_chart ? copy.error().message : root.error().message);
+      if (!copy) return m_result.give_up(is_chart ? copy.error().message : root.error().message);
       m_root = m_folder = *copy;
       return read_helm();
     }
     const auto folder = resolve_within(*root, *root, path);
-    if (!folder) return refuse(written["path"], folder.error().message);
+    if (!folder) return m_result.refuse(written["path"], folder.error().message);
     m_root = *root;
     m_folder = *folder;
     if (!is_folder(m_folder)) {
@@ -136,8 +128,8 @@ class ApplicationReader {
   void lack(const Value& source, const Value& at, const std::string& cause) {
     constexpr std::string_view k_moving[] = {"", "HEAD", "main", "master"};
     const auto revision = source["targetRevision"].text();
-    if (std::ranges::count(k_moving, revision) > 0) return refuse(at, cause);
-    give_up(fmt::format("{}, and revision {} is not checked out", cause, quote(revision)));
+    if (std::ranges::count(k_moving, revision) > 0) return m_result.refuse(at, cause);
+    m_result.give_up(fmt::format("{}, and revision {} is not checked out", cause, quote(revision)));
   }
 
   void read_override(const fs::path& path) {
@@ -155,12 +147,12 @@ class ApplicationReader {
   void read_folder() {
     if (m_source["plugin"]) {
       m_result.claimed.push_back(m_folder.string());
-      return give_up("it is rendered by a plugin");
+      return m_result.give_up("it is rendered by a plugin");
     }
     const auto is_set = [&](std::string_view tool) { return says_anything(m_source[tool]); };
     if (std::ranges::count_if(std::initializer_list<std::string_view>{"kustomize", "helm", "directory"}, is_set) > 1)
-      return refuse(m_source,
-                    "Argo CD refuses a source that has settings for more than one of kustomize, helm and directory");
+      return m_result.refuse(
+          m_source, "Argo CD refuses a source that has settings for more than one of kustomize, helm and directory");
     if (says_anything(m_source["kustomize"])) return read_kustomize();
     if (says_anything(m_source["helm"])) return read_helm();
     if (says_anything(m_source["directory"])) return read_directory();
@@ -219,18 +211,18 @@ class ApplicationReader {
       owner = *referred;
       auto found = m_scope.checkout.root_of(m_scope.from, owner["repoURL"].text(), text);
       if (!found && may_be_missing) found = m_scope.checkout.root_of(m_scope.from, owner["repoURL"].text(), ".");
-      if (!found) give_up(fmt::format("for the values {}, {}", written.text(), found.error().message));
+      if (!found) m_result.give_up(fmt::format("for the values {}, {}", written.text(), found.error().message));
       if (!found) return std::nullopt;
       root = *found;
     }
     if (text.find("://") != std::string::npos) {
-      give_up("its values come from " + normal_url(text.substr(0, text.find('?'))));
+      m_result.give_up("its values come from " + normal_url(text.substr(0, text.find('?'))));
       return std::nullopt;
     }
     const auto path = resolve_within(root, m_folder, text);
     if (path && is_file(*path)) return path->string();
     if (!path) {
-      refuse(written, path.error().message);
+      m_result.refuse(written, path.error().message);
     } else if (m_result.target.watched.push_back(path->string()); !may_be_missing) {
       lack(owner, written, "there is no file " + path->string());
     }
@@ -282,14 +274,15 @@ class ApplicationReader {
     for (const auto* key : {"namePrefix", "nameSuffix", "namespace", "patches"}) set(key, kustomize[key]);
     std::vector<Value> images;
     for (const auto& image : kustomize["images"].items()) {
-      if (image.text().find('*') != std::string_view::npos) give_up("a * in an image override is not modelled");
+      if (image.text().find('*') != std::string_view::npos)
+        m_result.give_up("a * in an image override is not modelled");
       images.push_back(image_entry(expanded(image.text()), image.span()));
     }
     set("images", Value::array(images, kustomize["images"].span()));
     std::vector<Value> replicas;
     for (const auto& entry : kustomize["replicas"].items()) {
       const auto count = parse_integer(entry["count"].text());
-      if (!count) return refuse(entry, "the count of replicas must be a whole number");
+      if (!count) return m_result.refuse(entry, "the count of replicas must be a whole number");
       replicas.push_back(entry.with("count", entry["count"].with_scalar(Value::Type::Integer, std::to_string(*count))));
     }
     set("replicas", Value::array(replicas, kustomize["replicas"].span()));
@@ -306,7 +299,7 @@ class ApplicationReader {
     std::vector<Value> components;
     for (const auto& component : kustomize["components"].items()) {
       const auto path = resolve_within(m_root, m_folder, component.text());
-      if (!path) return refuse(component, path.error().message);
+      if (!path) return m_result.refuse(component, path.error().message);
       if (is_present(*path) || !kustomize["ignoreMissingComponents"].is_true()) components.push_back(component);
     }
     set("components", Value::array(components, kustomize["components"].span()));
@@ -336,11 +329,11 @@ class ApplicationReader {
           (entry != folder && mentions(entry, k_skip))) {
         m_result.claimed.push_back(entry.string());
       } else if (is_jsonnet) {
-        give_up("it is written in Jsonnet");
+        m_result.give_up("it is written in Jsonnet");
       } else if (const auto path = resolve_within(m_root, m_folder, relative)) {
         files.push_back(path->string());
       } else {
-        refuse(m_source["path"], path.error().message);
+        m_result.refuse(m_source["path"], path.error().message);
       }
     }
   }

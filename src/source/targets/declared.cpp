@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/text.hpp"
+#include "document/building.hpp"
 #include "document/json.hpp"
 #include "document/yaml.hpp"
 #include "document/yaml_reader.hpp"
@@ -156,6 +157,14 @@ Result<std::vector<Candidate>> follow(const Manifests& manifests, Scope scope) {
 Result<std::vector<Candidate>> follow(Candidate& parent, const Scope& scope) {
   Follower follower(scope);
   return follower.descend(parent).map([&] { return std::move(follower).finish(); });
+}
+
+void Candidate::give_up(const std::string& reason) {
+  if (target.not_evaluated.empty()) target.not_evaluated = reason;
+}
+
+void Candidate::refuse(const Value& at, const std::string& cause) {
+  if (target.fault.empty()) target.fault = to_string(at.span() ? at.span() : target.written) + ": " + cause;
 }
 
 Candidate declared_by(const Value& declaration, Delivery::Tool tool) {

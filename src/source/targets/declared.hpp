@@ -29,6 +29,11 @@ struct Candidate {
   Standing standing = Standing::Taken;
   bool has_flags = false;  ///< Helm's flags went to it, or to the chart that declares it.
   bool is_spent = false;   ///< It holds nothing but declarations.
+
+  /// Says why it cannot be rendered from this checkout. The first reason stands.
+  void give_up(const std::string& reason);
+  /// Says what is wrong with its declaration. The first fault stands.
+  void refuse(const Value& at, const std::string& cause);
 };
 
 /// What a declaration is read with.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "source/paths.hpp"
 #include "source/targets/choice.hpp"
 #include "source/targets/search.hpp"
 
@@ -14,7 +15,7 @@ Result<std::vector<Candidate>> find_candidates(const TargetQuery& query, std::sp
                                                targets::Search& search) {
   const bool names_settings_folder =
       query.paths.size() == 1 && query.paths.front() != "-" &&
-      targets::real(query.paths.front()) == targets::real(std::filesystem::path(query.config_path).parent_path());
+      real(query.paths.front()) == real(std::filesystem::path(query.config_path).parent_path());
   if (!listed.empty() && (query.paths.empty() || names_settings_folder)) {
     std::vector<Candidate> all;
     for (const auto& each : listed) {

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/text.hpp"
+#include "document/building.hpp"
 #include "source/targets/declared.hpp"
 
 namespace podfit::targets {
@@ -55,26 +56,18 @@ class FluxReader {
     if (source.helm.release.empty())
       source.helm.release = target_namespace.empty() ? target.name : target_namespace + '-' + target.name;
     constexpr std::size_t k_longest_release = 53;
-    if (source.helm.release.size() > k_longest_release) give_up("Flux shortens a release name as long as its own");
+    if (source.helm.release.size() > k_longest_release)
+      m_result.give_up("Flux shortens a release name as long as its own");
     source.helm.skips_crds = m_spec["install"]["skipCRDs"].is_true() || m_spec["install"]["crds"].text() == "Skip";
     read_values_files(*chart, source.helm);
     for (const auto& reference : m_spec["valuesFrom"].items()) read_values_from(reference, source.helm);
     if (!m_spec["values"].empty()) source.helm.values.push_back({.written = m_spec["values"]});
-    if (!m_spec["postRenderers"].empty()) give_up("its postRenderers are not modelled");
+    if (!m_spec["postRenderers"].empty()) m_result.give_up("its postRenderers are not modelled");
     target.sources.push_back(std::move(source));
     return std::move(m_result);
   }
 
  private:
-  void give_up(const std::string& reason) {
-    if (m_result.target.not_evaluated.empty()) m_result.target.not_evaluated = reason;
-  }
-
-  void refuse(const Value& at, const std::string& cause) {
-    const auto span = at.span() ? at.span() : m_result.target.written;
-    if (m_result.target.fault.empty()) m_result.target.fault = to_string(span) + ": " + cause;
-  }
-
   /// The object that was rendered along with it, or else the one that is written nearest to it. Missing if there is
   /// none, or if different ones are as near.
   template <class Predicate>
@@ -155,13 +148,13 @@ class FluxReader {
   std::optional<fs::path> locate(const Value& reference, const Value& written) {
     auto path = written.str();
     const auto root = root_of(reference, path);
-    if (!root) give_up(root.error().message);
+    if (!root) m_result.give_up(root.error().message);
     if (!root) return std::nullopt;
     m_root = *root;
     const auto folder = resolve_within(m_root, m_root, path);
     if (folder && is_present(*folder)) return *folder;
     if (folder) m_result.target.watched.push_back(folder->string());
-    refuse(written, folder ? "this checkout has no folder " + quote(path) : folder.error().message);
+    m_result.refuse(written, folder ? "this checkout has no folder " + quote(path) : folder.error().message);
     return std::nullopt;
   }
 
@@ -176,7 +169,7 @@ class FluxReader {
     const auto url = referred(reference)["spec"]["url"].str();
     const auto name = spec["chart"] ? spec["chart"].text() : (url.empty() ? reference["name"].text() : "");
     const auto copy = copy_of_chart(m_scope, url, name);
-    if (!copy) give_up(copy.error().message);
+    if (!copy) m_result.give_up(copy.error().message);
     if (!copy) return std::nullopt;
     m_result.target.not_evaluated.clear();
     return m_root = *copy;
@@ -188,12 +181,12 @@ class FluxReader {
     Value chosen;
     for (const auto& file : spec["valuesFiles"].items()) {
       const auto path = resolve_within(m_root, m_root, file.text());
-      if (!path) return refuse(file, path.error().message);
+      if (!path) return m_result.refuse(file, path.error().message);
       if (is_file(*path)) {
         options.values.push_back({path->string()});
         chosen = overlaid(chosen, peek(*path));
       } else if (m_result.target.watched.push_back(path->string()); !spec["ignoreMissingValuesFiles"].is_true()) {
-        refuse(file, "there is no file " + path->string());
+        m_result.refuse(file, "there is no file " + path->string());
       }
     }
     if (options.values.empty()) return;
@@ -208,7 +201,7 @@ class FluxReader {
     if (!text) {
       // No Secret is ever read, so an optional one may well be there.
       if (!reference["optional"].is_true() || reference["kind"].text() == "Secret")
-        give_up(fmt::format("its values come from {}, which cannot be read here", described(reference)));
+        m_result.give_up(fmt::format("its values come from {}, which cannot be read here", described(reference)));
     } else if (!reference["targetPath"].empty()) {
       auto value = text.text();
       const bool is_quoted =
@@ -229,7 +222,7 @@ class FluxReader {
       const bool is_subfolder = entry != folder && is_folder(entry);
       if (is_subfolder && entry.filename().native().starts_with('.')) continue;
       if (!is_within(real(entry), real(m_root)))
-        return refuse(m_spec["path"], entry.string() + " leads out of the checkout");
+        return m_result.refuse(m_spec["path"], entry.string() + " leads out of the checkout");
       if (is_subfolder && kustomization_in(entry).empty()) {
         list_resources(entry, resources);
       } else if (is_subfolder || entry == folder || entry.extension() == ".yaml" || entry.extension() == ".yml") {
@@ -248,7 +241,7 @@ class FluxReader {
     std::vector<Value> components;
     for (const auto& component : m_spec["components"].items()) {
       const auto path = resolve_within(m_root, folder, component.text());
-      if (!path) refuse(component, path.error().message);
+      if (!path) m_result.refuse(component, path.error().message);
       if (path && (is_present(*path) || !m_spec["ignoreMissingComponents"].is_true())) components.push_back(component);
     }
     set("components", Value::array(components, m_spec["components"].span()));

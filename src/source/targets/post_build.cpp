@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/text.hpp"
+#include "document/building.hpp"
 #include "document/yaml.hpp"
 #include "source/targets/tree.hpp"
 

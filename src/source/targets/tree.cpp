@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "document/building.hpp"
 #include "document/limits.hpp"
 #include "document/yaml.hpp"
 #include "source/helm/helm.hpp"
@@ -42,38 +43,6 @@ void walk_into(const fs::path& folder, bool is_kustomized, Tree& tree) {
 }
 
 }  // namespace
-
-fs::path tidy(const fs::path& path) {
-  auto normal = path.lexically_normal();
-  if (!normal.has_filename() && normal.has_relative_path()) normal = normal.parent_path();
-  return normal.empty() ? "." : normal;
-}
-
-fs::path real(const fs::path& path) {
-  std::error_code error;
-  const auto absolute = fs::absolute(path.empty() ? "." : path, error);
-  const auto resolved = fs::weakly_canonical(absolute, error);
-  return tidy(error ? absolute : resolved);
-}
-
-bool is_within(const fs::path& path, const fs::path& folder) {
-  return std::mismatch(folder.begin(), folder.end(), path.begin(), path.end()).first == folder.end();
-}
-
-bool is_present(const fs::path& path) {
-  std::error_code ignored;
-  return fs::exists(path, ignored);
-}
-
-bool is_folder(const fs::path& path) {
-  std::error_code ignored;
-  return fs::is_directory(path, ignored);
-}
-
-bool is_file(const fs::path& path) {
-  std::error_code ignored;
-  return fs::is_regular_file(path, ignored);
-}
 
 fs::path kustomization_in(const fs::path& folder) {
   for (const auto name : k_kustomization_names) {
@@ -197,18 +166,6 @@ Value peek(const fs::path& path) {
   std::vector<Finding> dropped;
   const auto documents = parse_yaml_or_json(**file, dropped);
   return documents && !documents->empty() ? placed_at(documents->front(), {}) : Value();
-}
-
-Value placed_at(const Value& value, Span span) {
-  if (value.is_array()) {
-    std::vector<Value> items;
-    for (const auto& item : value.items()) items.push_back(placed_at(item, span));
-    return Value::array(std::move(items), span);
-  }
-  if (!value.is_object()) return value.is_missing() ? value : value.with_span(span);
-  std::vector<Member> members;
-  for (const auto& [key, member] : value.members()) members.push_back({key, placed_at(member, span)});
-  return Value::object(std::move(members), span);
 }
 
 }  // namespace podfit::targets

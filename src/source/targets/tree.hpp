@@ -1,25 +1,13 @@
 #pragma once
 
-#include <filesystem>
 #include <set>
 #include <string>
 #include <vector>
 
+#include "source/paths.hpp"
 #include "source/targets/target.hpp"
 
 namespace podfit::targets {
-
-namespace fs = std::filesystem;
-
-/// With no `.`, no inner `..` and no final slash; `.` for nothing.
-fs::path tidy(const fs::path& path);
-/// Absolute, with links followed as far as it exists.
-fs::path real(const fs::path& path);
-/// Whether the real `path` is the real `folder` or lies below it.
-bool is_within(const fs::path& path, const fs::path& folder);
-bool is_present(const fs::path& path);
-bool is_folder(const fs::path& path);
-bool is_file(const fs::path& path);
 
 /// The folder's kustomization, by any of its three names; empty if it has none.
 fs::path kustomization_in(const fs::path& folder);
@@ -63,8 +51,6 @@ std::vector<std::string> source_inputs(const TargetSource& source);
 
 /// The first document of a file that need not be there or be valid; missing if there is none. Its spans are gone.
 Value peek(const fs::path& path);
-/// With every value at `span`.
-Value placed_at(const Value& value, Span span);
 
 template <class T, class Range>
 void append(std::vector<T>& all, const Range& more) {

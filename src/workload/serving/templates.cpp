@@ -4,6 +4,7 @@
 
 #include "admission/kserve/inheritance.hpp"
 #include "base/text.hpp"
+#include "document/building.hpp"
 #include "model/defaults.hpp"
 #include "workload/kinds.hpp"
 
@@ -71,12 +72,8 @@ std::string child_name(std::string_view parent, std::string_view suffix) {
 }
 
 Value with_placeholders(const Value& value, const std::function<Value(std::string_view)>& lookup) {
-  if (value.is_array()) return each_changed(value, [&](const Value& item) { return with_placeholders(item, lookup); });
-  if (value.is_object()) {
-    std::vector<Member> members;
-    for (const auto& [key, member] : value.members()) members.push_back({key, with_placeholders(member, lookup)});
-    return value.with_members(std::move(members));
-  }
+  if (value.is_array() || value.is_object())
+    return with_children(value, [&](const Value& child) { return with_placeholders(child, lookup); });
   auto rest = value.text();
   std::string text;
   for (auto start = rest.find("{{"); start != k_nowhere; start = rest.find("{{")) {
