@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "cli/assess.hpp"
-#include "cli/output.hpp"
+#include "cli/one_cluster.hpp"
 #include "cli/targets.hpp"
 #include "report/capacity.hpp"
 #include "source/top.hpp"
@@ -30,20 +30,12 @@ Result<int> how_many(Options options) {
   return answer_for_targets(options, {.takes_one_target = true, .ask = ask});
 }
 
-Result<int> how_full(const Options& options) {
-  if (options.top == "-" && std::ranges::count(options.clusters, "-") > 0)
-    return fail("standard input can be read only once");
-  Inputs inputs;
-  if (auto read = inputs.read_settings(options, options.clusters.empty()); !read) return fail(read.error());
-  if (auto checked = check_outputs(options, inputs); !checked) return fail(checked.error());
+Result<CheckResult> how_full(Inputs& inputs, const Options& options) {
   auto use = options.top.empty() ? MeasuredUse() : read_top_nodes(options.top);
   if (!use) return fail(use.error());
   if (auto read = inputs.read_cluster(options, {.with_measurements = options.top.empty()}); !read)
     return fail(read.error());
-  // These are about admitting pods, and none is admitted here.
-  std::erase_if(inputs.assumptions, [](const Finding& each) {
-    return each.rule == "partial-snapshot" || each.rule == "assumed-admission-plugins";
-  });
+  inputs.drop_admission_assumptions();
   if (options.top.empty()) use = measured_use(inputs.cluster);
 
   auto survey = survey_capacity(inputs.cluster, inputs.settings, *use, {options.nodes, options.zones, options.pools});
@@ -53,15 +45,16 @@ Result<int> how_full(const Options& options) {
     std::erase_if(report.quotas, [&](const QuotaRoom& each) { return each.namespace_name != only; });
     survey->capacity = std::make_shared<const CapacityReport>(std::move(report));
   }
-  auto result = completed(inputs, std::move(*survey));
-  const auto files = seal(result, inputs);
-  return write_reports(result, options).map([&] { return exit_status(result, options); });
+  return completed(inputs, std::move(*survey));
 }
 
 }  // namespace
 
 Result<int> capacity(const Options& options) {
-  return options.paths.empty() && options.targets.empty() ? how_full(options) : how_many(options);
+  if (!options.paths.empty() || !options.targets.empty()) return how_many(options);
+  if (options.top == "-" && std::ranges::count(options.clusters, "-") > 0)
+    return fail("standard input can be read only once");
+  return answer_for_cluster(options, [&](Inputs& inputs) { return how_full(inputs, options); });
 }
 
 }  // namespace podfit::cli

@@ -134,6 +134,12 @@ Result<> Inputs::read_cluster(const Options& options, const Wanted& wanted) {
   return read_measured_use(options, wanted.change, *this);
 }
 
+void Inputs::drop_admission_assumptions() {
+  std::erase_if(assumptions, [](const Finding& each) {
+    return each.rule == "partial-snapshot" || each.rule == "assumed-admission-plugins";
+  });
+}
+
 void Inputs::exchange(Side& side) {
   std::swap(manifests, side.manifests);
   std::swap(change, side.change);

@@ -43,6 +43,8 @@ struct Inputs {
   /// It opens `source` too.
   Result<> read_settings(const Options& options, bool is_live);
   Result<> read_cluster(const Options& options, const Wanted& wanted);
+  /// For a question that admits no pod: takes back the assumptions that bear only on admission.
+  void drop_admission_assumptions();
 };
 
 }  // namespace podfit::cli

@@ -5,7 +5,7 @@
 
 #include "base/text.hpp"
 #include "cli/assess.hpp"
-#include "cli/output.hpp"
+#include "cli/one_cluster.hpp"
 #include "cli/tell.hpp"
 #include "remedy/live_fixes.hpp"
 #include "report/terminal.hpp"
@@ -56,13 +56,7 @@ bool counts_on_idle_autoscaler(std::span<const ObjectOutcome> replayed, const Ch
   return false;
 }
 
-}  // namespace
-
-Result<int> why(const Options& options) {
-  Inputs inputs;
-  const bool is_live = options.clusters.empty();
-  if (auto read = inputs.read_settings(options, is_live); !read) return fail(read.error());
-  if (auto checked = check_outputs(options, inputs); !checked) return fail(checked.error());
+Result<CheckResult> ask_why(Inputs& inputs, const Options& options) {
   const auto scope = scope_of(options, inputs.source);
   const Wanted wanted{.purpose = Wanted::Purpose::Why,
                       .namespace_name = scope.namespace_name,
@@ -81,7 +75,8 @@ Result<int> why(const Options& options) {
   CheckResult result;
   result.question = CheckResult::Question::Why;
   start_node_map(inputs, result);
-  const auto now = is_live ? std::optional<std::int64_t>(std::time(nullptr)) : cluster.coverage().taken_at;
+  const auto now =
+      options.clusters.empty() ? std::optional<std::int64_t>(std::time(nullptr)) : cluster.coverage().taken_at;
   const auto shares = why::explain({cluster, inputs.settings, scope, *workloads, replayed, now}, result);
   why::note_blind_spots(cluster, scope, *workloads, result);
   shorten_forbidden_kinds(inputs, scope);
@@ -96,8 +91,13 @@ Result<int> why(const Options& options) {
     attach_live_fixes({cluster, inputs.settings, replay.objects, replayed}, replay, *workloads, result);
   }
   why::conclude(shares, scope, result);
-  const auto files = seal(result, inputs);
-  return write_reports(result, options).map([&] { return exit_status(result, options); });
+  return result;
+}
+
+}  // namespace
+
+Result<int> why(const Options& options) {
+  return answer_for_cluster(options, [&](Inputs& inputs) { return ask_why(inputs, options); });
 }
 
 }  // namespace podfit::cli
