@@ -49,6 +49,12 @@ def basics():
     ]
 
 
+def with_basics(cluster):
+    """With those of the basics that it lacks."""
+    given = {(each["kind"], each["metadata"]["name"]) for each in cluster}
+    return [each for each in basics() if (each["kind"], each["metadata"]["name"]) not in given] + cluster
+
+
 def quota(hard):
     return make("v1", "ResourceQuota", "budget", "default", spec={"hard": hard})
 
@@ -96,9 +102,20 @@ def cron_job(name="nightly", **pod_fields):
     return make("batch/v1", "CronJob", name, "default", spec=spec)
 
 
+def hpa(name="web", most=10, least=None, target=None, kind="Deployment", **spec):
+    reference = {"apiVersion": "apps/v1", "kind": kind, "name": target or name}
+    counts = {**({} if least is None else {"minReplicas": least}), "maxReplicas": most}
+    body = {"scaleTargetRef": reference, **counts, **spec}
+    return make("autoscaling/v2", "HorizontalPodAutoscaler", name, "default", spec=body)
+
+
 def pod_rule(kind, app):
     """A required podAffinity or podAntiAffinity, by host."""
     return {kind: {REQUIRED: [{"labelSelector": {"matchLabels": {"app": app}}, "topologyKey": HOST}]}}
+
+
+def annotated(manifest, annotations):
+    return {**manifest, "metadata": {**manifest["metadata"], "annotations": annotations}}
 
 
 def owned(child, kind, name):
@@ -159,8 +176,9 @@ class Report:
         self.status = exit_status
         self.text = text
         self.prose = " ".join(text.split())
+        self.data = data
         self.findings = data["findings"]
-        self.workloads = {each["name"]: each for each in data["workloads"]}
+        self.workloads = {each["name"]: each for each in data.get("workloads", [])}
         self.verdicts = {name: each["verdict"] for name, each in self.workloads.items()}
         self.rules = [each["rule"] for each in self.findings]
 
@@ -204,17 +222,19 @@ class CommandTest(unittest.TestCase):
         schemas.assert_conforms(arguments, done, self.folder)
         return done
 
-    def report(self, *arguments, stdin=""):
-        done = self.podfit("check", *arguments, "--no-fixes", "-o", "text", "-o", "json=report.json", stdin=stdin)
+    def answer(self, *arguments, stdin=""):
+        """The report of any command that has findings."""
+        done = self.podfit(*arguments, "-o", "text", "-o", "json=report.json", stdin=stdin)
         self.assertIn(done.returncode, (0, 1), done.stderr)
         return Report(done.returncode, done.stdout, json.loads((self.folder / "report.json").read_bytes()))
+
+    def report(self, *arguments, stdin=""):
+        return self.answer("check", *arguments, "--no-fixes", stdin=stdin)
 
     def check(self, change, cluster=None, *flags, whole=True):
         """Checks a change against a cluster, to which `whole` adds the basics that it lacks."""
         if cluster is not None:
-            given = {(each["kind"], each["metadata"]["name"]) for each in cluster}
-            added = [each for each in basics() if whole and (each["kind"], each["metadata"]["name"]) not in given]
-            flags = ("--cluster", self.write("cluster.json", added + cluster), *flags)
+            flags = ("--cluster", self.write("cluster.json", with_basics(cluster) if whole else cluster), *flags)
         return self.report(self.write("change.yaml", change), *flags)
 
     def assert_cannot_run(self, done, *words):

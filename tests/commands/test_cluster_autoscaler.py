@@ -1,6 +1,5 @@
 """Cluster Autoscaler, providers that make nodes unseen, and what why makes of autoscalers."""
 
-import json
 import pathlib
 
 from mock_api import LiveTest, Reply
@@ -8,7 +7,6 @@ from support import (
     GPU,
     ZONE,
     CommandTest,
-    Report,
     basics,
     bound,
     deployment,
@@ -292,11 +290,9 @@ class Why(GroupTest):
     def why(self, cluster, live=None, flags=()):
         live = live or live_deployment(deployment(replicas=2, cpu="3"), ["general-1", None])
         self.write("cluster.json", basics() + cluster + live)
-        done = self.podfit("why", "--cluster", "cluster.json", *flags, "-o", "text", "-o", "json=report.json")
-        self.assertIn(done.returncode, (0, 1), done.stderr)
-        data = json.loads((self.folder / "report.json").read_bytes())
-        self.causes = [each["cause"] for each in data["causes"]]
-        return Report(done.returncode, done.stdout, data)
+        report = self.answer("why", "--cluster", "cluster.json", *flags)
+        self.causes = [each["cause"] for each in report.data["causes"]]
+        return report
 
     def test_a_pod_that_waits_for_a_node_is_no_error(self):
         report = self.why(general())

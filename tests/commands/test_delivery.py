@@ -5,6 +5,7 @@ import json
 
 from support import (
     CommandTest,
+    annotated,
     bound,
     cron_job,
     deployment,
@@ -31,10 +32,6 @@ POLICY = "helm.sh/hook-delete-policy"
 ACCOUNT = make("v1", "ServiceAccount", "runner", "default")
 SETTINGS = make("v1", "ConfigMap", "settings", "default", data={"a": "b"})
 OTHER = make("v1", "ConfigMap", "other", "default")
-
-
-def marked(manifest, annotations):
-    return {**manifest, "metadata": {**manifest["metadata"], "annotations": annotations}}
 
 
 def reading(manifest, source="configMapRef", **reference):
@@ -64,8 +61,8 @@ class Pruning(CommandTest):
 
     def rename(self, annotations=None, live_annotations=None, more=()):
         old = deployment("old", cpu="3")
-        live = live_deployment(marked(old, live_annotations or {}), ["n1"])
-        return self.change([marked(old, annotations or {})], [deployment(cpu="3")], [node(), *live, *more])
+        live = live_deployment(annotated(old, live_annotations or {}), ["n1"])
+        return self.change([annotated(old, annotations or {})], [deployment(cpu="3")], [node(), *live, *more])
 
     def test_a_renamed_deployment_frees_its_room_and_its_quota(self):
         report = self.rename(more=[quota({"requests.cpu": "3", "count/deployments.apps": "1"})])
@@ -89,7 +86,9 @@ class Pruning(CommandTest):
 
     def test_a_pre_sync_job_comes_before_the_pruning(self):
         old = deployment("old", cpu="3")
-        report = self.change([old], [marked(job(cpu="3"), {HOOK: "PreSync"})], [node(), *live_deployment(old, ["n1"])])
+        report = self.change(
+            [old], [annotated(job(cpu="3"), {HOOK: "PreSync"})], [node(), *live_deployment(old, ["n1"])]
+        )
         self.assertEqual(report.verdicts, {"task": "pending"})
 
     def test_a_cron_job_takes_its_jobs_along(self):
@@ -188,16 +187,16 @@ class Order(CommandTest):
         cluster = [node(), quota({"requests.cpu": "4"})]
         for annotations in [{HOOK: "PreSync"}, {HOOK: "Sync"}, {WAVE: "-1"}, {HELM: "pre-install"}]:
             with self.subTest(annotations):
-                report = self.check([marked(job(cpu="3"), annotations), deployment(cpu="3")], cluster)
+                report = self.check([annotated(job(cpu="3"), annotations), deployment(cpu="3")], cluster)
                 self.assertEqual(report.verdicts, {"task": "runs", "web": "runs"})
         self.assertEqual(self.check([job(cpu="3"), deployment(cpu="3")], cluster).verdicts["web"], "rejected")
 
     def test_a_post_sync_job_gets_the_room_that_is_left(self):
-        report = self.check([marked(job(cpu="3"), {HOOK: "PostSync"}), deployment(cpu="3")], [node()])
+        report = self.check([annotated(job(cpu="3"), {HOOK: "PostSync"}), deployment(cpu="3")], [node()])
         self.assertEqual((report.verdicts, report.rules), ({"task": "pending", "web": "runs"}, ["pod-pending"]))
 
     def test_a_hook_lacks_what_comes_later_and_holds_it_back(self):
-        hook = marked(job(serviceAccountName="runner"), {HOOK: "PreSync"})
+        hook = annotated(job(serviceAccountName="runner"), {HOOK: "PreSync"})
         report = self.check([ACCOUNT, hook, deployment(), deployment("api", cpu="9")], [node()])
         self.assertEqual(report.verdicts, {"task": "rejected", "web": "unknown", "api": "unknown"})
         self.assertEqual(report.rules, ["pod-rejected", "sync-blocked"])
@@ -205,7 +204,7 @@ class Order(CommandTest):
         self.assertEqual(self.check([ACCOUNT, hook], [node(), ACCOUNT]).rules, [])
 
     def test_what_is_held_back_is_still_validated(self):
-        report = self.check([marked(job(cpu="9"), {WAVE: "-1"}), deployment(replicas=-1)], [node()])
+        report = self.check([annotated(job(cpu="9"), {WAVE: "-1"}), deployment(replicas=-1)], [node()])
         self.assertEqual(report.verdicts, {"task": "pending", "web": "invalid"})
 
     def test_with_no_snapshot_it_is_certain_only_of_an_install(self):
@@ -216,13 +215,13 @@ class Order(CommandTest):
         ]:
             for needed, user in [(ACCOUNT, job(serviceAccountName="runner")), (SETTINGS, reading(job()))]:
                 with self.subTest(annotations, kind=needed["kind"]):
-                    finding = self.check([needed, marked(user, annotations)]).finding(rule)
+                    finding = self.check([needed, annotated(user, annotations)]).finding(rule)
                     self.assertEqual(finding["severity"], "error" if rule == "pod-rejected" else "warning")
 
     def test_the_fix_brings_the_account_forward(self):
         for annotations in [{HOOK: "PreSync", WAVE: "-2"}, {WAVE: "-1"}, {HELM: "pre-install", WEIGHT: "-5"}]:
             with self.subTest(annotations):
-                self.check([ACCOUNT, marked(job(serviceAccountName="runner"), annotations), deployment()], [node()])
+                self.check([ACCOUNT, annotated(job(serviceAccountName="runner"), annotations), deployment()], [node()])
                 arguments = ["change.yaml", "--cluster", "cluster.json"]
                 self.assert_says(self.podfit("check", *arguments).stdout, "apply ServiceAccount default/runner earlier")
                 self.podfit("fix", *arguments, "--write", "--unsafe")
@@ -230,27 +229,27 @@ class Order(CommandTest):
 
     def test_helm_takes_hooks_by_weight_and_then_by_name(self):
         for name, weight, verdict in [("a", "0", "rejected"), ("a", "1", "runs"), ("runner", "0", "runs")]:
-            hook = marked(job(name, serviceAccountName="runner"), {HELM: "pre-install", WEIGHT: weight})
-            report = self.check([hook, marked(ACCOUNT, {HELM: "pre-install"})], [node()])
+            hook = annotated(job(name, serviceAccountName="runner"), {HELM: "pre-install", WEIGHT: weight})
+            report = self.check([hook, annotated(ACCOUNT, {HELM: "pre-install"})], [node()])
             self.assertEqual(report.verdicts, {name: verdict})
 
     def test_helm_deletes_a_hook_that_succeeded(self):
-        account = marked(ACCOUNT, {HELM: "pre-install", POLICY: "hook-succeeded"})
-        hook = marked(job(serviceAccountName="runner"), {HELM: "pre-install"})
+        account = annotated(ACCOUNT, {HELM: "pre-install", POLICY: "hook-succeeded"})
+        hook = annotated(job(serviceAccountName="runner"), {HELM: "pre-install"})
         report = self.check([account, hook, deployment(serviceAccountName="runner")], [node()])
         self.assertEqual(report.verdicts, {"task": "runs", "web": "rejected"})
 
     def test_a_hook_of_both_phases_is_there_for_the_second(self):
-        account = marked(ACCOUNT, {HELM: "pre-install,post-install", POLICY: "hook-succeeded"})
-        hook = marked(job(serviceAccountName="runner"), {HELM: "post-install"})
+        account = annotated(ACCOUNT, {HELM: "pre-install,post-install", POLICY: "hook-succeeded"})
+        hook = annotated(job(serviceAccountName="runner"), {HELM: "post-install"})
         self.assertEqual(self.check([account, hook, deployment()], [node()]).verdicts, {"task": "runs", "web": "runs"})
 
     def test_helm_does_not_wait_for_the_release_itself(self):
-        change = [deployment(serviceAccountName="runner"), marked(ACCOUNT, {HELM: "post-install"})]
+        change = [deployment(serviceAccountName="runner"), annotated(ACCOUNT, {HELM: "post-install"})]
         self.assertEqual(self.check(change, [node()]).verdicts, {"web": "runs"})
 
     def test_an_install_is_told_from_an_upgrade(self):
-        change = [deployment(), *(marked(job(each), {HELM: f"pre-{each}"}) for each in ("install", "upgrade"))]
+        change = [deployment(), *(annotated(job(each), {HELM: f"pre-{each}"}) for each in ("install", "upgrade"))]
         live = live_deployment(deployment(), ["n1"])
         self.assertEqual(set(self.check(change, [node()]).verdicts), {"web", "install"})
         self.assertEqual(set(self.check(change, [node(), *live]).verdicts), {"web", "upgrade"})
@@ -260,7 +259,7 @@ class Order(CommandTest):
         self.write(".podfit.yaml", "version: 1\n")
         others = [{HELM: each} for each in ("test", "test-success", "pre-delete", "post-rollback")]
         others += [{HOOK: each, HELM: "pre-install"} for each in ("Skip", "SyncFail", "PostDelete")]
-        report = self.check([marked(job(f"j{i}", cpu=None), each) for i, each in enumerate(others)], [node()])
+        report = self.check([annotated(job(f"j{i}", cpu=None), each) for i, each in enumerate(others)], [node()])
         self.assertEqual((report.verdicts, report.rules), ({}, []))
 
     def test_a_live_hook_is_made_anew(self):
@@ -269,7 +268,7 @@ class Order(CommandTest):
             ({HOOK: "PreSync"}, "runs"),
             ({HOOK: "PreSync", "argocd.argoproj.io/hook-delete-policy": "HookFailed"}, "invalid"),
         ]:
-            report = self.check([marked(job(image="app:2"), annotations)], [node(), job()])
+            report = self.check([annotated(job(image="app:2"), annotations)], [node(), job()])
             self.assertEqual(report.verdicts, {"task": verdict})
 
     def test_generated_names_may_share_a_prefix(self):
@@ -277,20 +276,20 @@ class Order(CommandTest):
         self.assertEqual(list(self.check([hook, hook], [node()]).verdicts.values()), ["runs", "runs"])
 
     def test_a_namespace_comes_with_its_first_object(self):
-        hook = marked(job(), {HOOK: "PreSync"})
+        hook = annotated(job(), {HOOK: "PreSync"})
         hook["metadata"]["namespace"] = "shop"
         self.assertEqual(self.check([hook, namespace("shop")], [node()]).verdicts, {"task": "runs"})
 
     def test_a_cron_job_meets_what_later_waves_bring(self):
-        change = [marked(cron_job(serviceAccountName="runner"), {WAVE: "-1"}), ACCOUNT]
+        change = [annotated(cron_job(serviceAccountName="runner"), {WAVE: "-1"}), ACCOUNT]
         self.assertEqual(self.check(change, [node()]).verdicts, {"nightly": "runs"})
 
     def test_a_claim_that_waits_for_a_later_pod_stops_the_sync(self):
         cluster = [node(), {**DISKS, "volumeBindingMode": "WaitForFirstConsumer"}]
         data = claim(storageClassName="disks")
-        report = self.check([marked(data, {WAVE: "-1"}), deployment(volumes=MOUNT)], cluster)
+        report = self.check([annotated(data, {WAVE: "-1"}), deployment(volumes=MOUNT)], cluster)
         self.assertEqual((report.status, report.rules), (1, ["sync-blocked"]))
-        together = self.check([data, deployment(volumes=MOUNT), marked(OTHER, {WAVE: "1"})], cluster)
+        together = self.check([data, deployment(volumes=MOUNT), annotated(OTHER, {WAVE: "1"})], cluster)
         self.assertEqual(together.rules, [])
 
 
@@ -298,7 +297,7 @@ class Recreating(CommandTest):
     def reselect(self, annotations):
         new = deployment(cpu="3")
         new["spec"]["selector"]["matchLabels"]["tier"] = "front"
-        return self.check([marked(new, annotations)], [node(), *live_deployment(deployment(cpu="3"), ["n1"])])
+        return self.check([annotated(new, annotations)], [node(), *live_deployment(deployment(cpu="3"), ["n1"])])
 
     def test_force_makes_it_anew_once_its_old_pods_are_gone(self):
         flux = {"kustomize.toolkit.fluxcd.io/force": "Enabled"}
@@ -313,11 +312,11 @@ class Recreating(CommandTest):
     def test_force_alone_updates_where_it_can(self):
         cluster = [node(), *live_deployment(deployment(cpu="3"), ["n1"])]
         for options, verdict in [("Force=true", "pending"), ("Force=true,Replace=true", "runs")]:
-            report = self.check([marked(deployment(cpu="3", image="app:2"), {OPTIONS: options})], cluster)
+            report = self.check([annotated(deployment(cpu="3", image="app:2"), {OPTIONS: options})], cluster)
             self.assertEqual(report.verdicts, {"web": verdict})
 
     def test_replace_drops_what_the_manifest_omits(self):
         cluster = [node(), *live_deployment(deployment(replicas=3), ["n1"] * 3)]
         for options, desired in [("Validate=false", 3), ("Replace=true", 1)]:
-            report = self.check([marked(deployment(replicas=None), {OPTIONS: options})], cluster)
+            report = self.check([annotated(deployment(replicas=None), {OPTIONS: options})], cluster)
             self.assertEqual(report.workload["desired"], desired)

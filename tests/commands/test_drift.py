@@ -6,7 +6,6 @@ import json
 from support import (
     GPU,
     CommandTest,
-    Report,
     basics,
     bound,
     deployment,
@@ -49,12 +48,10 @@ class DriftTest(CommandTest):
     def drift(self, manifests, cluster, *flags, whole=True):
         dump = self.write("cluster.json", (basics() if whole else []) + cluster)
         arguments = [self.write("change.yaml", manifests), "--cluster", dump, *flags]
-        done = self.podfit("drift", *arguments, "-o", "text", "-o", "json=report.json")
-        self.assertIn(done.returncode, (0, 1), done.stderr)
+        report = self.answer("drift", *arguments)
         self.json = (self.folder / "report.json").read_text(encoding="utf-8")
-        data = json.loads(self.json)
-        self.differences = {each["path"]: each for each in data["differences"]}
-        return Report(done.returncode, done.stdout, {"workloads": [], **data})
+        self.differences = {each["path"]: each for each in report.data["differences"]}
+        return report
 
     def assert_clean(self, report):
         self.assertEqual((report.rules, report.status), ([], 0), report.text)

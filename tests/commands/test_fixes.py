@@ -11,7 +11,6 @@ from support import (
     ZONE,
     CommandTest,
     Report,
-    basics,
     bound,
     cron_job,
     deployment,
@@ -24,6 +23,7 @@ from support import (
     pod_rule,
     quota,
     taint,
+    with_basics,
 )
 
 APART = pod_rule("podAntiAffinity", "web")
@@ -60,9 +60,7 @@ class FixesTest(CommandTest):
         """The fixes for one workload. Each that only edits the file must do what it promises."""
         self.flags = []
         if cluster is not None:
-            given = {(each["kind"], each["metadata"]["name"]) for each in cluster}
-            added = [each for each in basics() if (each["kind"], each["metadata"]["name"]) not in given]
-            self.flags = ["--cluster", self.write("cluster.json", added + cluster)]
+            self.flags = ["--cluster", self.write("cluster.json", with_basics(cluster))]
         self.write("change.json", change)
         done = self.podfit("check", "change.json", *self.flags, "-o", "text", "-o", "json=offer.json")
         self.assertIn(done.returncode, (0, 1), done.stderr)

@@ -3,7 +3,7 @@
 import json
 import pathlib
 
-from support import GPU, CommandTest, Report, basics, bound, deployment, live_deployment, node, owned, pod, quota, taint
+from support import GPU, CommandTest, basics, bound, deployment, live_deployment, node, owned, pod, quota, taint
 
 EXAMPLE = pathlib.Path(__file__).parents[2] / "examples/shared-gpus"
 MEMORY = "example.com/gpu-memory"
@@ -51,11 +51,8 @@ def vllm(name, node_name, share=None):
 class GpuTest(CommandTest):
     def gpu(self, cluster, *flags):
         snapshot = self.write("cluster.json", basics() + cluster)
-        done = self.podfit("gpu", "--cluster", snapshot, "-o", "text", "-o", "json=report.json", *flags)
-        self.assertIn(done.returncode, (0, 1), done.stderr)
-        data = json.loads((self.folder / "report.json").read_bytes())
-        report = Report(done.returncode, done.stdout, data)
-        report.nodes = {each["name"]: each for each in data["nodes"]}
+        report = self.answer("gpu", "--cluster", snapshot, *flags)
+        report.nodes = {each["name"]: each for each in report.data["nodes"]}
         return report
 
     def severities(self, report, rule):

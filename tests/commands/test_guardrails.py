@@ -13,6 +13,7 @@ from support import (
     bound,
     cron_job,
     deployment,
+    hpa,
     limit_range,
     live_deployment,
     live_stateful_set,
@@ -25,6 +26,7 @@ from support import (
     stateful_set,
     status,
     taint,
+    with_basics,
     workload,
 )
 
@@ -65,15 +67,9 @@ def app(requests=None, limits=None, **fields):
     ]
 
 
-def hpa(name="web", most=4, least=1, metric="memory", target="AverageValue"):
+def autoscaler(most=4, metric="memory", target="AverageValue"):
     goal = {"type": target, **({"averageUtilization": 70} if target == "Utilization" else {"averageValue": "1Gi"})}
-    spec = {
-        "scaleTargetRef": {"apiVersion": "apps/v1", "kind": "Deployment", "name": name},
-        "minReplicas": least,
-        "maxReplicas": most,
-        "metrics": [{"type": "Resource", "resource": {"name": metric, "target": goal}}],
-    }
-    return make("autoscaling/v2", "HorizontalPodAutoscaler", name, "default", spec=spec)
+    return hpa(most=most, least=1, metrics=[{"type": "Resource", "resource": {"name": metric, "target": goal}}])
 
 
 def budget(name, app_name):
@@ -113,10 +109,8 @@ class GuardrailTest(CommandTest):
         self.write(".podfit.yaml", "version: 1\nsets: []\npoolLabel: pool\n")
 
     def guardrails(self, cluster, *flags, only=GROUPS):
-        given = {(each["kind"], each["metadata"]["name"]) for each in cluster}
-        added = [each for each in basics() if (each["kind"], each["metadata"]["name"]) not in given]
         chosen = ("--only", only) if only else ()
-        return self.podfit("guardrails", "--cluster", self.write("cluster.json", added + cluster), *chosen, *flags)
+        return self.podfit("guardrails", "--cluster", self.write("cluster.json", with_basics(cluster)), *chosen, *flags)
 
     def plan(self, only, cluster, *flags):
         done = self.guardrails(cluster, "-o", "json", *flags, only=only)
@@ -136,7 +130,7 @@ class Quotas(GuardrailTest):
     def test_it_leaves_room_for_a_rollout_at_the_maximum(self):
         web = running(["g1"] * 2, gpus=2)
         self.assertEqual(self.hard(*web), {f"requests.{GPU}": "6"})
-        self.assertEqual(self.hard(*web, hpa(most=8)), {f"requests.{GPU}": "20"})
+        self.assertEqual(self.hard(*web, autoscaler(most=8)), {f"requests.{GPU}": "20"})
 
     def test_each_kind_counts_as_it_runs(self):
         scaler = {"scaleTargetRef": {"name": "web"}, "maxReplicaCount": 4}
@@ -218,7 +212,7 @@ class LimitRanges(GuardrailTest):
         self.assert_left_out(
             self.plan("limit-ranges", [node(cpu="250m"), *two]), "could not roll out", "Insufficient cpu"
         )
-        plan = self.plan("limit-ranges", [node(cpu="300m"), *two, hpa()])
+        plan = self.plan("limit-ranges", [node(cpu="300m"), *two, autoscaler()])
         self.assert_left_out(plan, "could not reach the maximum of HorizontalPodAutoscaler default/web")
 
     def test_it_does_not_count_on_a_node_that_might_be_added(self):
@@ -243,7 +237,9 @@ class LimitRanges(GuardrailTest):
         self.assert_left_out(self.plan("limit-ranges", [node(), capped]), "default/web could not start again")
 
     def test_it_wakes_no_autoscaler(self):
-        plan = self.plan("limit-ranges", [node(), *running(["n1"], cpu=None), hpa(metric="cpu", target="Utilization")])
+        plan = self.plan(
+            "limit-ranges", [node(), *running(["n1"], cpu=None), autoscaler(metric="cpu", target="Utilization")]
+        )
         self.assert_left_out(plan, "a cpu request that nobody chose")
 
 
@@ -262,7 +258,7 @@ class Budgets(GuardrailTest):
 
     def test_one_replica_and_an_operator_s_workload_get_none(self):
         web, *rest = running(["n1", "n2"])
-        for objects in (running(["n1"]), [web, *rest, hpa()], [owned(web, "Database", "db"), *rest]):
+        for objects in (running(["n1"]), [web, *rest, autoscaler()], [owned(web, "Database", "db"), *rest]):
             self.assertEqual(self.budgets(*objects).guardrails, [])
 
     def test_one_that_is_covered_gets_no_second(self):

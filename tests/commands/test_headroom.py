@@ -2,18 +2,13 @@
 
 import json
 
-from support import CommandTest, bound, deployment, live_deployment, make, node, pod, pod_rule, quota
+from support import CommandTest, bound, deployment, hpa, live_deployment, node, pod, pod_rule, quota
 
 POOL = "eks.amazonaws.com/nodegroup"
 
 
 def busy(cpu, node_name="n1"):
     return bound(pod(f"busy-{node_name}", cpu=cpu), node_name)
-
-
-def hpa(most, name="web"):
-    spec = {"scaleTargetRef": {"apiVersion": "apps/v1", "kind": "Deployment", "name": name}, "maxReplicas": most}
-    return make("autoscaling/v2", "HorizontalPodAutoscaler", name, "default", spec=spec)
 
 
 class Headroom(CommandTest):
@@ -75,7 +70,7 @@ class Headroom(CommandTest):
 
 class HpaMaximum(CommandTest):
     def test_all_fit(self):
-        report = self.check([deployment(), hpa(4)], [node()])
+        report = self.check([deployment(), hpa(most=4)], [node()])
         self.assertEqual(
             (report.rules, report.workload["atMaximum"]), ([], {"replicas": 4, "running": 4, "verdict": "runs"})
         )
@@ -83,7 +78,7 @@ class HpaMaximum(CommandTest):
 
     def test_the_nodes_or_a_quota_stop_it(self):
         for extra, running, words in [([], 4, "Insufficient cpu"), ([quota({"pods": "3"})], 3, "exceeded quota")]:
-            report = self.check([deployment(), hpa(10)], [node(), *extra])
+            report = self.check([deployment(), hpa(most=10)], [node(), *extra])
             found = report.finding("hpa-maximum-unreachable")
             self.assertEqual((report.status, report.workload["verdict"]), (0, "runs"))
             self.assertIn(f"only {running} of 10 pods would run", found["message"])
@@ -92,5 +87,5 @@ class HpaMaximum(CommandTest):
 
     def test_live_replicas_repel_the_new_ones(self):
         live = live_deployment(deployment(affinity=pod_rule("podAntiAffinity", "web")), ["n1"])
-        report = self.check([hpa(3)], [node("n1"), node("n2"), *live])
+        report = self.check([hpa(most=3)], [node("n1"), node("n2"), *live])
         self.assertIn("only 2 of 3 pods", report.finding("hpa-maximum-unreachable")["message"])

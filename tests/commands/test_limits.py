@@ -4,9 +4,8 @@ import gzip
 import json
 
 from serving import runtime, service
-from support import CommandTest, basics, bound, deployment, job, make, node, pod, quota, stateful_set, to_text
+from support import CommandTest, basics, bound, deployment, hpa, job, make, node, pod, quota, stateful_set, to_text
 from test_argo_rollouts import rollout
-from test_headroom import hpa
 from test_training import job_set, leader_worker_set, pytorch_job, ray_cluster, replicated
 
 MANY = 2_000_000_000
@@ -50,7 +49,7 @@ class Replicas(CommandTest):
         self.assertEqual(self.check([quota({"pods": "1200"}), deployment(replicas=MANY)]).verdicts["web"], "rejected")
 
     def test_the_maximum_of_an_autoscaler(self):
-        self.assertIn(f"only 4 of {MANY} pods would run", self.check([deployment(), hpa(MANY)], [node()]).prose)
+        self.assertIn(f"only 4 of {MANY} pods would run", self.check([deployment(), hpa(most=MANY)], [node()]).prose)
 
     def test_no_fix_is_offered_that_could_not_be_simulated(self):
         self.check([deployment(replicas=MANY), deployment("small", cpu=None)], [node()])

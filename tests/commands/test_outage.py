@@ -7,7 +7,7 @@ from support import (
     HOST,
     ZONE,
     CommandTest,
-    Report,
+    annotated,
     basics,
     bound,
     deployment,
@@ -42,21 +42,14 @@ def budget(name="guard", **spec):
     return make("policy/v1", "PodDisruptionBudget", name, "default", spec={"selector": {}, **spec})
 
 
-def annotated(manifest, annotations):
-    return {**manifest, "metadata": {**manifest["metadata"], "annotations": annotations}}
-
-
 class OutageTest(CommandTest):
     def outage(self, cluster, *flags, fixes=False):
         path = cluster if isinstance(cluster, str) else self.write("cluster.json", basics() + cluster)
         flags += ("--enable-admission-plugins=none",) + (() if fixes else ("--no-fixes",))
-        done = self.podfit("outage", "--cluster", path, *flags, "-o", "text", "-o", "json=report.json")
-        self.assertIn(done.returncode, (0, 1), done.stderr)
-        data = json.loads((self.folder / "report.json").read_bytes())
-        report = Report(done.returncode, done.stdout, data)
-        report.scenarios = data["scenarios"]
-        report.verdict = data["scenarios"][0]["verdict"]
-        report.fates = {each["name"]: each["fate"] for each in data["scenarios"][0]["workloads"]}
+        report = self.answer("outage", "--cluster", path, *flags)
+        report.scenarios = report.data["scenarios"]
+        report.verdict = report.scenarios[0]["verdict"]
+        report.fates = {each["name"]: each["fate"] for each in report.scenarios[0]["workloads"]}
         return report
 
 

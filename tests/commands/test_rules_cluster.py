@@ -8,10 +8,10 @@ from support import (
     REQUIRED,
     ZONE,
     CommandTest,
-    basics,
     bound,
     cron_job,
     deployment,
+    hpa,
     job,
     limit_range,
     live_deployment,
@@ -25,6 +25,7 @@ from support import (
     quota,
     stateful_set,
     taint,
+    with_basics,
     workload,
 )
 
@@ -48,9 +49,7 @@ def service(name="web", selector=None, port=None, **spec):
 
 
 def autoscaler(least=2, target="web", kind="Deployment"):
-    reference = {"apiVersion": "apps/v1", "kind": kind, "name": target}
-    spec = {"scaleTargetRef": reference, "minReplicas": least, "maxReplicas": 10}
-    return make("autoscaling/v2", "HorizontalPodAutoscaler", "scaler", "default", spec=spec)
+    return hpa("scaler", least=least, target=target, kind=kind)
 
 
 def serving(**container):
@@ -69,9 +68,7 @@ class RuleTest(CommandTest):
         flags = ["--config", self.write("config.yaml", json.dumps(config))]
         if cluster is None:
             return flags
-        given = {(each["kind"], each["metadata"]["name"]) for each in cluster}
-        added = [each for each in basics() if (each["kind"], each["metadata"]["name"]) not in given]
-        return [*flags, "--cluster", self.write("cluster.json", added + cluster)]
+        return [*flags, "--cluster", self.write("cluster.json", with_basics(cluster))]
 
     def fires(self, cases, **thresholds):
         """Each case is a change, a cluster, the start of the text pointed at, and words of the message.

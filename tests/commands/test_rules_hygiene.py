@@ -4,7 +4,7 @@ import json
 import pathlib
 import re
 
-from support import GPU, CommandTest, cron_job, job, limit_range, make
+from support import GPU, CommandTest, cron_job, hpa, job, limit_range, make
 
 DOCS = pathlib.Path(__file__).parents[2] / "docs"
 LABELS = {"app": "web"}
@@ -26,12 +26,6 @@ def replicas(count, **fields):
 
 def service(port=None, namespace="default", **spec):
     return make("v1", "Service", "web", namespace, spec={"selector": LABELS, "ports": [port or {"port": 8080}], **spec})
-
-
-def autoscaler(least, most):
-    target = {"apiVersion": "apps/v1", "kind": "Deployment", "name": "web"}
-    spec = {"scaleTargetRef": target, "minReplicas": least, "maxReplicas": most}
-    return make("autoscaling/v2", "HorizontalPodAutoscaler", "web", "default", spec=spec)
 
 
 def budget(**spec):
@@ -155,22 +149,22 @@ CASES = {
     ],
     "too-few-replicas": [
         fires([web(top=replicas(1)), service()], '"replicas"', "1 replica"),
-        fires([web(), service(), autoscaler(1, 2)], '"minReplicas"'),
-        fires([autoscaler(1, 5)], '"minReplicas"', cluster=[web(), service()]),
+        fires([web(), service(), hpa(least=1, most=2)], '"minReplicas"'),
+        fires([hpa(least=1, most=5)], '"minReplicas"', cluster=[web(), service()]),
         fires([web()], '"name": "web"', cluster=[service()]),
         quiet([web(), service()]),
         quiet([web(top=replicas(1))]),
         quiet([web(top=replicas(0)), service()]),
         quiet([web(top=replicas(2)), service()]),
         quiet([web(top=replicas(1)), service({"port": 6379})]),
-        quiet([web(top=replicas(1)), service()], [autoscaler(2, 5)]),
+        quiet([web(top=replicas(1)), service()], [hpa(least=2, most=5)]),
         quiet([web(top=replicas(1, **RECREATE)), service()]),
         quiet([web(top=replicas(1), pod=CLAIM), service()]),
     ],
     "hpa-cannot-scale": [
-        fires([autoscaler(3, 3)], '"maxReplicas"', "both 3"),
-        fires([autoscaler(1, 1)], '"maxReplicas"'),
-        quiet([autoscaler(3, 4)]),
+        fires([hpa(least=3, most=3)], '"maxReplicas"', "both 3"),
+        fires([hpa(least=1, most=1)], '"maxReplicas"'),
+        quiet([hpa(least=3, most=4)]),
     ],
     "recreate-causes-downtime": [
         fires([web(top=replicas(3, **RECREATE)), service()], '"type"', "all 3 replicas"),

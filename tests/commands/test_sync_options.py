@@ -1,9 +1,8 @@
 """What an Application says of its whole sync: its options, and the differences that it ignores."""
 
 import copy
-import json
 
-from support import GPU, CommandTest, Report, basics, deployment, job, limit_range, live_deployment, make, node
+from support import GPU, CommandTest, basics, deployment, job, limit_range, live_deployment, make, node
 
 REPLICAS = {"group": "apps", "kind": "Deployment", "jsonPointers": ["/spec/replicas"]}
 SCALED = [
@@ -36,11 +35,7 @@ class Application(CommandTest):
         self.write("apps/shop.yaml", make("argoproj.io/v1alpha1", "Application", "shop", "argocd", spec=spec))
         self.write("shop/all.yaml", objects)
         self.write("cluster.json", basics() + cluster)
-        outputs = ["-o", "text", "-o", "json=report.json"]
-        done = self.podfit(command, "apps/shop.yaml", "--cluster", "cluster.json", *flags, *outputs)
-        self.assertIn(done.returncode, (0, 1), done.stderr)
-        data = json.loads((self.folder / "report.json").read_bytes())
-        return Report(done.returncode, done.stdout, {"workloads": [], **data})
+        return self.answer(command, "apps/shop.yaml", "--cluster", "cluster.json", *flags)
 
 
 class Options(Application):

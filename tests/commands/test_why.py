@@ -1,11 +1,8 @@
 """podfit why on hand-written snapshots, for what only a kubelet would report."""
 
-import json
-
 from support import (
     GPU,
     CommandTest,
-    Report,
     basics,
     bound,
     cron_job,
@@ -55,11 +52,9 @@ def event(reason, message, name="web-old-0", **subject):
 class WhyTest(CommandTest):
     def why(self, objects, *arguments, nodes=None):
         self.write("cluster.json", basics() + ([node()] if nodes is None else nodes) + objects)
-        done = self.podfit("why", "--cluster", "cluster.json", *arguments, "-o", "text", "-o", "json=report.json")
-        self.assertIn(done.returncode, (0, 1), done.stderr)
-        data = json.loads((self.folder / "report.json").read_bytes())
-        self.causes = [each["summary"] for each in data["causes"]]
-        return Report(done.returncode, done.stdout, data)
+        report = self.answer("why", "--cluster", "cluster.json", *arguments)
+        self.causes = [each["summary"] for each in report.data["causes"]]
+        return report
 
 
 class PlacedPods(WhyTest):
