@@ -73,6 +73,4 @@ std::vector<PodShape> DaemonPods::on(const Node& node) const {
   return pods;
 }
 
-std::vector<PodShape> daemon_pods_for(const Context& context, const Node& node) { return DaemonPods(context).on(node); }
-
 }  // namespace podfit::autoscaler

@@ -32,7 +32,4 @@ class DaemonPods {
   std::vector<Daemon> m_daemons;
 };
 
-/// For one node. Use `DaemonPods` for several.
-std::vector<PodShape> daemon_pods_for(const Context& context, const Node& node);
-
 }  // namespace podfit::autoscaler

@@ -9,7 +9,6 @@
 namespace podfit::autoscaler {
 namespace {
 
-constexpr auto k_none = std::string_view::npos;
 constexpr std::string_view k_zone = "topology.kubernetes.io/zone";
 
 /// What a cloud's name for a group tells of its nodes.
@@ -35,12 +34,12 @@ struct CloudName {
       pool_key = "cloud.google.com/gke-nodepool";
       pool = but_last_word(but_last_word(body));
       node_prefix = name.substr(0, name.size() - 3);
-    } else if (const auto at = name.find("-nodegroup-"); name.starts_with("eksctl-") && at != k_none) {
+    } else if (const auto at = name.find("-nodegroup-"); name.starts_with("eksctl-") && at != k_nowhere) {
       pool_key = "alpha.eksctl.io/nodegroup-name";
       pool = name.substr(at + 11);
       pool = pool.substr(0, pool.find("-NodeGroup-"));
     }
-    if (const auto at = whole.find("/zones/"); at != k_none) zone = split(whole.substr(at + 7), '/').front();
+    if (const auto at = whole.find("/zones/"); at != k_nowhere) zone = split(whole.substr(at + 7), '/').front();
   }
 
   bool joins_cluster_and_pool() const { return pool_key == "cloud.google.com/gke-nodepool"; }

@@ -13,7 +13,6 @@
 namespace podfit::cli {
 namespace {
 
-constexpr auto k_none = std::string_view::npos;
 /// A shorter value is left in a sentence, where it is more likely to be a count or a word of podfit's own.
 constexpr std::size_t k_shortest = 4;
 
@@ -30,15 +29,15 @@ std::size_t end_of_quoted(std::string_view text, std::size_t begin) {
 
 /// A member's span starts at its key, and an item's at its value.
 std::size_t value_start(std::string_view written) {
-  auto colon = k_none;
+  auto colon = k_nowhere;
   if (written.starts_with('"') || written.starts_with('\'')) {
     colon = written.find_first_not_of(" \t\r\n", end_of_quoted(written, 0));
   } else if (written.find_first_of("&!|>[{") != 0) {
     colon = written.find(':');
-    while (colon != k_none && written.find_first_of(" \t\r\n", colon) != colon + 1)
+    while (colon != k_nowhere && written.find_first_of(" \t\r\n", colon) != colon + 1)
       colon = written.find(':', colon + 1);
   }
-  if (colon == k_none || written[colon] != ':') return 0;
+  if (colon == k_nowhere || written[colon] != ':') return 0;
   return std::min(written.find_first_not_of(" \t\r\n", colon + 1), written.size());
 }
 
@@ -70,7 +69,7 @@ Span with_its_block(Span key) {
   auto end = std::min(text.find('\n', key.begin), text.size());
   while (end < text.size()) {
     const auto content = text.find_first_not_of(" \r\n", end);
-    if (content == k_none) break;
+    if (content == k_nowhere) break;
     const auto column = content - text.rfind('\n', content) - 1;
     if (column < indent || (column == indent && !text.substr(content).starts_with("- "))) break;
     end = std::min(text.find('\n', content), text.size());
@@ -90,7 +89,7 @@ std::vector<Span> dropped_secrets(const std::vector<Finding>& findings, std::spa
     const auto is_winner = [&](const Span& span) {
       return span.file == dropped.file && span.begin == labels[0].span.begin;
     };
-    if (written.find_first_of("[{\n") != k_none || std::ranges::any_of(secrets, is_winner)) spans.push_back(dropped);
+    if (written.find_first_of("[{\n") != k_nowhere || std::ranges::any_of(secrets, is_winner)) spans.push_back(dropped);
   }
   return spans;
 }
@@ -192,7 +191,7 @@ class Redactor {
       return text.replace(written.data() - line.data(), written.size(), known->second);
     // An edited line of JSON or of flow style still has its other values.
     mask_quoted(text);
-    for (auto at = text.find_first_of("[,:"); at != k_none; at = text.find_first_of("[,:", at + 1)) {
+    for (auto at = text.find_first_of("[,:"); at != k_nowhere; at = text.find_first_of("[,:", at + 1)) {
       const auto rest = std::string_view(text).substr(at + 1);
       const auto plain = trim(rest.substr(0, rest.find_first_of(",]}\r\n")));
       if (m_spellings.contains(plain)) text.replace(plain.data() - text.data(), plain.size(), k_mask);
@@ -201,7 +200,7 @@ class Redactor {
   }
 
   void mask_quoted(std::string& text) const {
-    for (auto at = text.find_first_of("\"'"); at != k_none; at = text.find_first_of("\"'", at + 1)) {
+    for (auto at = text.find_first_of("\"'"); at != k_nowhere; at = text.find_first_of("\"'", at + 1)) {
       const auto size = end_of_quoted(text, at) - at;
       if (m_spellings.contains(std::string_view(text).substr(at, size))) text.replace(at + 1, size - 2, k_mask);
     }

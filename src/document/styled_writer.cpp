@@ -21,7 +21,6 @@ constexpr std::array<std::pair<std::string_view, std::string_view>, 5> k_yaml_es
     {"\xEF\xBF\xBF", "\\uffff"},
 }};
 
-
 std::string double_quoted(std::string_view text) {
   auto out = to_json(Value::string(text));
   for (const auto& [character, escape] : k_yaml_escapes) {

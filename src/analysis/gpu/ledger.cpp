@@ -59,9 +59,4 @@ std::vector<NodeLedger> ledgers(const Cluster& cluster) {
   return ledgers(cluster, all);
 }
 
-std::optional<NodeLedger> ledger_of(const Cluster& cluster, NodeId node) {
-  auto found = ledgers(cluster, {&node, 1});
-  return found.empty() ? std::nullopt : std::optional(std::move(found.front()));
-}
-
 }  // namespace podfit::gpu

@@ -91,9 +91,7 @@ struct NodeLedger {
 
 /// Of the nodes that have a GPU, in the order of their names, with the pods that are on them now.
 std::vector<NodeLedger> ledgers(const Cluster& cluster);
-/// The same for some nodes. It looks up each workload once, so it is quicker than `ledger_of` for each of many.
+/// The same for some nodes. It looks up each workload once, so ask for all in one call.
 std::vector<NodeLedger> ledgers(const Cluster& cluster, std::span<const NodeId> nodes);
-/// Nothing if it has no GPU.
-std::optional<NodeLedger> ledger_of(const Cluster& cluster, NodeId node);
 
 }  // namespace podfit::gpu
