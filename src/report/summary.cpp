@@ -54,7 +54,7 @@ std::string progress_text(const WorkloadOutcome& workload) {
     const auto* fate = most->verdict == Verdict::Runs
                            ? "all fit"
                            : (most->verdict == Verdict::ScalesUp ? "it needs new nodes" : "it is unknown");
-    parts.push_back(fmt::format("at its HPA's maximum of {} {}", most->replicas,
+    parts.push_back(fmt::format("at its autoscaler's maximum of {} {}", most->replicas,
                                 most->verdict < Verdict::Unknown ? fmt::format("only {} run", most->running) : fate));
   }
   return join(parts, ", ");

@@ -2,7 +2,7 @@
 
 import json
 
-from support import CommandTest, bound, deployment, hpa, live_deployment, node, pod, pod_rule, quota
+from support import CommandTest, bound, deployment, hpa, live_deployment, make, node, pod, pod_rule, quota
 
 POOL = "eks.amazonaws.com/nodegroup"
 
@@ -74,7 +74,15 @@ class HpaMaximum(CommandTest):
         self.assertEqual(
             (report.rules, report.workload["atMaximum"]), ([], {"replicas": 4, "running": 4, "verdict": "runs"})
         )
-        self.assertIn("at its HPA's maximum of 4 all fit", report.text)
+        self.assertIn("at its autoscaler's maximum of 4 all fit", report.prose)
+
+    def test_keda_is_not_called_an_hpa(self):
+        spec = {"scaleTargetRef": {"name": "web"}, "maxReplicaCount": 3}
+        report = self.check(
+            [deployment(), make("keda.sh/v1alpha1", "ScaledObject", "web", "default", spec=spec)], [node()]
+        )
+        self.assertIn("at its autoscaler's maximum of 3 all fit", report.prose)
+        self.assertNotIn("HPA", report.text)
 
     def test_the_nodes_or_a_quota_stop_it(self):
         for extra, running, words in [([], 4, "Insufficient cpu"), ([quota({"pods": "3"})], 3, "exceeded quota")]:
