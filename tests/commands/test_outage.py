@@ -187,6 +187,16 @@ class NodeLoss(OutageTest):
         report = self.lose(nodes(2) + web("n1", "n2", schedulerName="volcano"))
         self.assertEqual((report.verdict, report.rules), ("unknown", ["not-evaluated"]))
 
+    def test_workloads_with_one_reason_share_a_note(self):
+        cluster = nodes(3)
+        for name, place in [("a", "n1"), ("b", "n1"), ("c", "n2"), ("d", "n3")]:
+            cluster += live_deployment(deployment(name, 2, cpu="100m", schedulerName="volcano"), [place, place])
+        report = self.outage(cluster)
+        notes = [each for each in report.findings if each["rule"] == "not-evaluated"]
+        self.assertEqual(sorted(each["object"]["name"] for each in notes), ["a", "b", "c", "d"])
+        self.assertEqual(report.text.count("[not-evaluated]"), 1, report.text)
+        self.assert_says(report.prose, "and 2 more: in an outage,", "volcano")
+
 
 class Autoscalers(OutageTest):
     def lose(self, *flags):

@@ -84,7 +84,7 @@ void say_why_unreplaced(const Casualty& casualty, Mode mode, Finding& finding) {
   }
 }
 
-/// A replacement that fails keeps the rule of `check` for now, since the search for fixes goes by it.
+/// A replacement that fails has the rule of `check` until `reword`, since the search for fixes goes by it.
 Finding cause_finding(const Casualty& casualty, Mode mode, const Cluster& cluster) {
   const auto fate = casualty.harm.fate;
   if (fate == Fate::Pending) return pending_finding(casualty.outcome, cluster);
@@ -255,7 +255,9 @@ class OutageExplainer {
     const auto when = event(m_mode, played.scenario.name);
     finding.rule = rule_of(harm);
     if (harm.fate == Fate::Unknown) {
-      finding.message = fmt::format("{}, after {}: {}", harm.workload.str(), when, unknown_reason(casualty));
+      // With the scenario left out of the message, the text report has one line for all workloads with this reason.
+      finding.message = fmt::format("{}: in an outage, {}", harm.workload.str(), unknown_reason(casualty));
+      finding.details.push_back({"It is hit by " + when + '.'});
       return;
     }
     finding.severity = Severity::Error;
