@@ -127,6 +127,11 @@ class Quotas(GuardrailTest):
     def hard(self, *objects):
         return self.plan("quotas", [gpu_node(cards=64), *objects]).spec["hard"]
 
+    def test_a_large_sum_is_exact_or_left_out(self):
+        self.assertEqual(self.hard(deployment(replicas=4, gpus=2**44)), {f"requests.{GPU}": str(5 * 2**44)})
+        plan = self.plan("quotas", [gpu_node(), deployment(replicas=4, gpus=2**59)])
+        self.assert_left_out(plan, "2^60 or more", GPU)
+
     def test_it_leaves_room_for_a_rollout_at_the_maximum(self):
         web = running(["g1"] * 2, gpus=2)
         self.assertEqual(self.hard(*web), {f"requests.{GPU}": "6"})

@@ -42,8 +42,15 @@ struct Demand {
 };
 using Demands = std::map<std::string, Demand>;
 
-/// Small enough for sums and products of it not to overflow.
-std::int64_t capped(std::int64_t amount) { return std::clamp<std::int64_t>(amount, 0, std::int64_t{1} << 44); }
+/// Sums stop here, so that a few of them can be added without overflow. A demand that reaches it is not known.
+constexpr std::int64_t k_largest_demand = std::int64_t{1} << 60;
+
+std::int64_t capped(std::int64_t amount) { return std::clamp<std::int64_t>(amount, 0, k_largest_demand); }
+
+void add_for_pods(std::int64_t& sum, const Quantity& amount, std::int64_t pods) {
+  const auto each = capped(amount.value());
+  sum = pods > 0 && each > k_largest_demand / pods ? k_largest_demand : capped(sum + each * pods);
+}
 
 Demands held_by(std::span<const PodId> pods, const Planner& planner) {
   Demands demands;
@@ -51,7 +58,7 @@ Demands held_by(std::span<const PodId> pods, const Planner& planner) {
     if (!planner.cluster.pod(pod).exists()) continue;
     for (const auto& [resource, amount] : planner.cluster.spec_of(pod).requests) {
       if (!amount.is_zero() && planner.inventory.is_gpu_resource(resource))
-        demands[resource].now += capped(amount.value());
+        add_for_pods(demands[resource].now, amount, 1);
     }
   }
   return demands;
@@ -63,8 +70,8 @@ Demands demands_of(const Workload& workload, const Planner& planner) {
     const auto pods = std::min<std::int64_t>(sample.most, k_most_pods);
     for (const auto& [resource, amount] : planner.inventory.gpus_of(sample.admitted)) {
       auto& demand = demands[resource];
-      demand.scaled = capped(demand.scaled + capped(amount.value()) * pods);
-      demand.peak = capped(demand.peak + capped(amount.value()) * surge_of(workload.object, pods));
+      add_for_pods(demand.scaled, amount, pods);
+      add_for_pods(demand.peak, amount, surge_of(workload.object, pods));
     }
   }
   return demands;
@@ -104,6 +111,11 @@ void plan_quota(Planner& planner, const std::string& name, Home& home) {
   for (const auto& [resource, demand] : total) {
     if (const auto quota = quota_on(resource, name, planner.cluster); !quota.empty()) {
       planner.note_present(subject, fmt::format("ResourceQuota {} bounds {}", quota, resource));
+      continue;
+    }
+    if (demand.peak == k_largest_demand) {
+      planner.leave_out(
+          subject, fmt::format("its workloads may ask for 2^60 or more of {}, which is too much to count", resource));
       continue;
     }
     hard = hard.with("requests." + resource, Value::string(std::to_string(demand.peak)));
