@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "analysis/capacity.hpp"
-
 namespace podfit {
 namespace {
 
@@ -12,7 +10,7 @@ std::vector<NodeState> node_states(const Cluster& cluster) {
   for (const auto id : cluster.nodes().name_order().nodes) {
     const auto& node = cluster.nodes()[id];
     if (node.is_deleted) continue;
-    NodeState state{node.name, node.pool(), zone_label(node), node.added_by, node.unschedulable, node.is_ready};
+    NodeState state{node.name, node.pool(), node.zone(), node.added_by, node.unschedulable, node.is_ready};
     std::ranges::copy_if(node.taints, std::back_inserter(state.taints),
                          [](const Taint& taint) { return taint.effect != TaintEffect::PreferNoSchedule; });
     for (const auto& offer : node.allocatable) {

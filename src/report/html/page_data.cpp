@@ -9,6 +9,7 @@
 #include "analysis/gpu/measurements.hpp"
 #include "analysis/gpu/survey.hpp"
 #include "base/text.hpp"
+#include "document/building.hpp"
 #include "document/yaml_writer.hpp"
 #include "report/excerpt.hpp"
 #include "report/json_parts.hpp"
@@ -153,17 +154,13 @@ Value series_json(const std::vector<std::optional<double>>& trend) {
   });
 }
 
-Value real_json(double number) {
-  return std::isfinite(number) ? Value::scalar(Value::Type::Real, fmt::format("{}", number)) : Value::null();
-}
-
 Value vllm_shares(const gpu::Survey& survey) {
   std::vector<Value> shares;
   for (const auto& node : survey.nodes) {
     for (const auto& tenant : node.tenants) {
       if (tenant.vllm_share)
         shares.push_back(
-            Value::array({Value::string(tenant.namespace_name + '/' + tenant.name), real_json(*tenant.vllm_share)}));
+            Value::array({Value::string(tenant.namespace_name + '/' + tenant.name), real_or_null(*tenant.vllm_share)}));
     }
   }
   return Value::array(std::move(shares));
@@ -176,7 +173,7 @@ Value gpu_series(const gpu::Measurements& measurements) {
     return Value::object({{"mebibytes", series_json(card.trend)}, {"company", array_of(card.company, name_json)}});
   };
   return Value::object(
-      {{"headroomPercent", real_json(measurements.headroom_percent)},
+      {{"headroomPercent", real_or_null(measurements.headroom_percent)},
        {"cards", array_of(measurements.cards, card_json)},
        {"pods", array_of(measurements.pods, [](const gpu::MeasuredPod& pod) { return series_json(pod.trend); })}});
 }
