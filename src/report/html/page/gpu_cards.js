@@ -74,8 +74,11 @@ class GpuView {
     this.uses = grouped(cards, card => card.node ?? '');
   }
 
-  /** @param {Tenant[]} tenants */
-  tenantTable(tenants) {
+  /**
+   * @param {Tenant[]} tenants
+   * @param {string} silence What it means that one declares nothing.
+   */
+  tenantTable(tenants, silence = 'undeclared') {
     const heads = ['Tenant', '#Declared', ...(this.usage ? ['#Peak', 'Over time'] : [])];
     return table(heads, [...tenants.entries()], ([index, tenant]) => {
       const {declaredBytes} = tenant;
@@ -84,7 +87,7 @@ class GpuView {
       const isOver = peakBytes !== null && declaredBytes !== null && peakBytes > declaredBytes;
       return [
         el('span', 'tenant', el('span', 'ordinal', index + 1), qualified(tenant)),
-        known(declaredBytes, bytes, vllmShare ? `vLLM takes ${percent(vllmShare)}` : 'undeclared'),
+        known(declaredBytes, bytes, vllmShare ? `vLLM takes ${percent(vllmShare)}` : silence),
         isOver ? badge('warn', bytes(peakBytes)) : known(peakBytes, bytes),
         sparkline(inBytes(mebibytes), declaredBytes),
       ].slice(0, heads.length);
@@ -127,7 +130,7 @@ class GpuView {
     const ledger = [
       el('div', 'head', title, headroomOf(card, isExclusive)),
       declarationBar(card, isExclusive),
-      card.tenants.length > 0 && this.tenantTable(card.tenants),
+      card.tenants.length > 0 && this.tenantTable(card.tenants, isExclusive ? 'the whole card' : undefined),
       lost.length > 0 && el('p', 'aside', `Every replica ${are} here: ${abridged(lost)}`),
     ];
     return el('div', 'card', el('div', 'stack', ledger), use && el('div', 'stack', use));
@@ -135,7 +138,7 @@ class GpuView {
 
   /** @param {CardUse} use One that no declared card can stand for. */
   measuredCard(use) {
-    const title = use.id ? `Card ${use.id}, as measured` : `All ${counted(use.cards, 'card')}, as measured`;
+    const title = use.id ? `Card ${use.id}, as measured` : `Its ${counted(use.cards, 'card')} together, as measured`;
     const company = use.company.length > 0 && el('p', 'aside', `There together: ${abridged(use.company, 6)}`);
     const [chart, figures] = this.useOverTime(use);
     return el('div', 'card', el('div', 'stack', el('h4', '', title), figures, company), chart);

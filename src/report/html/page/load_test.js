@@ -15,9 +15,14 @@ function hasMemory(test) {
   return test.steps.some(step => typeof step.peakBytes === 'number');
 }
 
-/** @param {LoadTest} test */
-function loadHeadline(test) {
+/**
+ * @param {LoadTest} test
+ * @param {Finding[]} findings
+ */
+function loadHeadline(test, findings) {
   const broken = test.steps.find(step => step.broke);
+  const error = findings.find(each => each.severity === 'error');
+  if (error && !broken) return error.message;
   const parts = [
     test.recommendedBytes !== null &&
         `declare ${bytes(test.recommendedBytes)} of GPU memory${test.targets.length > 1 ? ' for all together' : ''}`,
@@ -96,37 +101,39 @@ function loadCurves(test, steps) {
 function loadAdviceSection({report: {loadTest: test}}) {
   if (!test) return null;
   const safe = test.targets.flatMap(target => target.safe.map(each => ({...each, target})));
+  const hasSeveral = test.targets.length > 1;
   const card = [test.card, test.product && `(${test.product})`].filter(Boolean).join(' ');
-  return section('advice', 'Recommended',
-                 facts(
-                     [
-                       ['Declare', known(test.recommendedBytes, bytes, 'not known')],
-                       ['Peak', known(test.peakBytes, bytes, hasMemory(test) ? 'no step held' : 'not measured')],
-                       ['Before the load', known(test.idleBytes, bytes)],
-                       ['Card', known(test.cardBytes, bytes, 'not known')],
-                       [
-                         test.targets.length > 1 ? 'Of each on a card, by memory' : 'Tenants on a card, by memory',
-                         known(test.tenants, number, 'not known')
-                       ],
-                     ],
-                     'stats'),
-                 safe.length > 0 &&
-                     table(['Target', '#Batch', `#Safe ${levelName(test)}`, 'What limits it'], safe,
-                           each => {
-                             const next = each.limitingStep === null ? null : test.steps[each.limitingStep];
-                             return [
-                               `${each.target.name}${each.together ? ', together' : ''}`,
-                               each.batch,
-                               known(each.rate ?? each.concurrency, number, 'none'),
-                               next ? [`at ${number(levelOf(next))}: `, faultsOf(test, next)] :
-                                      el('span', 'aside', 'the most that was tried'),
-                             ];
-                           }),
-                 hasMemory(test) &&
-                     el('p', 'aside',
-                        `Memory is the peak of card ${card}, from ${
-                            test.memorySource}. It includes whatever else is on the card.`),
-                 test.remarks.map(remark => el('p', 'aside', remark)));
+  return section(
+      'advice', 'Recommended',
+      facts(
+          [
+            ['Declare', known(test.recommendedBytes, bytes, 'not known')],
+            ['Peak', known(test.peakBytes, bytes, hasMemory(test) ? 'no step held' : 'not measured')],
+            ['Before the load', known(test.idleBytes, bytes)],
+            ['Card', known(test.cardBytes, bytes, 'not known')],
+            [
+              hasSeveral ? 'Of each on a card, by memory' : 'Tenants on a card, by memory',
+              known(test.tenants, number, 'not known')
+            ],
+          ],
+          'stats'),
+      safe.length > 0 &&
+          table([...(hasSeveral ? ['Target'] : []), '#Batch', `#Safe ${levelName(test)}`, 'What limits it'], safe,
+                each => {
+                  const next = each.limitingStep === null ? null : test.steps[each.limitingStep];
+                  return [
+                    ...(hasSeveral ? [`${each.target.name}${each.together ? ', together' : ''}`] : []),
+                    each.batch,
+                    known(each.rate ?? each.concurrency, number, 'none'),
+                    next ? [`at ${number(levelOf(next))}: `, faultsOf(test, next)] :
+                           el('span', 'aside', 'the most that was tried'),
+                  ];
+                }),
+      hasMemory(test) &&
+          el('p', 'aside',
+             `Memory is the peak of card ${card}, from ${
+                 test.memorySource}. It includes whatever else is on the card.`),
+      test.remarks.map(remark => el('p', 'aside', remark)));
 }
 
 /** @param {PageData} data */

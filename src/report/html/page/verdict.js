@@ -33,6 +33,11 @@ function doubtOf({command, hasUnknowns, report}) {
   return null;
 }
 
+/** @param {Report} report */
+function hasSilenced({ignored, baselined, inBase = 0}) {
+  return ignored + baselined + inBase > 0;
+}
+
 /**
  * @param {PageData} data
  * @returns {[Tone, string]}
@@ -49,7 +54,7 @@ function standingOf(data) {
   if (data.command === 'capacity' || data.command === 'guardrails') return ['info', 'Summary'];
   if (data.report.scenarios?.some(each => each.missing > 0 || each.blockedBy.length > 0))
     return ['warn', 'Accepted failures'];
-  return ['good', 'No problem found'];
+  return ['good', hasSilenced(data.report) ? 'No other problem found' : 'No problem found'];
 }
 
 /** @param {Report} report */
@@ -77,13 +82,14 @@ function checkHeadline({workloads = [], targets = [], pruned = [], findings}) {
 function gpuHeadline(data) {
   if (data.report.findings.some(each => each.severity === 'error')) return 'The GPUs are not safe';
   if (data.report.findings.some(each => each.severity === 'warning')) return 'The GPUs are at risk';
-  return doubtOf(data) ? 'No risk shows in what is known of the GPUs' : 'No risk was found on the GPUs';
+  const none = hasSilenced(data.report) ? 'No other risk' : 'No risk';
+  return doubtOf(data) ? `${none} shows in what is known of the GPUs` : `${none} was found on the GPUs`;
 }
 
 /** @param {PageData} data */
 function headlineOf(data) {
   const {command, conclusion, report} = data;
-  if (report.loadTest) return loadHeadline(report.loadTest);
+  if (report.loadTest) return loadHeadline(report.loadTest, report.findings);
   if (command === 'gpu' && /** @type {GpuReport} */ (report).nodes.length > 0) return gpuHeadline(data);
   if (command === 'check' || command === 'fix') {
     const isPlanned = report.repair && !report.repair.written && report.repair.fixes.length > 0;
