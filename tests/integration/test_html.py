@@ -23,7 +23,7 @@ from support import (
 )
 from test_control_characters import cluster as troubled_cluster
 from test_control_characters import spoiled
-from test_gpu import GIB, POOL, container_of, pooled, running, sliced
+from test_gpu import GIB, POOL, container_of, pooled, running, sliced, vllm
 from test_gpu_series import used
 from test_gpu_usage import table
 
@@ -85,6 +85,7 @@ class Verdicts(PageTest):
         self.check([deployment(cpu="9")], node(), flags=["--write-baseline", "known.yaml"])
         report = self.check([deployment(cpu="9")], node(), flags=["--baseline", "known.yaml"])
         self.assertEqual((report["findings"], self.standing()), ([], ("warn", "Deployment default/web will not run")))
+        self.assert_says(self.text("#verdict"), f"{report['baselined']} in the baseline")
 
     def test_each_target_has_its_own_map(self):
         self.write("apps/web.json", deployment(replicas=2, cpu="3"))
@@ -284,6 +285,8 @@ class Gpus(PageTest):
         self.assert_says(self.text("#verdict").lower(), "use was not measured")
         self.assertEqual((self.text(".card .badge.unknown"), len(self.texts(".declared.unsure"))), ("1 undeclared", 1))
         self.assertEqual(self.texts(".good"), [])
+        self.open("gpu", *self.snapshot(sliced(), vllm("chat", "g1", 0.4)))
+        self.assertEqual(self.rows(".card"), [["1default/chat", "vLLM takes 40%"]])
 
 
 class Load(InBrowser, LoadTest):
@@ -295,6 +298,7 @@ class Load(InBrowser, LoadTest):
     def test_the_curves_are_of_the_steps(self):
         test = self.load("--concurrency", "1,2,8")
         declaration = gibibytes(test["recommendedBytes"])
+        self.assertEqual(self.rows("#advice"), [["1", "2", "at 8: brokeHTTP 500"]])
         self.assertEqual(self.text("h1"), f"Declare {declaration} of GPU memory; it broke at concurrency 8, batch 1")
         peaks = [gibibytes(step["peakBytes"]) for step in test["steps"]]
         points = [f"concurrency {level}: {peak}" for level, peak in zip((1, 2, 8), peaks, strict=True)]

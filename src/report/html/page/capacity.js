@@ -39,42 +39,47 @@ function roomTable(kind, rooms) {
   }, 30);
 }
 
+/**
+ * @param {Room} total
+ * @param {boolean} showsPods
+ */
+function totalsView(total, showsPods) {
+  /** @type {[string, Child][]} */
+  const stats = [];
+  for (const [resource, {requested, allocatable}] of Object.entries(total.resources)) {
+    if (allocatable === 0 || !isTelling(resource, requested, allocatable)) continue;
+    const share = requested / allocatable;
+    const words = `${amount(resource, requested)} of ${amount(resource, allocatable)} requested`;
+    stats.push([resource, [sharesText(showsPods, [share, share]), gauge(share), el('span', 'aside', words)]]);
+  }
+  return facts(stats, showsPods ? 'stats' : 'stats unsure');
+}
+
+/** @param {CapacityReport['largestPods']} pods */
+function largestView(pods) {
+  if (pods.length === 0) return notice('warn', 'No node has CPU, memory and a pod slot free.');
+  return table(['The largest that fits, by', 'Requests', 'Node'], pods, ({by, requests, node, taints}) => {
+    const condition = taints.length > 0 && `, if it tolerates ${taints.join(', ')}`;
+    return [by, amounts(requests), [mapLink(node, [node], `the most free ${by}`), condition]];
+  });
+}
+
 /** @param {PageData} data */
 function roomSections(data) {
   if (data.command !== 'capacity' || data.report.replicas) return [];
   const {total, pools, zones, largestPods, quotas, pending} = /** @type {CapacityReport} */ (data.report);
-  const totals = Object.entries(total.resources)
-                     .filter(([resource, figure]) =>
-                                 figure.allocatable > 0 && isTelling(resource, figure.requested, figure.allocatable));
+  const room = [
+    totalsView(total, !data.hasUnknowns),
+    pending.pods > 0 && notice('warn', `${counted(pending.pods, 'pod')} with no node: ${amounts(pending.requests)}`),
+    el('div', data.hasUnknowns ? 'unsure' : '', roomTable('Pool', pools),
+       zones.some(zone => zone.name) && roomTable('Zone', zones)),
+  ];
+  const quotaTable = table(['Quota', 'Resource', '#Used', '#Hard', '#Left'], quotas,
+                           each => [qualified(each), each.resource, each.used, each.hard, each.left]);
   return [
-    section(
-        'room', 'Room',
-        facts(totals.map(([
-                           resource, {requested, allocatable}
-                         ]) => [resource,
-                                [
-                                  (data.hasUnknowns ? '≥ ' : '') + percent(requested / allocatable),
-                                  gauge(requested / allocatable),
-                                  el('span', 'aside',
-                                     `${amount(resource, requested)} of ${amount(resource, allocatable)} requested`),
-                                ]]),
-              data.hasUnknowns ? 'stats unsure' : 'stats'),
-        pending.pods > 0 &&
-            notice('warn', `${counted(pending.pods, 'pod')} with no node: ${amounts(pending.requests)}`),
-        roomTable('Pool', pools), zones.some(zone => zone.name) && roomTable('Zone', zones)),
-    section('largest', 'Largest pod',
-            largestPods.length === 0 ?
-                notice('warn', 'No node has CPU, memory and a pod slot free.') :
-                table(['The largest that fits, by', 'Requests', 'Node'], largestPods,
-                      ({by, requests, node, taints}) => [by, amounts(requests),
-                                                         [
-                                                           mapLink(node, [node], `the most free ${by}`),
-                                                           taints.length > 0 && `, if it tolerates ${taints.join(', ')}`
-                                                         ]])),
-    quotas.length > 0 &&
-        section('quotas', 'Quotas',
-                table(['Quota', 'Resource', '#Used', '#Hard', '#Left'], quotas,
-                      each => [qualified(each), each.resource, each.used, each.hard, each.left])),
+    section('room', 'Room', room),
+    section('largest', 'Largest pod', largestView(largestPods)),
+    quotas.length > 0 && section('quotas', 'Quotas', quotaTable),
   ];
 }
 

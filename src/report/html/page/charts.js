@@ -33,10 +33,10 @@ function frame(values, {format, limits = []}, box) {
       svg('path', {'class': style, d: `M${box.left} ${y(value)}H${box.right}`});
   const step = tickStep(most, format === bytes);
   const ticks = Array.from({length: Math.floor(most / step) + 1}, (_, index) => index * step);
-  const axis = ticks.map(value => [across('rule', value),
-                                   svg('text', {x: box.left - 6, y: y(value), dy: 3.5, 'text-anchor': 'end'},
-                                       value === 0 ? '0' : format(value)),
-  ]);
+  const axis = ticks.map(value => {
+    const place = {x: box.left - 6, y: y(value), dy: 3.5, 'text-anchor': 'end'};
+    return [across('rule', value), svg('text', place, value === 0 ? '0' : format(value))];
+  });
   const lines = limits.filter(each => each.value).map(({value, text}, index) => {
     // Limits may be close together, so their names take turns at the two ends.
     const end = index % 2 ? {x: box.right, 'text-anchor': 'end'} : {x: box.left + 2};
@@ -67,19 +67,22 @@ function pointMark(index, at) {
   return svg('path', {'class': 'point', d: `M${at}${POINT_SHAPES[index % POINT_SHAPES.length]}`});
 }
 
+/** @param {string} at */
+function crossMark(at) {
+  return svg('path', {'class': 'cross', d: `M${at}${CROSS_SHAPE}`});
+}
+
 /**
  * @param {string[]} names Of the lines.
  * @param {string|false} crossed What a cross means, if there is one.
  */
 function lineLegend(names, crossed) {
   const sample = (/** @type {Child} */ drawn) => svg('svg', {'class': 'plot sample', viewBox: '0 0 32 12'}, drawn);
-  return el(
-      'p', 'legend',
-      names.map((name, index) => el('span', '',
-                                    sample(svg('g', `series-${index % 5}`, svg('path', {'class': 'line', d: 'M0 6H32'}),
-                                               pointMark(index, '16 6'))),
-                                    name)),
-      crossed && el('span', '', sample(svg('path', {'class': 'cross', d: `M16 6${CROSS_SHAPE}`})), crossed));
+  const keys = names.map((name, index) => {
+    const line = svg('path', {'class': 'line', d: 'M0 6H32'});
+    return el('span', '', sample(svg('g', `series-${index % 5}`, line, pointMark(index, '16 6'))), name);
+  });
+  return el('p', 'legend', keys, crossed && el('span', '', sample(crossMark('16 6')), crossed));
 }
 
 /**
@@ -101,18 +104,18 @@ function lineChart(title, {name, levels}, lines, scale) {
     const places = points.map(({level, value}) => `${x(level)} ${y(value ?? 0)}`);
     const has = (/** @type {number} */ at) => typeof points[at]?.value === 'number';
     const path = places.map((place, at) => has(at) ? (has(at - 1) ? 'L' : 'M') + place : '').join('');
-    const marks = points.map(({level, value, isCrossed}, at) => (isCrossed || has(at)) &&
-                                 filled(isCrossed ? svg('path', {'class': 'cross', d: `M${places[at]}${CROSS_SHAPE}`}) :
-                                                    pointMark(index, places[at]),
-                                        {},
-                                        svg('title', '',
-                                            `${name} ${number(level)}: ${
-                                                typeof value === 'number' ? scale.format(value) : 'not measured'}`)));
+    const marks = points.map(({level, value, isCrossed}, at) => {
+      if (!isCrossed && !has(at)) return null;
+      const mark = isCrossed ? crossMark(places[at]) : pointMark(index, places[at]);
+      mark.append(
+          svg('title', '', `${name} ${number(level)}: `, has(at) ? scale.format(Number(value)) : 'not measured'));
+      return mark;
+    });
     return svg('g', `series-${index % 5}`, svg('path', {'class': 'line', d: path}), marks);
   });
   const every = Math.ceil(levels.length / 9);
-  const ticks = levels.map((level, at) => at % every === 0 &&
-                               svg('text', {x: x(level), y: box.bottom + 15, 'text-anchor': 'middle'}, level));
+  const ticks = levels.filter((_, at) => at % every === 0)
+                    .map(level => svg('text', {x: x(level), y: box.bottom + 15, 'text-anchor': 'middle'}, level));
   const label = svg('text', {x: (box.left + box.right) / 2, y: box.bottom + 30, 'text-anchor': 'middle'}, name);
   return el('figure', 'chart', caption,
             plot(`${title} by ${name}; the table below has the figures`, box, 34, axis, ticks, label, limits, drawn));

@@ -17,13 +17,12 @@ function guardrailSections(data) {
         section(id, title,
                 table(['Group', 'Subject', 'Reason'], own, each => [each.group, each.subject, each.reason], 10));
   };
+  const surveys = tables.map(({title, rows: [heads = [], ...rows]}) => {
+    return el('article', '', el('h3', '', title), table(heads, rows, row => row));
+  });
   return [
     groups.length > 0 && section('guardrails', 'Guardrails', el('div', 'list', groups)),
-    tables.length > 0 &&
-        section('today', 'Today',
-                el('div', 'stack',
-                   tables.map(({title, rows}) => el('article', '', el('h3', '', title),
-                                                    table(rows[0] ?? [], rows.slice(1), row => row))))),
+    tables.length > 0 && section('today', 'Today', el('div', 'stack', surveys)),
     omitted('left-out', 'Left out', false),
     omitted('present', 'Already there', true),
   ];

@@ -77,24 +77,19 @@ function loadCurves(test, steps) {
                      ],
   ];
   const timings = target.command ? ['#Time'] : ['#Requests', '#Req/s', '#p50', '#p99', '#Errors'];
+  const heads = [along.name === 'rate' ? '#Rate' : '#Concurrency', '#Batch', ...timings, '#Memory', 'Faults'];
+  const cellsOf = (/** @type {LoadStep} */ step) => {
+    const latencies = [step.p50Seconds, step.p99Seconds].map(each => known(each, latency, 'none'));
+    const served = [step.requests, step.throughput.toFixed(1), ...latencies, step.errors];
+    const figures = target.command ? [latency(step.durationSeconds)] : served;
+    return [levelOf(step), step.batch, ...figures, known(step.peakBytes, bytes), faultsOf(test, step)];
+  };
   const company = test.targets.length === 1 ? '' : (steps[0].together ? 'with load on all targets' : 'alone');
   return el(
       'article', 'curves',
       el('div', 'head', el('div', '', el('h3', '', target.name), el('span', 'aside', company)),
          lineLegend(batches.map(([batch]) => `batch ${number(batch)}`), steps.some(step => step.broke) && 'broke')),
-      el('div', 'charts', charts),
-      table([along.name === 'rate' ? '#Rate' : '#Concurrency', '#Batch', ...timings, '#Memory', 'Faults'], sorted,
-            step => [levelOf(step),
-                     step.batch,
-                     ...(target.command ?
-                             [latency(step.durationSeconds)] :
-                             [
-                               step.requests, step.throughput.toFixed(1), known(step.p50Seconds, latency, 'none'),
-                               known(step.p99Seconds, latency, 'none'), step.errors
-                             ]),
-                     known(step.peakBytes, bytes),
-                     faultsOf(test, step),
-  ]));
+      el('div', 'charts', charts), table(heads, sorted, cellsOf));
 }
 
 /** @param {PageData} data */
@@ -102,38 +97,29 @@ function loadAdviceSection({report: {loadTest: test}}) {
   if (!test) return null;
   const safe = test.targets.flatMap(target => target.safe.map(each => ({...each, target})));
   const hasSeveral = test.targets.length > 1;
+  const stats = facts(
+      [
+        ['Declare', known(test.recommendedBytes, bytes, 'not known')],
+        ['Peak', known(test.peakBytes, bytes, hasMemory(test) ? 'no step held' : 'not measured')],
+        ['Before the load', known(test.idleBytes, bytes)],
+        ['Card', known(test.cardBytes, bytes, 'not known')],
+        [`${hasSeveral ? 'Of each' : 'Tenants'} on a card, by memory`, known(test.tenants, number, 'not known')],
+      ],
+      'stats');
+  const heads = ['Target', '#Batch', `#Safe ${levelName(test)}`, 'What limits it'].slice(hasSeveral ? 0 : 1);
+  const loads = table(heads, safe, each => {
+    const next = each.limitingStep === null ? null : test.steps[each.limitingStep];
+    return [
+      `${each.target.name}${each.together ? ', together' : ''}`,
+      each.batch,
+      known(each.rate ?? each.concurrency, number, 'none'),
+      next ? [`at ${number(levelOf(next))}: `, faultsOf(test, next)] : el('span', 'aside', 'the most that was tried'),
+    ].slice(-heads.length);
+  });
   const card = [test.card, test.product && `(${test.product})`].filter(Boolean).join(' ');
-  return section(
-      'advice', 'Recommended',
-      facts(
-          [
-            ['Declare', known(test.recommendedBytes, bytes, 'not known')],
-            ['Peak', known(test.peakBytes, bytes, hasMemory(test) ? 'no step held' : 'not measured')],
-            ['Before the load', known(test.idleBytes, bytes)],
-            ['Card', known(test.cardBytes, bytes, 'not known')],
-            [
-              hasSeveral ? 'Of each on a card, by memory' : 'Tenants on a card, by memory',
-              known(test.tenants, number, 'not known')
-            ],
-          ],
-          'stats'),
-      safe.length > 0 &&
-          table([...(hasSeveral ? ['Target'] : []), '#Batch', `#Safe ${levelName(test)}`, 'What limits it'], safe,
-                each => {
-                  const next = each.limitingStep === null ? null : test.steps[each.limitingStep];
-                  return [
-                    ...(hasSeveral ? [`${each.target.name}${each.together ? ', together' : ''}`] : []),
-                    each.batch,
-                    known(each.rate ?? each.concurrency, number, 'none'),
-                    next ? [`at ${number(levelOf(next))}: `, faultsOf(test, next)] :
-                           el('span', 'aside', 'the most that was tried'),
-                  ];
-                }),
-      hasMemory(test) &&
-          el('p', 'aside',
-             `Memory is the peak of card ${card}, from ${
-                 test.memorySource}. It includes whatever else is on the card.`),
-      test.remarks.map(remark => el('p', 'aside', remark)));
+  const source = `Memory is the peak of card ${card}, from ${test.memorySource}, with whatever else is on the card.`;
+  const remarks = [...(hasMemory(test) ? [source] : []), ...test.remarks].map(each => el('p', 'aside', each));
+  return section('advice', 'Recommended', stats, safe.length > 0 && loads, remarks);
 }
 
 /** @param {PageData} data */

@@ -6,10 +6,10 @@ const MOST_NODE_CARDS = 36;
 /** @typedef {{node: MapNode, element: HTMLElement}} Tile */
 
 /**
- * @param {MapModel} model
+ * @param {boolean} showsPods
  * @param {[number, number]} shares
  */
-function sharesText({showsPods}, [before, after]) {
+function sharesText(showsPods, [before, after]) {
   if (!showsPods) return after > 0 ? `≥ ${percent(after)}` : '?';
   if (before === after) return percent(after);
   const finely = (/** @type {number} */ share) => `${(Math.floor(share * 1000) / 10).toFixed(1)}%`;
@@ -26,7 +26,7 @@ function metersOf(model, nodes, view) {
   return el('div', 'meters', resourcesOf(nodes).filter(each => each !== 'pods').map(resource => {
     const shares = sharesIn(nodes, resource, view);
     return el('div', {'data-resource': resource}, el('span', 'label', resource), gauge(...shares),
-              el('span', 'figure', sharesText(model, shares)));
+              el('span', 'figure', sharesText(model.showsPods, shares)));
   }));
 }
 

@@ -66,9 +66,9 @@ function checkHeadline({workloads = [], targets = [], pruned = [], findings}) {
     return `${workloads.length === 1 ? named(workloads[0]) : `${number(count('bad'))} of ${all}`} will not run`;
   if (count('unknown') === workloads.length && workloads.length > 0)
     return `It is not known whether ${workloads.length === 1 ? named(workloads[0]) : `the ${all}`} will run`;
-  if (count('unknown') > 0)
-    return `${number(workloads.length - count('unknown'))} of ${all} will run; the outcome of ${
-        number(count('unknown'))} is not known`;
+  const unknown = count('unknown');
+  const runs = number(workloads.length - unknown);
+  if (unknown > 0) return `${runs} of ${all} will run; the outcome of ${number(unknown)} is not known`;
   const objects = targets.reduce((sum, each) => sum + each.objects, 0);
   if (objects + pruned.length === 0) return 'Nothing was checked';
   const but = errors > 0 ? `, but there ${errors === 1 ? 'is' : 'are'} ${counted(errors, 'error')}` : '';

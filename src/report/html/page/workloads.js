@@ -10,15 +10,22 @@ function podsCell({verdict, updatedPods, desired}) {
 /** @param {Workload} workload */
 function explanationOf({layers = [], scores = {}, pod}) {
   const changes = layers.flatMap(layer => layer.changes.map(change => ({...layer, ...change})));
+  const changeTable = table(['Layer', 'Field', 'Value'], changes, ({role, actor, field, before, after}) => {
+    return [role ? `${role}: ${actor}` : actor, field, before ? `${before} → ${after ?? 'removed'}` : after];
+  });
   const ranked = Object.entries(scores).sort((one, other) => other[1] - one[1]);
   return [
-    changes.length > 0 &&
-        table(['Layer', 'Field', 'Value'], changes,
-              ({role, actor, field, before, after}) => [role ? `${role}: ${actor}` : actor, field,
-                                                        before ? `${before} → ${after ?? 'removed'}` : after]),
+    changes.length > 0 && changeTable,
     ranked.length > 0 && table(['Node', '#Score'], ranked, entry => entry, 8),
     el('pre', '', JSON.stringify(pod, null, 2)),
   ];
+}
+
+/** @param {NonNullable<Workload['atMaximum']>} most */
+function maximumText({replicas, running, verdict}) {
+  /** @type {Partial<Record<Verdict, string>>} */
+  const fates = {runs: 'all fit', 'scales-up': 'it needs new nodes', unknown: 'it is unknown'};
+  return `at its maximum of ${number(replicas)} ${fates[verdict] ?? `only ${number(running)} run`}`;
 }
 
 /**
@@ -28,11 +35,6 @@ function explanationOf({layers = [], scores = {}, pod}) {
 function outcomeCell(workload, isLive) {
   const {message, oldPods, placements, preempts, scaleUps, atMaximum, target} = workload;
   const nodes = [...new Set(placements.map(each => each.node))].sort();
-  const limit = atMaximum &&
-      (VERDICT_TONES[atMaximum.verdict] === 'bad' ?
-           `only ${number(atMaximum.running)} run` :
-           (atMaximum.verdict === 'runs' ? 'all fit' :
-                                           (atMaximum.verdict === 'unknown' ? 'it is unknown' : 'it needs new nodes')));
   const lines = [
     message,
     oldPods > 0 && `${counted(oldPods, 'old pod')} not replaced`,
@@ -45,7 +47,7 @@ function outcomeCell(workload, isLive) {
                         `${each.autoscaler} adds ${counted(each.count, [each.instanceType, 'node'].join(' ').trim())}` +
                         (each.pool ? ` to ${each.pool}` : '')),
     preempts.length > 0 && `preempts ${abridged(preempts)}`,
-    atMaximum && `at its maximum of ${number(atMaximum.replicas)} ${limit}`,
+    atMaximum && maximumText(atMaximum),
     workload.pod && disclosure('about', 'The pod as admitted', () => explanationOf(workload)),
   ];
   return lines.map(line => line && el('div', '', line));
