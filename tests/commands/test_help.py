@@ -24,6 +24,33 @@ def examples(text):
     return [shlex.split(line) for line in re.findall(r"^  # .*\n  podfit (.*)", text, re.M)]
 
 
+class Slips(CommandTest):
+    def test_each_is_answered_with_the_way_that_works(self):
+        self.write("deploy/web.yaml", "")
+        for words, advice in [
+            ("chekc", 'did you mean "check"?'),
+            ("lint .", "checked with podfit check PATH"),
+            ("deploy", "checked with podfit check PATH"),
+            ("check deploy --clutser=a.json", "check has no flag --clutser; did you mean --cluster?"),
+            ("check -f deploy", "with no flag, and a chart's values with --values"),
+            ("check -k deploy", "check has no flag -k; name files"),
+            ("check -R deploy", "always read whole"),
+            ("check deploy --write", "it is for fix"),
+            ("check deploy --tie-breks a", "see podfit check --help"),
+            ("capacity deploy", 'capacity does not take "deploy"; name a workload\'s file with --for'),
+            ("gpu snapshot.json", "name a snapshot with --cluster"),
+            ("why a b", 'why does not take "b"; see podfit why --help'),
+        ]:
+            with self.subTest(words):
+                self.assert_cannot_run(self.podfit(*words.split()), advice)
+
+    def test_live_is_taken_where_it_is_the_default(self):
+        for command in ("why", "capacity", "outage", "gpu", "guardrails"):
+            with self.subTest(command):
+                self.assertEqual(self.podfit(command, "--live").stderr, self.podfit(command).stderr)
+                self.assert_cannot_run(self.podfit(command, "--live", "--cluster", "a.json"), "--live", "--cluster")
+
+
 class Help(CommandTest):
     def test_it_says_where_to_start_and_what_the_statuses_mean(self):
         done = self.podfit("--help")

@@ -4,11 +4,10 @@
 
 #include <algorithm>
 
-#include "base/invoked.hpp"
-#include "base/text.hpp"
 #include "cli/flags/definitions.hpp"
 #include "cli/flags/shared.hpp"
 #include "cli/help/help.hpp"
+#include "cli/help/slips.hpp"
 #include "source/file_writer.hpp"
 
 namespace podfit::cli {
@@ -115,7 +114,7 @@ Result<int> print_help(const Options& options) {
   const auto syntax = command_syntax();
   if (options.subject.empty()) return print_answer(program_help(syntax));
   const auto* command = syntax.find(options.subject);
-  if (command == nullptr) return fail(unknown_command_message(options.subject));
+  if (command == nullptr) return fail(unknown_command_message(syntax, options.subject));
   return print_answer(command_help(*command));
 }
 
@@ -123,12 +122,6 @@ Result<int> print_version(const Options& /*options*/) { return print_answer(vers
 
 Result<int> print_answer(std::string_view text) {
   return write_stream(STDOUT_FILENO, text).map([] { return k_passed; });
-}
-
-std::string unknown_command_message(std::string_view name) {
-  const auto meant = nearest(name, command_names());
-  return "unknown command " + quote(name) +
-         (meant ? "; did you mean " + quote(*meant) + '?' : "; see " + own_command("--help"));
 }
 
 }  // namespace podfit::cli

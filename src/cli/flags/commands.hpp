@@ -22,7 +22,6 @@ struct CommandEntry {
 /// In the order that the help lists them.
 std::span<const CommandEntry> command_table();
 std::vector<std::string_view> command_names();
-std::string unknown_command_message(std::string_view name);
 /// What the table and the definitions of the flags say, as plain data.
 Syntax command_syntax();
 

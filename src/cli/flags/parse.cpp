@@ -8,6 +8,7 @@
 #include "cli/flags/commands.hpp"
 #include "cli/help/completion.hpp"
 #include "cli/help/help.hpp"
+#include "cli/help/slips.hpp"
 #include "source/file_writer.hpp"
 
 namespace podfit::cli {
@@ -31,6 +32,9 @@ Result<Invocation> parse_flags(const CommandEntry& entry, std::span<const std::s
   } catch (const CLI::CallForHelp&) {
     run = print_help;
     options.subject = entry.name;
+  } catch (const CLI::ExtrasError&) {
+    const auto syntax = command_syntax();
+    return fail(unexpected_word_message(syntax, *syntax.find(entry.name), app.remaining()));
   } catch (const CLI::ParseError& error) {
     return fail(std::string(error.what()) + "; see " + own_command(std::string(entry.name) + " --help"));
   }
@@ -51,7 +55,7 @@ Result<Invocation> parse_arguments(std::span<const std::string> arguments) {
   const auto entry = std::ranges::find(table, name, &CommandEntry::name);
   if (entry != table.end()) return parse_flags(*entry, rest);
   return fail(name.starts_with('-') ? "the command comes before its flags; see " + own_command("--help")
-                                    : unknown_command_message(name));
+                                    : unknown_command_message(command_syntax(), name));
 }
 
 }  // namespace podfit::cli

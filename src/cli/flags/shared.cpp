@@ -41,6 +41,10 @@ void add_cluster_flags(CLI::App& command, Options& options) {
   command
       .add_option("--max-snapshot-age", options.max_snapshot_age, "Fail if the snapshot is older, such as 24h or 7d")
       ->type_name("DURATION");
+  if (command.get_option_no_throw("--live") == nullptr)
+    command.add_flag("--live")
+        ->description("Read the cluster of the kubeconfig's context, as is the default")
+        ->excludes("--cluster");
   add_connection_flags(command, options);
 }
 
