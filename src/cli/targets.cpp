@@ -23,6 +23,8 @@ TargetQuery query_of(const Options& options) {
   TargetQuery query{.paths = options.paths,
                     .config_path = options.config.empty() ? find_config_file() : options.config,
                     .names = options.targets,
+                    // Overlays are seldom all for the one cluster that the flags name.
+                    .takes_all = !options.changed_since.empty() && !options.live && options.clusters.empty(),
                     .helm = {options.release},
                     .names_cluster = options.live || !options.clusters.empty(),
                     .overrides_clusters = !options.clusters.empty() || !options.client.context.empty(),

@@ -22,8 +22,7 @@ constexpr std::size_t k_longest_piece = 4096;
 constexpr std::string_view k_no_break_space = "\xC2\xA0";
 constexpr std::string_view k_escaped_quote = "\\'";
 constexpr std::string_view k_tab = "a tab is used to indent; YAML allows only spaces";
-constexpr std::string_view k_template =
-    "this looks like a template that was not rendered; render it first, as in `helm template CHART | podfit check -`";
+constexpr std::string_view k_template = "this looks like a template that was not rendered";
 
 struct Wording {
   std::string_view problem;  ///< How libyaml's sentence starts.

@@ -61,9 +61,9 @@ class Decoder : public SettingsReader {
 Result<Config> Config::decode(const Value& written) {
   Decoder decoder;
   decoder.version(written, k_config_version);
-  // `targets` are read where they are found, in source/targets.
+  // `targets` and `exclude` are read where they are used, in source/targets.
   decoder.fields(written, {"version", "poolLabel", "clusterAutoscaler", "sets", "rules", "ignores",
-                           "allowIgnoreAnnotations", "targets", "kinds", "gpu"});
+                           "allowIgnoreAnnotations", "targets", "exclude", "kinds", "gpu"});
   Config config;
   if (written["sets"]) config.sets.clear();
   for (const auto& set : decoder.list(written["sets"]))

@@ -1,9 +1,8 @@
 #include "rules/silence.hpp"
 
-#include <fnmatch.h>
-
 #include <algorithm>
 
+#include "base/pattern.hpp"
 #include "model/kinds.hpp"
 #include "workload/controller.hpp"
 
@@ -11,18 +10,6 @@ namespace podfit {
 namespace {
 
 constexpr std::string_view k_prefix = "ignore.podfit/";
-
-bool matches(const std::string& pattern, const std::string& text) {
-  return pattern.empty() || ::fnmatch(pattern.c_str(), text.c_str(), 0) == 0;
-}
-
-/// A pattern for a folder covers all that is below it.
-bool matches_path(std::string pattern, const std::string& path) {
-  if (pattern.starts_with("./")) pattern.erase(0, 2);
-  if (pattern.ends_with('/')) pattern.pop_back();
-  return matches(pattern, path) || matches(pattern + "/*", path) ||
-         (pattern.starts_with("**/") && matches_path(pattern.substr(3), path));
-}
 
 struct Annotation {
   std::string rule;
@@ -131,8 +118,9 @@ class Silencer {
       const auto& ignore = m_config.ignores[index];
       const bool has_rule = ignore.rules.empty() ? !is_predicted_failure(finding.rule)
                                                  : std::ranges::count(ignore.rules, finding.rule) > 0;
-      if (has_rule && matches(ignore.kind, object.kind) && matches(ignore.namespace_name, object.namespace_name) &&
-          matches(ignore.name, object.name) && matches_path(ignore.path, path_of(file_of(finding)))) {
+      if (has_rule && matches_pattern(ignore.kind, object.kind) &&
+          matches_pattern(ignore.namespace_name, object.namespace_name) && matches_pattern(ignore.name, object.name) &&
+          matches_path(ignore.path, path_of(file_of(finding)))) {
         any = m_used[index] = true;
       }
     }

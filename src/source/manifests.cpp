@@ -7,6 +7,8 @@
 #include <optional>
 #include <set>
 
+#include "base/invoked.hpp"
+#include "base/shell.hpp"
 #include "base/text.hpp"
 #include "document/objects.hpp"
 #include "source/parsed_file.hpp"
@@ -26,6 +28,17 @@ std::optional<std::string> how_to_render(const Value& document, const fs::path& 
   }
   if (is_untyped && (path.filename() == "Chart.yaml" || path.filename() == "values.yaml")) {
     return "name the folder of its chart instead, and give values with --values";
+  }
+  return std::nullopt;
+}
+
+/// The chart that has the file below its `templates`.
+std::optional<fs::path> chart_of_template(const std::string& file) {
+  std::error_code ignored;
+  if (file == "-") return std::nullopt;
+  for (auto at = fs::absolute(file, ignored).lexically_normal(); at.has_relative_path(); at = at.parent_path()) {
+    if (at.filename() == "templates" && fs::is_regular_file(at.parent_path() / "Chart.yaml", ignored))
+      return fs::path(file).is_absolute() ? at.parent_path() : fs::proximate(at.parent_path(), ignored);
   }
   return std::nullopt;
 }
@@ -140,6 +153,8 @@ Result<> list_manifest_files(const fs::path& folder, std::vector<std::string>& f
 
 class ManifestReader {
  public:
+  explicit ManifestReader(std::string_view way_out) : m_way_out(way_out) {}
+
   Result<> read_named(std::span<const std::string> paths) {
     return visit_files(paths, [&](const std::string& path, const Parse& parse) {
       std::error_code ignored;
@@ -175,7 +190,7 @@ class ManifestReader {
       ++m_manifests.skipped_files;
       return {};
     }
-    if (!documents) return fail(documents.error());
+    if (!documents) return fail(documents.error().message + next_step(path, is_named));
     if (auto added = m_total.add(*file, *documents); !added) return added;
     if (identity) m_seen.insert(*identity);
     m_manifests.files.push_back(file);
@@ -190,12 +205,20 @@ class ManifestReader {
     return {};
   }
 
+  /// For a file that does not parse.
+  std::string next_step(const std::string& path, bool is_named) const {
+    if (const auto chart = chart_of_template(path))
+      return "; name its chart instead, as in `" + own_command("check " + shell_word(chart->string())) + '`';
+    return is_named || m_way_out.empty() ? "" : "; " + std::string(m_way_out);
+  }
+
   static std::optional<std::pair<dev_t, ino_t>> identity_of(const std::string& path) {
     struct stat status{};
     if (path == "-" || ::stat(path.c_str(), &status) != 0) return std::nullopt;
     return std::pair(status.st_dev, status.st_ino);
   }
 
+  std::string_view m_way_out;
   Manifests m_manifests;
   TotalLimit m_total;
   std::set<std::pair<dev_t, ino_t>> m_seen;
@@ -204,15 +227,16 @@ class ManifestReader {
 
 }  // namespace
 
-Result<Manifests> gather_manifests(std::span<const std::string> paths, std::span<const std::string> found) {
-  ManifestReader reader;
+Result<Manifests> gather_manifests(std::span<const std::string> paths, std::span<const std::string> found,
+                                   std::string_view way_out) {
+  ManifestReader reader(way_out);
   if (const auto read = reader.read_named(paths); !read) return fail(read.error());
   if (const auto read = reader.read_found(found); !read) return fail(read.error());
   return std::move(reader).finish();
 }
 
-Result<Manifests> read_manifests(std::span<const std::string> paths) {
-  auto manifests = gather_manifests(paths, {});
+Result<Manifests> read_manifests(std::span<const std::string> paths, std::string_view way_out) {
+  auto manifests = gather_manifests(paths, {}, way_out);
   if (!manifests || !manifests->objects.empty()) return manifests;
   if (paths.empty()) return fail("no manifests were given");
   std::vector<std::string> names(paths.begin(), paths.end());

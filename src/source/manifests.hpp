@@ -28,10 +28,11 @@ struct Manifests {
 };
 
 /// Reads files, folders and `-` as `kubectl apply -R -f` does, but skips the files in a folder that are not Kubernetes
-/// objects. No objects at all is an error.
-Result<Manifests> read_manifests(std::span<const std::string> paths);
+/// objects. No objects at all is an error. `way_out` ends the error for a file that was not named and does not parse.
+Result<Manifests> read_manifests(std::span<const std::string> paths, std::string_view way_out = {});
 
 /// The same, and then the files in `found`, which count as if they were in a folder. There may be no objects.
-Result<Manifests> gather_manifests(std::span<const std::string> paths, std::span<const std::string> found);
+Result<Manifests> gather_manifests(std::span<const std::string> paths, std::span<const std::string> found,
+                                   std::string_view way_out = {});
 
 }  // namespace podfit

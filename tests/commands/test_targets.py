@@ -1,5 +1,6 @@
 """Finding targets, as far as that needs no renderer."""
 
+import json
 import pathlib
 import subprocess
 import unittest
@@ -9,6 +10,8 @@ from support import basics, make, namespace, node
 
 FORMATS = pathlib.Path(__file__).parents[1] / "formats"
 OTHER = "https://git.example.com/vendor/operator"
+
+TEMPLATE = "apiVersion: v1\nkind: Secret\nmetadata:\n  name: {{name}}\n"
 
 
 class Walks(TargetTest):
@@ -61,7 +64,7 @@ class Walks(TargetTest):
         self.write("repo/chart/charts/sub/Chart.yaml", "apiVersion: v2\nname: sub\nversion: 1.0.0\n")
         self.write("repo/loose/web.json", app("web"))
         done = self.podfit("check", "repo")
-        self.assert_cannot_run(done, "found 4 targets", "--target NAME", ".podfit.yaml")
+        self.assert_cannot_run(done, "found 4 targets", "--target NAME", "--target '*'", ".podfit.yaml")
         self.assertEqual(
             [line.split()[1:3] for line in done.stderr.splitlines()[1:]],
             [
@@ -76,7 +79,53 @@ class Walks(TargetTest):
 
     def test_plain_manifests_must_be_named(self):
         self.write("web.json", app("web"))
-        self.assert_refuses([], "name the manifests to check")
+        self.assert_refuses([], "name the manifests to check", ". takes all the plain manifests")
+
+    def test_a_stray_template_is_an_error_until_the_settings_exclude_it(self):
+        self.write("repo/app/web.json", app("web"))
+        self.write("repo/app/old/secret-template.yaml", TEMPLATE)
+        self.assert_refuses(["repo"], "secret-template.yaml:4:", "not rendered", "exclude: [PATH]")
+        for pattern in ("repo/app/old/secret-template.yaml", "./repo/app/old/", "'*-template.yaml'", "'**/old'"):
+            self.write(".podfit.yaml", f"version: 1\nsets: []\nexclude: [{pattern}]\n")
+            for path in (".", "repo/", "repo/app", str(self.folder / "repo")):
+                self.assertEqual(self.only_workload(path)["name"], "web", (pattern, path))
+
+    def test_what_is_named_is_read_though_it_is_excluded(self):
+        self.write(".podfit.yaml", "version: 1\nsets: []\nexclude: [old]\n")
+        self.write("old/web.json", app("web"))
+        for path in ("old", "old/web.json"):
+            self.assertEqual(self.only_workload(path)["name"], "web")
+        self.assert_refuses(["."], "found no manifests")
+
+    def test_an_excluded_overlay_is_no_target(self):
+        self.write(".podfit.yaml", "version: 1\nsets: []\nexclude: [old]\n")
+        self.write("old/prod/kustomization.yaml", "resources: [gone.yaml]\n")
+        self.write("new/web.json", app("web"))
+        self.assertEqual(self.only_workload(".")["name"], "web")
+
+    def test_exclude_takes_only_paths(self):
+        for written in ("old", "['']", "[{path: old}]"):
+            self.write(".podfit.yaml", f"version: 1\nexclude: {written}\n")
+            self.assert_refuses([self.write("web.json", app("web"))], ".podfit.yaml:2:", "expected a")
+
+    def test_a_template_of_a_chart_leads_to_the_chart(self):
+        self.write("my charts/web/Chart.yaml", "apiVersion: v2\nname: web\nversion: 1.0.0\n")
+        for path in (self.write("my charts/web/templates/db/secret.yaml", TEMPLATE), "my charts/web/templates"):
+            self.assert_refuses([path], "`podfit check 'my charts/web'`")
+
+    def test_targets_that_one_line_declares_cite_it_once(self):
+        self.write("apps.json", " ".join(json.dumps(application(name, url=OTHER, chart="db")) for name in "ab"))
+        self.assertEqual(self.report("apps.json").text.count("apps.json:1"), 1)
+
+    def test_a_kustomization_of_empty_files_is_not_suggested(self):
+        self.write("apps/web.json", app("web"))
+        self.write("cluster/apps.json", application("apps", "apps"))
+        self.write("cluster/flux-system/kustomization.yaml", "resources: [gotk-sync.yaml]\n")
+        self.write("cluster/flux-system/gotk-sync.yaml", "# flux bootstrap writes this.\n")
+        for flags in ([], ["--target", "*"]):
+            self.assertEqual(self.targets(*flags), {"apps": ["apps/web"], "cluster/flux-system": None})
+            self.assertIn("lists are empty", self.last.text)
+            self.assertNotIn("--target", self.last.text)
 
     def test_the_snapshot_is_not_part_of_the_change(self):
         self.write("web.json", app("web"))

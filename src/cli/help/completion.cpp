@@ -98,8 +98,8 @@ class Completer {
   std::vector<std::string> targets() {
     const auto named = path_of("--config");
     std::vector<std::string> names;
-    if (const auto listed = targets::read_listed_targets(named.empty() ? find_config_file() : named))
-      for (const auto& target : *listed) names.push_back(target.name);
+    if (const auto listed = targets::read_listing(named.empty() ? find_config_file() : named))
+      for (const auto& target : listed->targets) names.push_back(target.name);
     return names;
   }
 

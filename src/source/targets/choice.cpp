@@ -126,14 +126,15 @@ Result<> keep_named(std::vector<Candidate>& candidates, std::span<const std::str
   return {};
 }
 
-Result<> keep_unasked(std::vector<Candidate>& candidates) {
-  if (std::ranges::count(candidates, Standing::OneOfSeveral, &Candidate::standing) > 0) {
+Result<> keep_unasked(std::vector<Candidate>& candidates, bool takes_all) {
+  if (!takes_all && std::ranges::count(candidates, Standing::OneOfSeveral, &Candidate::standing) > 0) {
     return fail(fmt::format(
-        "found {}; name one by its path, pick with --target NAME, or list them under `targets` in .podfit.yaml:{}",
+        "found {}; name one by its path, pick with --target NAME, take all with --target '*', or list them in "
+        ".podfit.yaml, as in `{{version: 1, targets: [{{path: PATH}}]}}`:{}",
         counted(std::ssize(candidates), "target"), listing(candidates, place_of)));
   }
   for (auto& each : candidates) {
-    if (each.standing != Standing::Undeclared) continue;
+    if (each.standing != Standing::Undeclared || !each.target.not_evaluated.empty()) continue;
     each.target.not_evaluated =
         fmt::format("nothing declares this {}; check it with --target {}", kind_of(each), each.target.name);
   }
@@ -176,9 +177,10 @@ Result<> pass_on_flags(std::vector<Candidate>& candidates, const HelmOptions& fl
 Result<std::vector<Target>> choose(std::vector<Candidate> candidates, const TargetQuery& query) {
   tell_flux_clusters(candidates);
   make_names_distinct(candidates);
-  const auto chosen = (query.names.empty() ? keep_unasked(candidates) : keep_named(candidates, query.names))
-                          .and_then([&] { return require_one_cluster(candidates, query); })
-                          .and_then([&] { return pass_on_flags(candidates, query.helm); });
+  const auto chosen =
+      (query.names.empty() ? keep_unasked(candidates, query.takes_all) : keep_named(candidates, query.names))
+          .and_then([&] { return require_one_cluster(candidates, query); })
+          .and_then([&] { return pass_on_flags(candidates, query.helm); });
   if (!chosen) return fail(chosen.error());
   std::vector<Target> all;
   all.reserve(candidates.size());

@@ -28,17 +28,19 @@ Result<std::vector<Candidate>> find_candidates(const TargetQuery& query, std::sp
   if (!query.paths.empty()) return search.under(query.paths);
   auto found = search.under(std::span(&query.folder, 1));
   if (found && std::ranges::all_of(*found, [](const Candidate& each) { return each.target.name.empty(); }))
-    return fail("name the manifests to check: files, folders, or - for standard input");
+    return fail(
+        "name the manifests to check: files, folders, or - for standard input. With no path, podfit looks for "
+        "overlays, charts and Applications, and found none; . takes all the plain manifests here as one change");
   return found;
 }
 
 }  // namespace
 
 Result<FoundTargets> find_targets(const TargetQuery& query) {
-  const auto listed = targets::read_listed_targets(query.config_path);
+  const auto listed = targets::read_listing(query.config_path);
   if (!listed) return fail(listed.error());
   targets::Search search(query, *listed);
-  return find_candidates(query, *listed, search)
+  return find_candidates(query, listed->targets, search)
       .and_then([&](std::vector<Candidate> candidates) -> Result<std::vector<Target>> {
         if (candidates.empty()) return fail("found nothing to check");
         return targets::choose(std::move(candidates), query);

@@ -14,6 +14,7 @@ struct TargetQuery {
   std::string folder = ".";                 ///< Where to look if there are neither paths nor targets in the settings.
   std::string checkout = {};                ///< Where an Application's path starts. Empty to go by `.git`.
   std::vector<std::string> names = {};      ///< Of `--target`; with none, all.
+  bool takes_all = false;                   ///< The caller chooses among several, so the user need not.
   HelmOptions helm = {};                    ///< Of the flags.
   bool names_cluster = false;               ///< The flags name one cluster, so the targets must not be for several.
   bool overrides_clusters = false;          ///< That holds even for targets with a snapshot or context of their own.

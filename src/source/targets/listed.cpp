@@ -74,8 +74,8 @@ class Decoder : public SettingsReader {
 
 }  // namespace
 
-Result<std::vector<Listed>> read_listed_targets(const std::string& config_path) {
-  std::vector<Listed> all;
+Result<Listing> read_listing(const std::string& config_path) {
+  Listing all;
   // A pipe was drained when the other settings were read, and has no folder for paths to start at.
   if (config_path.empty() || !is_file(config_path)) return all;
   const auto file = read_source_file(config_path);
@@ -88,9 +88,13 @@ Result<std::vector<Listed>> read_listed_targets(const std::string& config_path) 
   for (const auto& written : decoder.list(documents->front()["targets"])) {
     auto listed = decoder.target(written);
     listed.file = *file;
-    if (listed.is_named && std::ranges::count(all, listed.name, &Listed::name) > 0)
+    if (listed.is_named && std::ranges::count(all.targets, listed.name, &Listed::name) > 0)
       decoder.refuse(written["name"], "another target has the name " + quote(listed.name));
-    all.push_back(std::move(listed));
+    all.targets.push_back(std::move(listed));
+  }
+  for (const auto& written : decoder.list(documents->front()["exclude"])) {
+    if (!written.is_string() || written.empty()) decoder.refuse(written, "expected a path here");
+    all.excluded.push_back(written.str());
   }
   return decoder.result(std::move(all));
 }

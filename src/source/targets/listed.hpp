@@ -26,7 +26,13 @@ struct Listed {
   std::shared_ptr<const SourceFile> file = {};
 };
 
-Result<std::vector<Listed>> read_listed_targets(const std::string& config_path);
+/// What the settings say about finding targets.
+struct Listing {
+  std::vector<Listed> targets = {};
+  std::vector<std::string> excluded = {};  ///< Patterns of paths from the settings, which a walk leaves out.
+};
+
+Result<Listing> read_listing(const std::string& config_path);
 
 bool is_empty(const HelmOptions& options);
 /// Puts `more` on top, so that it wins.

@@ -15,12 +15,17 @@ namespace {
 
 using targets::append;
 
-Result<Manifests> render_source(const TargetSource& source, const std::string& namespace_name) {
+Result<Manifests> render_source(const TargetSource& source, Delivery::Tool tool, const std::string& namespace_name) {
   if (source.kind == TargetSource::Kind::Kustomize) return build_kustomization(source);
   if (source.kind == TargetSource::Kind::Helm)
     return render_chart(source, source.release_namespace.empty() ? namespace_name : source.release_namespace);
   const bool is_all_named = source.found.empty() && !source.paths.empty();
-  auto manifests = is_all_named ? read_manifests(source.paths) : gather_manifests(source.paths, source.found);
+  // Argo CD and Flux would read the file whatever the settings say.
+  const auto* way_out = tool == Delivery::Tool::Kubectl
+                            ? "to leave the file out, list it in .podfit.yaml, as in `{version: 1, exclude: [PATH]}`"
+                            : "";
+  auto manifests =
+      is_all_named ? read_manifests(source.paths, way_out) : gather_manifests(source.paths, source.found, way_out);
   if (manifests) trace_helm_output(*manifests);
   return manifests;
 }
@@ -125,7 +130,7 @@ Result<Manifests> render(const Target& target, const std::string& namespace_name
   Manifests all;
   std::vector<Place> places;
   for (const auto& source : target.sources) {
-    auto part = render_source(source, namespace_name);
+    auto part = render_source(source, target.delivery.tool, namespace_name);
     if (!part || !part->not_evaluated.empty()) return part;
     const bool is_as_rendered = target.sources.size() == 1 && !target.omits_declarations && !source.substitutions &&
                                 source.unread_variables.empty() && !source.common_metadata;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/pattern.hpp"
 #include "document/json.hpp"
 #include "source/input_file.hpp"
 
@@ -132,9 +133,26 @@ class Search::Pass {
     return {};
   }
 
+  /// A pattern that covers the walked folder itself does not count, since the user has named that.
+  void leave_out_excluded(const fs::path& folder, const Tree& tree) {
+    if (m_search.m_excluded.empty()) return;
+    const auto start = real(folder).lexically_relative(real(fs::path(m_query.config_path).parent_path()));
+    auto paths = tree.plain;
+    append(paths, tree.kustomized);
+    for (const auto& source : tree.rendered) paths.push_back(source.paths.front());
+    for (const auto& pattern : m_search.m_excluded) {
+      if (start != "." && matches_path(pattern, start.string())) continue;
+      for (const auto& path : paths) {
+        if (matches_path(pattern, tidy(start / tidy(path).lexically_relative(tidy(folder))).string()))
+          m_taken.add(std::span(&path, 1));
+      }
+    }
+  }
+
   Result<> add_walk(const std::string& folder) {
     m_plain.push_back({folder, walk(folder)});
     const auto& tree = *m_plain.back().tree;
+    leave_out_excluded(folder, tree);
     for (const auto& listed : m_listed == nullptr ? m_search.m_listed : std::span<const Listed>()) {
       const auto path = real(source_at(listed.path).paths.front());
       if (!is_within(path, real(folder)) || !m_seen.insert(path).second) continue;
@@ -222,6 +240,8 @@ class Search::Pass {
         if (root.walk && root.declared.empty()) {
           root.own->standing = Standing::Undeclared;
           if (m_has_declared) place_at_marker(*root.own, root.marker);
+          if (m_has_declared && is_placeholder(root.marker))
+            root.own->target.not_evaluated = "the files that this kustomization lists are empty";
           m_plain[*root.walk].undeclared.push_back(m_found.size());
         }
         m_found.push_back(*root.own);
@@ -333,8 +353,8 @@ class Search::Pass {
   std::vector<Candidate> m_found;
 };
 
-Search::Search(const TargetQuery& query, std::span<const Listed> listed)
-    : m_query(query), m_listed(listed), m_checkout(query) {}
+Search::Search(const TargetQuery& query, const Listing& listing)
+    : m_query(query), m_listed(listing.targets), m_excluded(listing.excluded), m_checkout(query) {}
 
 Result<std::vector<Candidate>> Search::under(std::span<const std::string> paths) {
   return Pass(*this, paths, nullptr).run();

@@ -7,7 +7,7 @@ namespace podfit::targets {
 /// Finds the targets under paths, for one query.
 class Search {
  public:
-  Search(const TargetQuery& query, std::span<const Listed> listed);
+  Search(const TargetQuery& query, const Listing& listing);
 
   /// Those of paths that the user named. What the settings list among them is taken with its settings.
   Result<std::vector<Candidate>> under(std::span<const std::string> paths);
@@ -21,6 +21,7 @@ class Search {
 
   const TargetQuery& m_query;
   std::span<const Listed> m_listed;
+  std::span<const std::string> m_excluded;
   Checkout m_checkout;
   std::set<std::string> m_skipped;
 };

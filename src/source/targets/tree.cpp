@@ -8,6 +8,7 @@
 #include "source/helm/helm.hpp"
 #include "source/input_file.hpp"
 #include "source/kustomize/kustomize.hpp"
+#include "source/parsed_file.hpp"
 
 namespace podfit::targets {
 namespace {
@@ -157,6 +158,21 @@ std::vector<TargetSource> outermost(std::span<const TargetSource> sources) {
     if (!is_part) kept.push_back(sources[index]);
   }
   return kept;
+}
+
+bool is_placeholder(const fs::path& marker) {
+  const auto written = peek(marker);
+  const auto adds_objects = [&](const char* field) { return !written[field].empty(); };
+  const auto is_blank = [&](const Value& resource) {
+    const auto path = marker.parent_path() / resource.text();
+    if (!is_file(path)) return false;
+    const auto file = parse_file(path.string());
+    return file && file->documents && file->documents->empty();
+  };
+  constexpr const char* k_fields[] = {"bases",           "components", "configMapGenerator",
+                                      "secretGenerator", "generators", "helmCharts"};
+  return !written["resources"].items().empty() && std::ranges::all_of(written["resources"].items(), is_blank) &&
+         std::ranges::none_of(k_fields, adds_objects);
 }
 
 Value peek(const fs::path& path) {

@@ -46,6 +46,9 @@ class Coverage {
 /// Those of `sources` that are no component, no library chart, and no part of another.
 std::vector<TargetSource> outermost(std::span<const TargetSource> sources);
 
+/// Whether it is a kustomization whose resources are all files with no document, as before `flux bootstrap`.
+bool is_placeholder(const fs::path& marker);
+
 /// The files and folders that it reads.
 std::vector<std::string> source_inputs(const TargetSource& source);
 
