@@ -353,7 +353,7 @@ class Fixes(KustomizeTest):
     def paste(self, suggestion):
         """Does what the suggestion's comments say."""
         fields, *resources = suggestion.split("---\n")
-        self.assertTrue(fields.startswith(f"# Add to {KUSTOMIZATION}"), suggestion)
+        self.assertTrue(f"\n# Add to {KUSTOMIZATION}" in f"\n{fields}", suggestion)
         kustomization = yaml.safe_load(self.read(KUSTOMIZATION))
         for key, entries in yaml.safe_load(fields).items():
             kustomization[key] = kustomization.get(key, []) + entries
@@ -417,6 +417,8 @@ class Fixes(KustomizeTest):
         self.assertEqual(self.fix("--unsafe"), set())
         fix = self.finding("pod-pending")["fixes"][0]
         self.assertIn("shared base", fix["obstacle"])
+        for words in (fix["obstacle"], fix["patch"].splitlines()[0]):
+            self.assertRegex(words, r"write \S+ at base/web.yaml:19:13")
         self.assertNotIn("app:1", fix["patch"])
         self.paste(fix["patch"])
         self.assert_all_run()

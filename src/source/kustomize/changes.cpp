@@ -150,7 +150,35 @@ std::string by_hand(const Traced& traced, const Edit& edit) {
                  wanted);
 }
 
+/// A comment for changes that can all be made as well in a shared base; otherwise nothing.
+std::string in_shared_base(const Tree& tree, std::span<const Traced> objects, std::span<const RenderedEdits> changes) {
+  std::vector<std::string> steps;
+  for (const auto& change : changes) {
+    if (!change.added.empty()) return {};
+    const auto& object = objects[change.index].object;
+    for (const auto& edit : atomic_edits(object, change.edits)) {
+      const auto* file = value_at(object, edit.path).span().file;
+      const bool is_read = std::ranges::any_of(tree.files, [&](const auto& each) { return each.get() == file; });
+      steps.push_back(rewriting(object, edit));
+      if (!is_read || !is_shared(tree, file) || steps.back().empty()) return {};
+    }
+  }
+  return comment("For every overlay of the base, " + join(steps, ", and ") + ". Or, for this overlay alone:");
+}
+
 }  // namespace
+
+bool is_shared(const Tree& tree, const SourceFile* file) {
+  std::error_code ignored;
+  const auto path = file != nullptr ? std::filesystem::relative(file->name(), tree.root().folder, ignored) : "";
+  return path.empty() || *path.begin() == "..";
+}
+
+std::string rewriting(const Value& object, const Edit& edit) {
+  const auto& old = value_at(object, edit.path);
+  if (edit.kind != Edit::Kind::Set || old.text().empty() || edit.value.text().empty()) return {};
+  return "write " + std::string(trim(to_yaml(edit.value))) + " at " + to_string(old.span());
+}
 
 std::vector<Edit> atomic_edits(const Value& object, std::span<const Edit> edits) {
   std::vector<Edit> atomic;
@@ -251,6 +279,7 @@ std::string suggestion(const Tree& tree, std::span<const Traced> objects, std::s
   if (!fields) return notes;
   const auto declared = tree.overrides.members().empty() ? Span() : tree.overrides.members().front().value.span();
   const auto place = tree.written || !declared ? tree.path : declared.file->name();
+  if (notes.empty()) notes = in_shared_base(tree, objects, changes);
   return notes + comment("Add to " + place + ", after any entries that it has") + to_yaml(fields) + resources;
 }
 

@@ -27,6 +27,12 @@ Value as_resource(const Value& added, const Traced& neighbour, const Value& writ
 /// A name for the object's file, which is free in the target's folder.
 std::filesystem::path new_resource_file(const Tree& tree, const Value& object);
 
+/// Whether other overlays may read the file too.
+bool is_shared(const Tree& tree, const SourceFile* file);
+
+/// "write 32Mi at base/web.yaml:73:13", if the atomic edit replaces one scalar with another, and otherwise nothing.
+std::string rewriting(const Value& object, const Edit& edit);
+
 /// See `SourceEditor::suggest`.
 std::string suggestion(const Tree& tree, std::span<const Traced> objects, std::span<const RenderedEdits> changes);
 

@@ -5,6 +5,7 @@
 #include <map>
 #include <optional>
 
+#include "base/invoked.hpp"
 #include "document/splice.hpp"
 #include "document/yaml_writer.hpp"
 #include "model/kinds.hpp"
@@ -131,13 +132,7 @@ class Draft {
     sheet.edits.edits.push_back(std::move(edit));
   }
 
-  /// Whether other overlays may read it too.
-  bool is_shared(const Document& document) const {
-    const auto* file = document.root.span().file;
-    std::error_code ignored;
-    const auto path = file != nullptr ? std::filesystem::relative(file->name(), m_tree.root().folder, ignored) : "";
-    return path.empty() || *path.begin() == "..";
-  }
+  bool is_shared(const Document& document) const { return kustomize::is_shared(m_tree, document.root.span().file); }
 
   bool is_editable(const Document& document) const {
     return std::ranges::any_of(m_tree.files, [&](const auto& file) { return file.get() == document.root.span().file; });
@@ -168,16 +163,18 @@ class Draft {
                 " is not written as it is built in any file of the kustomization");
   }
 
-  static tl::unexpected<Error> refuse_shared(const Traced& traced, const Path& path) {
-    return fail(to_string(value_at(traced.object, path).span()) + ": " + subject(traced, path) +
-                " is written in a shared base, where changing it would change other overlays too");
+  static tl::unexpected<Error> refuse_shared(const Traced& traced, const Path& path, const std::string& step = {}) {
+    return fail(
+        to_string(value_at(traced.object, path).span()) + ": " + subject(traced, path) +
+        " is written in a shared base, where changing it would change other overlays too; to change them all, " +
+        (step.empty() ? "edit it there" : step) + " by hand, or run " + own_command("fix") + " on the base");
   }
 
   Result<> rewrite(const Traced& traced, const Edit& edit) {
     const auto place = locate(traced, edit.path);
     if (!place) return fail(place.error());
     const auto& [document, path] = *place;
-    if (is_shared(*document)) return refuse_shared(traced, edit.path);
+    if (is_shared(*document)) return refuse_shared(traced, edit.path, rewriting(traced.object, edit));
     if (edit.kind == Edit::Kind::Rename && document->role == Role::JsonPatch && path.size() == 2) {
       write(*document, {Edit::Kind::Set, {path.front(), "path"}, json_operation(traced.object, edit)["path"]});
     } else {
