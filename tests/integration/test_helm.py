@@ -382,3 +382,53 @@ class Fixes(HelmTest):
     def test_a_computed_value_is_suggested_for_the_template(self):
         self.chart(asking("{{ mul .Values.cpu 2 }}"), "cpu: 4\n")
         self.assert_only_suggested([], f'# {TEMPLATE}:11, in spec.containers[0].resources.requests cpu: "4"')
+
+
+class NewObjects(HelmTest):
+    REPLICATED = """
+        apiVersion: apps/v1
+        kind: Deployment
+        metadata:
+          name: web
+          namespace: %s
+        spec:
+          replicas: 2
+          selector: {matchLabels: {app: web}}
+          template:
+            metadata: {labels: {app: web}}
+            spec: {containers: [{name: app, image: "app:1"}]}
+    """
+    BUDGET = """
+        {{- if .Values.%s.enabled }}
+        apiVersion: policy/v1
+        kind: PodDisruptionBudget
+        metadata: {name: web}
+        spec: {maxUnavailable: 1, selector: {matchLabels: {app: web}}}
+        {{- end }}
+    """
+
+    def setUp(self):
+        super().setUp()
+        self.write(".podfit.yaml", "version: 1\nsets: []\nrules: {missing-pdb: on}\n")
+
+    def test_the_charts_own_template_is_named_and_gets_no_twin(self):
+        self.chart(self.REPLICATED % "default", "budget: {enabled: false}\ncache: {enabled: false}\n")
+        self.write("web/templates/cache-budget.yaml", self.BUDGET % "cache")
+        self.write("web/templates/pod-budget.yaml", self.BUDGET % "budget")
+        before = self.read(TEMPLATE)
+        for arguments in (["check"], ["fix", "--unsafe", "--write"]):
+            self.podfit(*arguments)
+            self.assertIn("web/templates/pod-budget.yaml; turn it on (it depends on .Values.budget.enabled)", self.text)
+            self.assertNotIn("kind: PodDisruptionBudget", self.text)
+        self.assertEqual(self.read(TEMPLATE), before)
+        self.podfit("check", "--set", "budget.enabled=true")
+        self.assertNotIn("missing-pdb", self.text)
+
+    def test_it_is_in_its_neighbours_namespace_in_any_release(self):
+        for written, expected in (("{{ .Release.Namespace }}", "shop"), ("default", "default")):
+            self.chart(self.REPLICATED % written)
+            self.podfit("check")
+            self.assertEqual(".Release.Namespace" in self.text, expected == "shop", self.text)
+            self.fix()
+            objects = yaml.safe_load_all(self.helm("template", "web", "-n", "shop"))
+            self.assertEqual([each["metadata"]["namespace"] for each in objects], [expected] * 2)

@@ -60,7 +60,7 @@ class Draft {
     for (const auto& object : change.added) {
       if (!m_templates.is_on_disk(file)) return refuse(rendered, "a packed chart cannot take a new object");
       const auto end = file->text().size();
-      replace(file, {end, end, lines_for(*file, end, "---\n" + to_yaml(like_neighbour(object, rendered.object)), 0)});
+      replace(file, {end, end, lines_for(*file, end, "---\n" + to_yaml(for_template(object, rendered)), 0)});
     }
     return {};
   }
@@ -226,6 +226,7 @@ Result<std::vector<EditedFile>> draft(Templates& templates, std::span<const Rend
                                       std::span<const RenderedEdits> changes) {
   Draft result(templates);
   for (const auto& change : changes) {
+    if (auto own = dormant_template_for(objects, change); !own.empty()) return fail(std::move(own));
     if (const auto carried = result.carry(objects[change.index], change); !carried) return fail(carried.error());
   }
   return result.files();

@@ -3,9 +3,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cctype>
 
 #include "base/text.hpp"
 #include "document/yaml_writer.hpp"
+#include "source/helm/trace.hpp"
 
 namespace podfit::helm {
 namespace {
@@ -117,7 +119,71 @@ std::string values_name(const Templates& templates, const Path& key) {
   return one_line(file != nullptr ? file->name() : "Values for the chart " + release.chart.name());
 }
 
+/// The lines of a template before the one that declares `kind`.
+std::optional<std::string_view> lines_before_kind(std::string_view text, std::string_view kind) {
+  for (const auto line : split(text, '\n')) {
+    if (line.starts_with("kind:") && replace_all(trim(line.substr(line.find(':') + 1)), "\"", "") == kind)
+      return text.substr(0, static_cast<std::size_t>(line.data() - text.data()));
+  }
+  return std::nullopt;
+}
+
+/// The keys that the text names, as those of the top chart.
+std::vector<std::string> keys_in(std::string_view text, const Path& chart_key) {
+  constexpr std::string_view k_start = ".Values.";
+  const auto is_in_key = [](unsigned char each) { return std::isalnum(each) != 0 || each == '_' || each == '.'; };
+  std::vector<std::string> names;
+  for (auto at = text.find(k_start); at != k_nowhere; at = text.find(k_start, at + 1)) {
+    const auto rest = text.substr(at + k_start.size());
+    auto key = chart_key;
+    for (const auto step : split({rest.begin(), std::ranges::find_if_not(rest, is_in_key)}, '.'))
+      key.emplace_back(std::string(step));
+    if (auto name = name_of_key(key); std::ranges::count(names, name) == 0) names.push_back(std::move(name));
+  }
+  return names;
+}
+
 }  // namespace
+
+std::string dormant_template_for(std::span<const RenderedObject> objects, const RenderedEdits& change) {
+  const auto& rendered = objects[change.index];
+  if (!change.edits.empty() || change.added.size() != 1 || !rendered.templates) return {};
+  const auto own = rendered.templates->locate(rendered.source);
+  if (own.chart == nullptr) return {};
+  const auto kind = change.added.front()["kind"].text();
+  const auto folder = rendered.source.substr(0, rendered.source.size() - own.relative.size());
+  // A chart of several components has one for each, which is named most like that component's workload.
+  std::ptrdiff_t likeness = -1;
+  std::string sentence;
+  for (const auto& relative : own.chart->templates()) {
+    const auto* file = rendered.templates->locate(folder + relative).file;
+    const auto head = file != nullptr ? lines_before_kind(file->text(), kind) : std::nullopt;
+    const auto common = std::ranges::mismatch(relative, own.relative).in1 - relative.begin();
+    if (!head || common <= likeness) continue;
+    likeness = common;
+    const auto keys = keys_in(*head, own.values_key);
+    const bool is_rendered = std::ranges::count(objects, folder + relative, &RenderedObject::source) > 0;
+    sentence = is_rendered
+                   ? ""
+                   : fmt::format("the chart has a template for a {}, {}; turn it on{}", kind, one_line(file->name()),
+                                 keys.empty() ? "" : " (it depends on " + abridged(keys) + ')');
+  }
+  return sentence;
+}
+
+Value for_template(const Value& added, const RenderedObject& neighbour) {
+  auto object = like_neighbour(added, neighbour.object);
+  const Path path = {"metadata", "namespace"};
+  if (!neighbour.templates || !value_at(object, path)) return object;
+  const auto& templates = *neighbour.templates;
+  const auto place = chain_along(neighbour, path, templates.reading()).back().place;
+  const auto line = place ? place.file->line(place.file->position(place.begin).line) : "";
+  const bool follows =
+      templates.reading() == Reading::Guess
+          ? line.find(".Release.Namespace") != k_nowhere
+          : line.find("{{") != k_nowhere && value_at(object, path).text() == templates.release().namespace_name;
+  return follows ? object.with({"metadata", "namespace"}, Value::string("{{ .Release.Namespace }}")) : object;
+}
 
 std::vector<Route> routes_for(const RenderedObject& rendered, std::span<const Edit> edits) {
   std::vector<Edit> differences;
@@ -158,9 +224,13 @@ std::string suggestion(std::span<const RenderedObject> objects, std::span<const 
         }
       }
     }
+    if (const auto own = dormant_template_for(objects, change); !own.empty()) {
+      add(fmt::format("# In the values: {}\n", own));
+      continue;
+    }
     for (const auto& object : change.added) {
       add(fmt::format("# {}, as a new document\n{}", template_name(rendered, nullptr),
-                      to_yaml(like_neighbour(object, rendered.object))));
+                      to_yaml(for_template(object, rendered))));
     }
   }
   for (const auto& [where, values] : plain_values)

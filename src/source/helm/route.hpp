@@ -28,6 +28,13 @@ const SourceFile* values_file_of(const Templates& templates);
 /// What sets the key and wins over that file, such as `--set a.b`. Empty if nothing does.
 std::string overrider_of(const Templates& templates, const Path& key);
 
+/// For a change that only adds an object: a sentence that names the chart's own template of that kind, which renders
+/// nothing now, and the values that it asks about. Empty if there is none.
+std::string dormant_template_for(std::span<const RenderedObject> objects, const RenderedEdits& change);
+
+/// A new object as it goes into the template of its neighbour, where it follows the release's namespace if that does.
+Value for_template(const Value& added, const RenderedObject& neighbour);
+
 /// A new object names its namespace only if the one beside it does.
 Value like_neighbour(const Value& added, const Value& neighbour);
 
