@@ -43,6 +43,21 @@ bool is_failure(const Finding& finding) {
          (finding.rule == "pod-pending" || finding.rule == "pod-rejected" || finding.rule == "invalid-object");
 }
 
+/// The objects that are new, gone or not as they were.
+std::int64_t count_changed(const CheckResult& before, const CheckResult& after) {
+  std::multimap<Identity, const Value*> old;
+  for (const auto& each : before.outcomes) old.emplace(identity_of(each.applied.manifest), &each.applied.manifest);
+  std::int64_t changed = 0;
+  for (const auto& each : after.outcomes) {
+    const auto identity = identity_of(each.applied.manifest);
+    const auto twin = old.lower_bound(identity);
+    const bool was_there = twin != old.end() && twin->first == identity;
+    changed += was_there && *twin->second == each.applied.manifest ? 0 : 1;
+    if (was_there) old.erase(twin);
+  }
+  return changed + std::ssize(old);
+}
+
 }  // namespace
 
 std::vector<Value> vanished_objects(std::span<const Value> before, std::span<const Value> after) {
@@ -83,6 +98,7 @@ void subtract_base(const CheckResult& before, CheckResult& result) {
     known.erase(twin);
     return true;
   };
+  result.changed = count_changed(before, result);
   result.in_base = static_cast<std::int64_t>(std::erase_if(result.findings, is_known));
 }
 

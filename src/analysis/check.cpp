@@ -14,6 +14,8 @@
 namespace podfit {
 namespace {
 
+constexpr std::string_view k_lacks_pods = "; it lacks pods too, so its nodes are taken to be empty";
+
 Finding about(const ObjectOutcome& outcome, std::string rule, Severity severity, std::string_view text) {
   const auto name = name_of(outcome.applied.manifest);
   return {std::move(rule), severity, fmt::format("{}: {}", name.str(), text), name};
@@ -125,17 +127,22 @@ std::vector<Finding> predictions(const std::vector<ObjectOutcome>& outcomes, con
   return findings;
 }
 
+void leave_pods_unsaid(Finding& finding) {
+  if (finding.message.ends_with(k_lacks_pods)) finding.message.resize(finding.message.size() - k_lacks_pods.size());
+}
+
 std::optional<Finding> partial_snapshot_note(const Cluster& cluster) {
   const auto missing = cluster.missing_kinds();
   if (missing.empty()) return std::nullopt;
   auto message = fmt::format("the snapshot lacks the {} {}, so those that the change names are assumed to exist",
                              missing.size() == 1 ? "kind" : "kinds", abridged(missing));
-  if (!cluster.saw("Pod") && cluster.saw("Node")) message += "; it lacks pods too, so its nodes are taken to be empty";
+  if (!cluster.saw("Pod") && cluster.saw("Node")) message += k_lacks_pods;
   return Finding{.rule = "partial-snapshot",
                  .severity = Severity::Note,
                  .message = message,
+                 .details = {{"This takes a whole one too: " + std::string(k_snapshot_command)}},
                  .help = "take a whole one with " + own_command("snapshot FILE") +
-                         ", or with: " + std::string(k_snapshot_command)};
+                         ", or the kubectl get command that --verbose shows"};
 }
 
 }  // namespace podfit

@@ -15,6 +15,7 @@ struct RepairSummary {
   std::vector<std::string> refusals;  ///< Why fixes that work were left out.
   bool is_written = false;
   bool includes_unsafe = false;
+  std::vector<std::string> rules = {};  ///< Of the findings that are left, those that it was asked to fix.
 };
 
 /// Stuck pods that have one cause.
@@ -54,8 +55,9 @@ struct CheckResult {
   std::vector<Candidate> cures;  ///< The edits that rules offer.
   std::int64_t ignored = 0;
   std::int64_t baselined = 0;
-  std::int64_t in_base = 0;        ///< Findings that the old side has too.
-  std::int64_t skipped_files = 0;  ///< Those that are not Kubernetes objects.
+  std::int64_t in_base = 0;             ///< Findings that the old side has too.
+  std::int64_t skipped_files = 0;       ///< Those that are not Kubernetes objects.
+  std::optional<std::int64_t> changed;  ///< With an old side, how many objects are new, gone or different.
   std::vector<ObjectName> pruned;
   std::vector<TargetSummary> targets;
   bool has_unknowns = false;  ///< Apart from the verdicts: something was not evaluated at all.
@@ -79,6 +81,8 @@ std::vector<Finding> predictions(const std::vector<ObjectOutcome>& outcomes, con
 
 /// The note for a snapshot that lacks kinds which every cluster has; nothing for a whole one.
 std::optional<Finding> partial_snapshot_note(const Cluster& cluster);
+/// Takes out what that note says of missing pods, for a question that has its own note about them.
+void leave_pods_unsaid(Finding& finding);
 
 /// The command that takes a snapshot of every kind that podfit reads.
 extern const std::string_view k_snapshot_command;

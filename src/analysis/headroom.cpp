@@ -10,6 +10,7 @@
 #include "document/building.hpp"
 #include "model/amount_limit.hpp"
 #include "model/kinds.hpp"
+#include "model/units.hpp"
 #include "simulation/run.hpp"
 
 namespace podfit {
@@ -52,7 +53,7 @@ std::string key_of(std::string_view pool, std::string_view resource) { return fm
 
 Label cause_of(const ObjectOutcome& outcome, Symbol resource, std::int64_t added) {
   const auto& [manifest, stored, old, refusals, trail] = outcome.applied;
-  const auto text = fmt::format("adds up to {} of {}", readable_amount(resource.text(), added), resource.text());
+  const auto text = fmt::format("adds up to {} of {}", amount_with_unit(resource.text(), added), resource.text());
   const auto& replicas = manifest["spec"]["replicas"];
   if (replicas.span() && old && old["spec"]["replicas"] != stored["spec"]["replicas"]) return {replicas.span(), text};
   for (const auto& container : outcome.workload->pod["spec"]["containers"].items()) {
@@ -93,7 +94,7 @@ Finding headroom_finding(const Figures& figures, double limit, bool is_sole_pool
   Finding finding{.rule = "headroom-exceeded", .message = fmt::format("{}, which is above {:g}%", message, limit)};
   const auto row = [&](const char* when, std::int64_t requested, std::int64_t whole) {
     const auto name = figures.resource.text();
-    return Detail::Row{when, fmt::format("{} of {}", readable_amount(name, requested), readable_amount(name, whole))};
+    return Detail::Row{when, fmt::format("{} of {}", readable_amount(name, requested), amount_with_unit(name, whole))};
   };
   Detail table{
       .rows = {row("before", before.requested, before.allocatable), row("after", after.requested, after.allocatable)}};

@@ -247,8 +247,9 @@ Fit count_for(Cluster& cluster, const SimulationSettings& settings, const Value&
 
 std::string conclusion_of(const Fit& fit) {
   if (!fit.count) return "it is not known how many more replicas of " + fit.workload.str() + " fit";
-  return fmt::format("{}{} of {} {}", fit.is_truncated ? "at least " : "", counted(*fit.count, "more " + fit.noun),
-                     fit.workload.str(), *fit.count == 1 ? "fits" : "fit");
+  return fmt::format("{}{} of {} {}", fit.is_truncated ? "at least " : "",
+                     counted(*fit.count, (fit.live > 0 ? "more " : "") + fit.noun), fit.workload.str(),
+                     *fit.count == 1 ? "fits" : "fit");
 }
 
 }  // namespace
@@ -287,6 +288,7 @@ Result<CheckResult> how_many_fit(Cluster& cluster, const SimulationSettings& set
   }
   result.conclusion = join(conclusions, ", or\n");
   if (!cluster.saw("Pod")) result.conclusion += ", if the nodes are empty";
+  if (conclusions.size() > 1) result.conclusion += "; each is counted alone, without the others";
   result.capacity = std::make_shared<const CapacityReport>(std::move(report));
   return result;
 }

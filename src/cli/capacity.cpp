@@ -22,6 +22,7 @@ CheckResult completed(const Inputs& inputs, CheckResult result) {
 Result<int> how_many(Options options) {
   options.live = options.clusters.empty();
   const auto ask = [](Inputs& inputs) {
+    std::ranges::for_each(inputs.assumptions, leave_pods_unsaid);
     return how_many_fit(inputs.cluster, inputs.settings, inputs.change.objects).map([&](CheckResult result) {
       start_node_map(inputs, result);
       return completed(inputs, std::move(result));

@@ -78,6 +78,10 @@ Result<CheckResult> fix_target(Inputs& inputs, const Options& options) {
   auto result = assess(inputs, objects);
   add_fixes(inputs, objects, result);
   result.repair = {std::move(repaired.taken), {}, {}, options.write, options.unsafe};
+  for (const auto& finding : result.findings) {
+    if (is_to_be_fixed(finding, options) && std::ranges::count(result.repair->rules, finding.rule) == 0)
+      result.repair->rules.push_back(finding.rule);
+  }
   for (const auto& rewrite : *rewrites) result.repair->diff += rewrite.diff;
   for (auto& error : repaired.refused) result.repair->refusals.push_back(std::move(error.message));
   return result;

@@ -60,6 +60,7 @@ CheckResult merge(std::vector<TargetResult> parts) {
     all.ignored += result.ignored;
     all.baselined += result.baselined;
     all.in_base += result.in_base;
+    if (result.changed) all.changed = all.changed.value_or(0) + *result.changed;
     all.skipped_files += result.skipped_files;
     all.has_unknowns = all.has_unknowns || result.has_unknowns;
     all.extra = with_extra(all.extra, part);
@@ -75,6 +76,11 @@ CheckResult merge(std::vector<TargetResult> parts) {
       all.coverage = std::move(result.coverage);
     }
   }
+  // A target with no old side to compare may have changed.
+  const auto is_uncompared = [](const TargetResult& part) {
+    return part.state != TargetSummary::State::Unchanged && !part.result.changed;
+  };
+  if (std::ranges::any_of(parts, is_uncompared)) all.changed.reset();
   all.conclusion = join(conclusions, "\n");
   std::ranges::stable_sort(all.findings, std::greater(), [](const Finding& each) {
     return std::pair(each.severity, is_predicted_failure(each.rule));

@@ -115,7 +115,10 @@ void attach_remedies(const Remedies& found, Finding& finding, const std::functio
 }
 
 Fix describe_cure(const Candidate& cure) {
-  return {.title = cure.title, .safe = cure.risk.empty(), .result = "not verified yet", .risk = cure.risk};
+  return {.title = cure.title,
+          .safe = cure.risk.empty(),
+          .result = "not verified yet; " + own_command("fix") + " does that",
+          .risk = cure.risk};
 }
 
 void attach_fixes(const std::map<std::size_t, Remedies>& remedies, const FixContext& context, CheckResult& result) {

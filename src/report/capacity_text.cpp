@@ -91,7 +91,8 @@ class Writer {
       spread("pool", fit.pools, rows);
       spread("zone", fit.zones, rows);
       spread("node", fit.nodes, rows);
-      heading(fmt::format("{}: {}{} more", fit.workload.str(), fit.is_truncated ? "at least " : "", *fit.count));
+      heading(fmt::format("{}: room for {}{}{}", fit.workload.str(), fit.is_truncated ? "at least " : "", *fit.count,
+                          fit.live > 0 ? " more" : ""));
       m_out += table(rows, 2) + '\n';
       next_pod(fit);
     }

@@ -20,18 +20,28 @@ std::string age_text(std::int64_t seconds) {
   return "less than a minute";
 }
 
-/// Nothing for a single target that was checked.
-std::string targets_text(const CheckResult& result) {
+/// Nothing but `remark`, which is about those that were checked, for a single such target.
+std::string targets_text(const CheckResult& result, const std::string& remark) {
   using State = TargetSummary::State;
   const auto count = [&](State state) { return std::ranges::count(result.targets, state, &TargetSummary::state); };
   const bool is_check = result.question == CheckResult::Question::Check;
   auto text = is_check && result.targets.size() > 1 && count(State::Checked) > 0
                   ? " in " + counted(count(State::Checked), "target")
                   : "";
+  text += remark;
   if (count(State::Unchanged) > 0) text += fmt::format("; {} unchanged", counted(count(State::Unchanged), "target"));
   if (count(State::NotEvaluated) > 0)
     text += fmt::format("; {} not evaluated", counted(count(State::NotEvaluated), "target"));
   return text;
+}
+
+/// So that a run with no cluster does not read as a failure.
+std::string offline_text(const CheckResult& result, std::int64_t workloads) {
+  const auto count = std::ranges::count_if(
+      result.outcomes, [](const ObjectOutcome& each) { return each.workload && lacks_only_nodes(*each.workload); });
+  if (count == 0) return {};
+  const auto subject = count < workloads ? std::to_string(count) : (count == 1 ? "it" : "all");
+  return fmt::format(": {} passed validation and offline admission, and scheduling needs a cluster", subject);
 }
 
 }  // namespace
@@ -84,7 +94,7 @@ std::string summary_line(const CheckResult& result) {
   if (!is_check || !result.conclusion.empty()) line = printable_lines(result.conclusion);
   if (is_check && !result.targets.empty() && result.outcomes.empty() && result.pruned.empty())
     line = "nothing was checked";
-  line += targets_text(result);
+  line += targets_text(result, is_check && result.conclusion.empty() ? offline_text(result, workloads) : "");
   parts.clear();
   for (const auto severity : {Severity::Error, Severity::Warning, Severity::Note}) {
     const auto count = std::ranges::count(result.findings, severity, &Finding::severity);
@@ -92,7 +102,7 @@ std::string summary_line(const CheckResult& result) {
   }
   if (result.ignored > 0) parts.push_back(fmt::format("{} ignored", result.ignored));
   if (result.baselined > 0) parts.push_back(fmt::format("{} in the baseline", result.baselined));
-  if (result.in_base > 0) parts.push_back(fmt::format("{} also on the old side", result.in_base));
+  if (result.in_base > 0) parts.push_back(counted(result.in_base, "finding") + " not shown that the old side has too");
   if (!parts.empty()) line += "; " + join(parts, ", ");
   if (result.skipped_files > 0)
     line += fmt::format("; {} skipped as no manifests", counted(result.skipped_files, "file"));

@@ -7,6 +7,11 @@ namespace podfit {
 /// "2 of 3 pods, 2 new on a and b". Empty if the verdict says all. It is not printable yet.
 std::string progress_text(const WorkloadOutcome& workload);
 
+/// Whether it is unknown only because no nodes were given.
+inline bool lacks_only_nodes(const WorkloadOutcome& workload) {
+  return workload.verdict == Verdict::Unknown && workload.unknowns.empty();
+}
+
 /// The last line of a report, which counts verdicts and findings. It is printable, and has a line for each target of a
 /// question that concludes for each.
 std::string summary_line(const CheckResult& result);

@@ -81,8 +81,8 @@ std::string repair_text(const CheckResult& result, bool colour) {
   std::string out;
   for (const auto& fix : repair.fixes) out += fix_text(fix, repair.is_written ? "fixed" : "would fix", colour);
   for (const auto& refusal : repair.refusals) out += fmt::format("  not fixed: {}\n", printable(refusal));
-  const auto has_unsafe_edit = [](const Finding& finding) {
-    return finding.severity > Severity::Note && std::ranges::any_of(finding.fixes, [](const Fix& fix) {
+  const auto has_unsafe_edit = [&](const Finding& finding) {
+    return std::ranges::count(repair.rules, finding.rule) > 0 && std::ranges::any_of(finding.fixes, [](const Fix& fix) {
              return !fix.safe && !(fix.diff.empty() && fix.patch.empty());
            });
   };
@@ -90,8 +90,23 @@ std::string repair_text(const CheckResult& result, bool colour) {
   if (!repair.fixes.empty() && !repair.is_written)
     out += "No file was changed; --write makes these edits, and then it stands as follows.\n";
   if (!repair.includes_unsafe && std::ranges::any_of(result.findings, has_unsafe_edit))
-    out += "--unsafe also takes the unsafe fixes above.\n";
+    out += "--unsafe also takes the fixes that may change how an application behaves.\n";
   return out + '\n';
+}
+
+/// What `fix` was asked about and has left comes in full. Other failures and warnings take a line, and other advice is
+/// only counted.
+std::string leftovers_text(const CheckResult& result, const ReportOptions& options) {
+  std::vector<Finding> asked;
+  std::vector<Finding> others;
+  for (const auto& finding : result.findings) {
+    if (std::ranges::count(result.repair->rules, finding.rule) > 0) {
+      asked.push_back(finding);
+    } else if (finding.severity > Severity::Note || finding.rule == "not-evaluated") {
+      others.push_back(finding);
+    }
+  }
+  return findings_text(asked, options, false) + headlines_text(others, options);
 }
 
 std::string causes_text(const CheckResult& result, bool colour) {
@@ -111,16 +126,19 @@ std::string pruned_text(const CheckResult& result, const ReportOptions& options)
 
 std::string summary(const CheckResult& result, const ReportOptions& options) {
   Rows rows;
+  std::size_t workloads = 0;
   const auto targets = target_names(result);
   for (std::size_t slot = 0; slot < result.outcomes.size(); ++slot) {
     const auto& outcome = result.outcomes[slot];
     if (!outcome.workload) continue;
+    ++workloads;
+    if (!options.verbose && lacks_only_nodes(*outcome.workload)) continue;
     rows.push_back({std::string(to_string(outcome.workload->verdict)), name_of(outcome.applied.manifest).str(),
                     progress_text(*outcome.workload)});
     if (result.targets.size() > 1) rows.back().insert(rows.back().begin(), std::string(targets[slot]));
   }
   const bool is_check = result.question == CheckResult::Question::Check;
-  const bool lists = !rows.empty() && (options.verbose || (is_check && rows.size() <= k_most_listed));
+  const bool lists = !rows.empty() && (options.verbose || (is_check && !result.repair && workloads <= k_most_listed));
   return (lists ? table(rows, 0) + '\n' : "") + styled(summary_line(result), Style::Bold, options.colour) + '\n';
 }
 
@@ -133,11 +151,13 @@ std::string answer_text(const CheckResult& result, const ReportOptions& options)
   if (result.gpu) out += gpu_text(*result.gpu, options);
   if (result.gpu_use) out += gpu_usage_text(*result.gpu_use, options);
   if (result.repair) out += repair_text(result, options.colour);
+  if (result.changed == 0) out += "No object differs from the old side.\n\n";
   return out + pruned_text(result, options) + causes_text(result, options.colour);
 }
 
 std::string text_report(const CheckResult& result, const ReportOptions& options) {
-  auto out = findings_text(result.findings, options, result.targets.size() > 1);
+  auto out = result.repair && !options.verbose ? leftovers_text(result, options)
+                                               : findings_text(result.findings, options, result.targets.size() > 1);
   for (const auto& outcome : result.outcomes) {
     if (!outcome.workload) continue;
     if (options.verbose && !outcome.workload->diagnosis.blockers.empty()) out += blocker_grid(outcome);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "model/units.hpp"
 #include "scheduler/plugin.hpp"
 
 namespace podfit::scheduler {
@@ -119,7 +120,7 @@ class Fit final : public Filter {
     const auto needs = readable_amount(name, scheduler_amount(name, m_context.spec.requests.find(name)->second));
     if (size == 0) return fmt::format("{}: needs {}, node has none", name, needs);
     return fmt::format("{}: needs {}, {} free of {}", name, needs,
-                       readable_amount(name, std::max<std::int64_t>(free, 0)), readable_amount(name, size));
+                       readable_amount(name, std::max<std::int64_t>(free, 0)), amount_with_unit(name, size));
   }
 
   Context m_context;

@@ -6,6 +6,7 @@
 
 #include "base/text.hpp"
 #include "model/hami.hpp"
+#include "model/units.hpp"
 
 namespace podfit {
 namespace {
@@ -37,7 +38,7 @@ void check_resources(const Cluster& cluster, const PodSpec& spec, NodeId node, s
          fmt::format("Node didn't have enough resource: {}, requested: {}, used: {}, capacity: {}", name, amount, used,
                      size),
          fmt::format("{}: needs {}, {} free of {}", name, readable_amount(name, amount),
-                     readable_amount(name, std::max<std::int64_t>(size - used, 0)), readable_amount(name, size))});
+                     readable_amount(name, std::max<std::int64_t>(size - used, 0)), amount_with_unit(name, size))});
   }
 }
 

@@ -38,7 +38,29 @@ class Base(GitTest):
         report = self.report("deploy", "--base", "trunk", *self.cluster())
         self.assertEqual((report.status, report.rules, self.data()["inBase"]), (0, [], 1))
         self.assertEqual(report.verdicts, {"large": "pending", "small": "runs"})
-        self.assertIn("1 also on the old side", report.text)
+        self.assertIn("1 finding not shown that the old side has too", report.text)
+
+    def test_it_says_so_only_if_no_object_differs(self):
+        self.write("deploy/web.json", [deployment(), deployment("other")])
+        self.commit()
+        for change, is_same in (
+            ([deployment("other"), deployment()], True),
+            ([deployment(image="app:2"), deployment("other")], False),
+            ([deployment()], False),
+            ([deployment(), deployment("other"), deployment("new")], False),
+        ):
+            self.write("deploy/web.json", change)
+            self.assertEqual("No object differs" in self.report("deploy", "--base", "trunk").text, is_same, change)
+
+    def test_changed_since_chooses_among_targets(self):
+        self.write("deploy/web.json", deployment())
+        self.write("other/kustomization.yaml", "resources: [gone.yaml]\n")
+        self.commit()
+        self.write("deploy/web.json", deployment(replicas=2))
+        self.report("--changed-since", "trunk", "--base", "trunk")
+        states = {each["name"]: each["state"] for each in self.data()["targets"]}
+        self.assertEqual(states, {"other": "unchanged", "manifests": "checked"})
+        self.assert_cannot_run(self.podfit("check", "--changed-since", "trunk", *self.cluster()), "found 2 targets")
 
     def test_a_failure_that_grows_or_changes_its_cause_is_listed(self):
         self.write("deploy/web.json", deployment(replicas=5))

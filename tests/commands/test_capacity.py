@@ -201,6 +201,17 @@ class HowMany(CapacityTest):
         self.assertEqual({each["name"]: each["fits"] for each in self.replicas[0]["nodes"]}, +expected)
         self.assertIn("0/200 nodes are available", self.text)
 
+    def test_only_a_live_workload_gets_more_and_each_is_counted_alone(self):
+        self.fits([deployment("old"), deployment("new")], [node(), *live_deployment(deployment("old"), ["n1"])])
+        self.assert_says(self.text, "default/old: room for 3 more", "3 more replicas of Deployment default/old")
+        self.assert_says(self.text, "default/new: room for 3", "3 replicas of Deployment default/new")
+        self.assert_says(self.text, "each is counted alone", "0 free of 4 cores")
+
+    def test_one_note_says_that_the_nodes_are_empty(self):
+        arguments = ("--for", self.write("web.json", deployment()), "--cluster", self.write("nodes.json", node()))
+        notes = [line for line in self.podfit("capacity", *arguments).stdout.splitlines() if line.startswith("note")]
+        self.assertEqual(["empty" in line for line in notes], [True, False])
+
     def test_every_kind_of_template(self):
         template = make("v1", "PodTemplate", "web", "default", template={"spec": pod_spec()})
         for change in (deployment(replicas=50), stateful_set(), job(), cron_job(), pod(), template):

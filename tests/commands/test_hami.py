@@ -222,7 +222,7 @@ class QuestionsTest(CommandTest):
     def test_capacity_counts_card_by_card(self):
         change = self.write("change.yaml", asking(deployment(), {MEMORY: 6000}))
         said = self.ask([hami_node(), tenant("x", "g1-a", 5000)], "capacity", "--for", change)
-        self.assert_says(said, "3 more replicas")
+        self.assert_says(said, "3 replicas")
 
     def test_an_outage_finds_no_card_for_the_lost_pod(self):
         live = live_deployment(asking(deployment(), {GPU: 1, MEMORY: 10000}), ["g1"])

@@ -144,7 +144,7 @@ class Answers(CustomTest):
         for manifest in (ray_cluster({"replicas": 0}, cpu="2"), pytorch_job(1, cpu="2")):
             cluster = self.write("cluster.json", [node()])
             text = self.podfit("capacity", "--cluster", cluster, "--for", self.write("m.yaml", manifest)).stdout
-            self.assertRegex(text, "2 more (gpu|Worker) pods")
+            self.assertRegex(text, "2 (gpu|Worker) pods")
 
     def test_rays_maximum_counts_each_replicas_hosts(self):
         self.write(".podfit.yaml", "version: 1\nsets: []\nrules: {hpa-maximum-unreachable: on}\n")

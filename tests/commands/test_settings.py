@@ -211,7 +211,9 @@ class Grouping(SettingsTest):
 
     def test_notes_take_a_line(self):
         self.settle(f"rules: {{{LIMIT}: note, partial-snapshot: off}}")
-        self.assertRegex(self.run_on(self.MANY).text, rf"\Anote\[{LIMIT}\]: .*98 more.*\n\n100 will run")
+        self.assertRegex(
+            self.run_on(self.MANY).text, rf"\Anote\[{LIMIT}\]: .*98 more.*\nThese are 100 notes.*\n\n100 will run"
+        )
 
 
 class Edits(SettingsTest):
@@ -222,7 +224,13 @@ class Edits(SettingsTest):
     def test_advice_says_that_its_edit_is_not_verified(self):
         report = json.loads(self.podfit("check", self.write("app.yaml", unlimited()), "-o", "json").stdout)
         (fix,) = report["findings"][0]["fixes"]
-        self.assertEqual((fix["verified"], fix["safety"], fix["result"]), (False, "unsafe", "not verified yet"))
+        self.assertEqual((fix["verified"], fix["safety"]), (False, "unsafe"))
+        self.assertEqual(fix["result"], "not verified yet; podfit fix does that")
+
+    def test_fix_writes_the_limit_that_check_proposes_for_a_container_with_no_requests(self):
+        bare = "{apiVersion: v1, kind: Pod, metadata: {name: web}, spec: {containers: [{name: app, image: 'app:1'}]}}\n"
+        self.assertIn("set a memory limit of 256Mi", self.podfit("check", self.write("app.yaml", bare)).stdout)
+        self.assertIn("limits: {memory: 256Mi}", self.fixed(bare, "--unsafe"))
 
     def test_fix_takes_warnings_and_only_the_notes_that_are_asked_for(self):
         tight = pod(resources="limits: {memory: 600Mi}")

@@ -166,10 +166,11 @@ const Rule k_not_evaluated{
     "The verdict is unknown, because it depends on something that is not modelled or not in the snapshot.",
     "Give what the finding asks for. Pass --fail-on-unknown where an unknown must not pass."};
 
-const Rule k_partial_snapshot{"partial-snapshot", Severity::Note, "the snapshot lacks kinds that every cluster has",
-                              "The namespaces, accounts and classes that the change names are assumed to exist, and "
-                              "quotas and LimitRanges may be missing too.",
-                              "Take a whole snapshot with the command that the finding gives."};
+const Rule k_partial_snapshot{
+    "partial-snapshot", Severity::Note, "the snapshot lacks kinds that every cluster has",
+    "The namespaces, accounts and classes that the change names are assumed to exist, and "
+    "quotas and LimitRanges may be missing too.",
+    "Take a whole one with `podfit snapshot FILE`, or with the kubectl command that `--verbose` shows."};
 
 const Rule k_forbidden_kinds{"forbidden-kinds", Severity::Note, "the account may not read some kinds",
                              "What depends on those kinds is unknown. A kind that is forbidden cluster-wide is still "

@@ -66,7 +66,7 @@ std::vector<Advice> check_cpu_limit_too_tight(const Subject& subject) {
 const Rule k_cpu_limit_too_tight{
     .id = "cpu-limit-too-tight",
     .severity = Severity::Note,
-    .summary = "a CPU limit is close to its request",
+    .summary = "a CPU limit leaves little room for bursts",
     .harm =
         "A CPU limit is enforced every 100 ms, so a short burst is throttled even on an idle node. That shows as slow "
         "starts and tail latency while average use looks low. Equal whole cores are left alone, since that is how a "

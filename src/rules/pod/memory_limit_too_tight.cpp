@@ -80,7 +80,7 @@ std::vector<Advice> check_memory_limit_too_tight(const Subject& subject) {
 const Rule k_memory_limit_too_tight{
     .id = "memory-limit-too-tight",
     .severity = Severity::Note,
-    .summary = "a memory limit is close to its request",
+    .summary = "a memory limit leaves little room for peaks",
     .harm =
         "A container that passes its memory limit is killed at once. If the request is its normal use, a limit just "
         "above that leaves no room for a spike. A request and limit that were written as equal, or a limit alone, are "

@@ -14,7 +14,8 @@ using namespace containers;
 
 constexpr Threshold k_missing_memory_limit_thresholds[] = {
     {"ratio", 2, "The limit that the edit sets, as a multiple of the request"},
-    {"memory-mib", 512, "The limit that the edit sets where there is no request"}};
+    // What the ratio gives once missing-requests is fixed, so that the order of the two edits does not matter.
+    {"memory-mib", 256, "The limit that the edit sets where there is no request"}};
 
 Cure limiting(const Path& holder, std::int64_t limit) {
   const auto text = proposals::spelled("memory", limit);

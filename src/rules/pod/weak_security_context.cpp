@@ -101,7 +101,7 @@ std::vector<Advice> check_weak_security_context(const Subject& subject) {
 const Rule k_weak_security_context{
     .id = "weak-security-context",
     .severity = Severity::Note,
-    .summary = "a container runs with more privilege than most need",
+    .summary = "a container lacks some of the usual securityContext settings",
     .harm =
         "By default a container may run as root, gain privileges, write to its own image, make any system call and use "
         "a dozen capabilities. Each makes a break-in worth more. One finding lists all that the pod lacks. Settings at "
