@@ -24,6 +24,9 @@ metadata:
   name: t4-1
   labels:
     eks.amazonaws.com/nodegroup: pooled
+    kubernetes.io/arch: amd64
+    kubernetes.io/hostname: t4-1
+    kubernetes.io/os: linux
     nvidia.com/gpu.count: "2"
     nvidia.com/gpu.memory: "16384"
     nvidia.com/gpu.product: Tesla-T4
@@ -38,6 +41,9 @@ metadata:
   name: a10-1
   labels:
     eks.amazonaws.com/nodegroup: sliced
+    kubernetes.io/arch: amd64
+    kubernetes.io/hostname: a10-1
+    kubernetes.io/os: linux
     nvidia.com/gpu.count: "1"
     nvidia.com/gpu.memory: "24576"
     nvidia.com/gpu.product: NVIDIA-A10-SHARED

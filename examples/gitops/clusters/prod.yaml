@@ -7,9 +7,13 @@ items:
   - {apiVersion: scheduling.k8s.io/v1, kind: PriorityClass, metadata: {name: system-node-critical}, value: 2000001000}
   - apiVersion: v1
     kind: Node
-    metadata: {name: prod-1, labels: {kubernetes.io/hostname: prod-1}}
+    metadata:
+      name: prod-1
+      labels: {kubernetes.io/hostname: prod-1, kubernetes.io/os: linux, kubernetes.io/arch: amd64}
     status: {allocatable: {cpu: "4", memory: 16Gi, pods: "110"}}
   - apiVersion: v1
     kind: Node
-    metadata: {name: prod-2, labels: {kubernetes.io/hostname: prod-2}}
+    metadata:
+      name: prod-2
+      labels: {kubernetes.io/hostname: prod-2, kubernetes.io/os: linux, kubernetes.io/arch: amd64}
     status: {allocatable: {cpu: "4", memory: 16Gi, pods: "110"}}

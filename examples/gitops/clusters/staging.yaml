@@ -7,5 +7,7 @@ items:
   - {apiVersion: scheduling.k8s.io/v1, kind: PriorityClass, metadata: {name: system-node-critical}, value: 2000001000}
   - apiVersion: v1
     kind: Node
-    metadata: {name: staging-1, labels: {kubernetes.io/hostname: staging-1}}
+    metadata:
+      name: staging-1
+      labels: {kubernetes.io/hostname: staging-1, kubernetes.io/os: linux, kubernetes.io/arch: amd64}
     status: {allocatable: {cpu: "4", memory: 16Gi, pods: "110"}}
