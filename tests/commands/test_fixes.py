@@ -141,6 +141,13 @@ class InjectedGpu(FixesTest):
         update = deployment("trainer", cpu=None, gpus=2, image="app:2")
         self.assertEqual(self.check([*self.edited(fix), update], cluster).verdicts["trainer"], "runs")
 
+    def test_the_safe_quota_is_stated_and_leaves_every_gpu_within_reach(self):
+        cluster = [node(), *(node(name, offers={GPU: "2"}, taints=[taint("gpu")]) for name in ("g1", "g2"))]
+        fix = self.offer([limit_range(max={GPU: "1"}), deployment()], cluster)[0]
+        self.assertIn("cap the whole namespace at 4 with a ResourceQuota", fix["title"])
+        trainer = deployment("trainer", 4, gpus=1, tolerations=[{"operator": "Exists"}])
+        self.assertEqual(self.check([*self.edited(fix), trainer], cluster).verdicts["trainer"], "runs")
+
     def test_the_safe_quota_counts_pods_that_wait_for_a_gpu(self):
         trainer = sized("trainer", 3, requests={GPU: "1"}, limits={GPU: "1"})
         cluster = [node(offers={GPU: "1"}), *live_deployment(trainer, ["n1", None, None])]

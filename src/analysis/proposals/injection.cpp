@@ -57,6 +57,15 @@ Quantity demand(const Cluster& cluster, std::span<const ObjectOutcome> change, c
   return total;
 }
 
+Quantity offered(const Nodes& nodes, const std::string& resource) {
+  const Symbol name(resource);
+  Quantity total;
+  for (const auto& node : nodes) {
+    if (node.added_by.empty()) total += Quantity::of(amount_of(node.allocatable, name));
+  }
+  return total;
+}
+
 /// Nothing if the namespace has a quota on the resource already.
 std::vector<Value> replacing_quota(const Cluster& cluster, std::span<const ObjectOutcome> change, const Value& range,
                                    const std::string& resource) {
@@ -79,8 +88,9 @@ std::vector<Value> replacing_quota(const Cluster& cluster, std::span<const Objec
   for (const auto& item : range["spec"]["limits"].items())
     ceiling = std::max(ceiling, quantity_of(item["max"][resource]));
   // Twice the demand leaves every workload room to surge, however it rolls out.
-  const auto hard =
-      Value::string(std::to_string((demand(cluster, change, namespace_name, resource).times(2) + ceiling).value()));
+  const auto needed = demand(cluster, change, namespace_name, resource).times(2) + ceiling;
+  // The LimitRange let the namespace use every device of the cluster, and a safe fix takes none of them away.
+  const auto hard = Value::string(std::to_string(std::max(needed, offered(cluster.nodes(), resource)).value()));
   return {Value::object(
       {{"apiVersion", Value::string("v1")},
        {"kind", Value::string("ResourceQuota")},
@@ -106,9 +116,12 @@ InjectionRemoval remove_injection(const Cluster& cluster, std::span<const Object
                                   const std::string& resource) {
   auto quota = replacing_quota(cluster, change, range, resource);
   const bool is_blind = !quota.empty() && !cluster.has_snapshot();
-  return {fmt::format("remove {} from {}{}", resource, name_of(range).str(),
-                      quota.empty() ? "" : ", and cap it with a ResourceQuota instead"),
-          is_blind ? "with no snapshot, the quota may be too low for pods that run already" : "",
+  auto title = fmt::format("remove {} from {}", resource, name_of(range).str());
+  if (!quota.empty()) {
+    title += fmt::format(", and cap the whole namespace at {} with a ResourceQuota instead",
+                         quota.front()["spec"]["hard"]["requests." + resource].text());
+  }
+  return {std::move(title), is_blind ? "with no snapshot, the quota may be too low for pods that run already" : "",
           removals(range, resource), std::move(quota)};
 }
 
