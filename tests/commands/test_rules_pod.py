@@ -312,6 +312,10 @@ class PodRules(CommandTest):
         )
         elsewhere = deployment(containers=[container(readinessProbe=probing("http")), container("proxy", ports=HTTP)])
         self.assert_fires(rule, "warning", (elsewhere, '"port": "http"', "declares no ports"), curable=False)
+        several = [{"containerPort": 8080}, {"containerPort": 8443}]
+        for port, severity in [(10254, "note"), (80, "warning"), (8434, "warning"), ("health", "warning")]:
+            probed = app(ports=several, readinessProbe=probing(port))
+            self.assert_fires(rule, severity, (probed, '"port"', "only 8080 and 8443"), curable=False)
         self.assert_quiet(
             rule,
             app(ports=HTTP, readinessProbe=probing("http"), livenessProbe=probing(8080)),

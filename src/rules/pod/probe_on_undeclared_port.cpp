@@ -54,6 +54,12 @@ struct Stray {
   std::vector<Path> paths;
 };
 
+/// As 80 is like 8080, and 8443 like 4843.
+bool is_like(std::string_view port, std::string_view declared) {
+  return port.starts_with(declared) || port.ends_with(declared) || declared.starts_with(port) ||
+         declared.ends_with(port) || std::ranges::is_permutation(port, declared);
+}
+
 Advice describe(const WrittenContainer& container, const Stray& stray) {
   std::vector<std::string> declared;
   std::vector<Value> probeable;
@@ -69,6 +75,9 @@ Advice describe(const WrittenContainer& container, const Stray& stray) {
                 stray.labels, fmt::format("{}/{}", container.name, stray.port.text())};
   if (probeable.size() != 1) {
     advice.help = "probe the port that it listens on, and declare that port";
+    // A number needs no declaration, and a server with several ports often has one more for its health.
+    const auto is_meant = [&](const Value& each) { return is_like(stray.port.text(), each.text()); };
+    if (!stray.port.is_string() && std::ranges::none_of(probeable, is_meant)) advice.severity = Severity::Note;
     return advice;
   }
   advice.cure = {fmt::format("probe port {}", probeable[0].text()),
@@ -108,7 +117,8 @@ const Rule k_probe_on_undeclared_port{
         "A probe on a port name that the container lacks can never succeed. A probe on another number than the "
         "declared ones is often left over from a change of port: the pod never becomes ready, or is restarted again "
         "and again. A number passes if the container declares no ports, if another container of the pod declares it, "
-        "or if a command, argument or environment variable mentions it.",
+        "or if a command, argument or environment variable mentions it. Since a number needs no declaration, it is "
+        "only a note unless the container has just one TCP port, or one that looks like the number.",
     .cure = "Probe the port that the container listens on, best by name, or declare the health port too.",
     .example = R"(apiVersion: v1
 kind: Pod
