@@ -10,6 +10,7 @@
 #include "simulation/simulation.hpp"
 #include "workload/controller.hpp"
 #include "workload/neighbourhood.hpp"
+#include "workload/replica_bounds.hpp"
 
 namespace podfit {
 namespace {
@@ -26,6 +27,7 @@ struct Growth {
   std::string whose;  ///< "HorizontalPodAutoscaler ml/web", "its predictor".
   WorkloadOutcome* outcome;
   std::int64_t pods_per_replica = 1;  ///< `replicas` and `most` count pods; `written` counts these groups of them.
+  Value raised = {};                  ///< The minimum, if a live workload that the change lacks has yet to grow to it.
 };
 
 /// A controller of its own for only the pods that are added, so that those which run stay as the change left them.
@@ -64,7 +66,17 @@ Finding shortfall_finding(const ObjectOutcome& trial, const Growth& growth, cons
                                 growth.whose, reached.running, reached.replicas);
   finding.help = fmt::format("{} {} to {}, or make room for the rest", growth.written ? "lower" : "set", growth.field,
                              reached.running / growth.pods_per_replica);
-  if (const auto span = growth.written.span()) finding.labels.insert(finding.labels.begin(), {span});
+  auto bound = growth.written;
+  if (const auto least = growth.raised.integer_or(0); reached.running < least) {
+    bound = growth.raised;
+    finding.severity = Severity::Error;
+    finding.key = "minimum";
+    finding.message = fmt::format("{}: at the minimum of {}, only {} of {} pods will run", finding.object->str(),
+                                  growth.whose, reached.running, least);
+    finding.help = fmt::format("lower the minimum to {}, or make room for the rest", reached.running);
+  }
+  if (reached.running < growth.pods_per_replica) finding.help = "make room for its pods";
+  if (const auto span = bound.span()) finding.labels.insert(finding.labels.begin(), {span});
   return finding;
 }
 
@@ -85,16 +97,10 @@ class Growths {
     }
     for (const auto& home : namespaces) {
       for (const auto& scaler : cluster.objects().list("ScaledObject.keda.sh", home)) {
-        const auto& annotations = scaler["metadata"]["annotations"];
-        if (annotations["autoscaling.keda.sh/paused"].text() != "true" &&
-            !annotations["autoscaling.keda.sh/paused-replicas"])
-          add_scaler(scaler, "maxReplicaCount", k_keda_maximum);
+        if (!is_paused(scaler)) add_scaler(scaler, "maxReplicaCount", k_keda_maximum);
       }
       for (const auto& scaler : cluster.objects().list("HorizontalPodAutoscaler", home)) {
-        const auto& owner = controller_of(scaler);
-        if (owner["kind"].text() != "ScaledObject" ||
-            !cluster.objects().find(kind_of(owner), home, owner["name"].text()))
-          add_scaler(scaler, "maxReplicas", 0);
+        if (!is_kept_by_keda(cluster, scaler)) add_scaler(scaler, "maxReplicas", 0);
       }
     }
   }
@@ -148,6 +154,8 @@ class Growths {
     const auto& written = scaler["spec"][field];
     found.push_back(
         {*slot, target, pod, replicas, count_in(written, fallback), written, field, name_of(scaler).str(), outcome});
+    if (const auto bounds = ReplicaBounds::of(scaler, target); bounds && replicas < bounds->least)
+      found.back().raised = bounds->applied_to(target)["spec"]["replicas"];
   }
 
   const Cluster& m_cluster;

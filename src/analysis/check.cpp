@@ -98,6 +98,23 @@ void predict(const ObjectOutcome& outcome, const Cluster& cluster, std::vector<F
   add_label(findings.back(), name_label(outcome.applied.manifest));
 }
 
+Finding no_nodes_note(const Cluster& cluster) {
+  Finding note{.rule = "not-evaluated", .severity = Severity::Note};
+  if (!cluster.has_snapshot()) {
+    note.message = "no nodes were given";
+    note.help =
+        "add --live, or save the cluster with " + own_command("snapshot FILE") + " and pass that with --cluster";
+  } else if (cluster.coverage().withholds) {
+    note.message = "the cluster has no nodes";
+  } else {
+    note.message = "the snapshot has no nodes";
+    note.help =
+        "--cluster takes what the cluster holds now, with its Nodes; " + own_command("snapshot FILE") + " saves that";
+  }
+  note.message += ", so scheduling was not checked";
+  return note;
+}
+
 }  // namespace
 
 const std::string_view k_snapshot_command =
@@ -117,13 +134,8 @@ std::vector<Finding> predictions(const std::vector<ObjectOutcome>& outcomes, con
   const auto is_unknown = [](const ObjectOutcome& each) {
     return each.workload && each.workload->verdict == Verdict::Unknown;
   };
-  if (cluster.nodes().size() == 0 && !cluster.coverage().hides("Node") && std::ranges::any_of(outcomes, is_unknown)) {
-    findings.push_back({.rule = "not-evaluated",
-                        .severity = Severity::Note,
-                        .message = "no nodes were given, so scheduling was not checked",
-                        .help = "add --live, or save the cluster with " + own_command("snapshot FILE") +
-                                " and pass that with --cluster"});
-  }
+  if (cluster.nodes().size() == 0 && !cluster.coverage().hides("Node") && std::ranges::any_of(outcomes, is_unknown))
+    findings.push_back(no_nodes_note(cluster));
   return findings;
 }
 

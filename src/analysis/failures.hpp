@@ -29,6 +29,9 @@ Label name_label(const Value& manifest, std::string text = {});
 /// Adds the label unless it is nowhere, or its place has one already.
 void add_label(Finding& finding, Label label);
 
+/// Names the autoscaler that sets the workload's count, if one does.
+void describe_autoscaling(const AppliedObject& applied, Finding& finding);
+
 /// Says where a rollout sticks; nothing if the workload has no old pods left.
 void describe_rollout(const WorkloadOutcome& workload, Finding& finding);
 

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "analysis/failures.hpp"
+#include "analysis/incomplete_nodes.hpp"
 #include "analysis/origins.hpp"
 #include "analysis/sidecar_help.hpp"
 #include "autoscaler/autoscaler.hpp"
@@ -294,6 +295,7 @@ Finding pending_finding(const ObjectOutcome& outcome, const Cluster& cluster) {
   if (finding.labels.empty())
     add_label(finding,
               manifest["spec"]["replicas"] ? Label{manifest["spec"]["replicas"].span()} : name_label(manifest));
+  describe_autoscaling(outcome.applied, finding);
 
   const auto* lead = workload.pending > 0 && !workload.is_observed ? "Kubernetes will say: " : "Kubernetes says: ";
   finding.details.push_back(
@@ -308,6 +310,7 @@ Finding pending_finding(const ObjectOutcome& outcome, const Cluster& cluster) {
   }
   for (const auto& refusal : workload.refusals)
     finding.details.push_back({"It will also say: " + refusal.message, refusal.facts});
+  if (auto gaps = incomplete_nodes_help(workload.pod, cluster.nodes()); !gaps.empty()) finding.help = std::move(gaps);
   return finding;
 }
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "analysis/incomplete_nodes.hpp"
 #include "workload/controller.hpp"
 
 namespace podfit {
@@ -156,6 +157,9 @@ bool needs_fix(const WorkloadOutcome& workload) {
 std::vector<Proposal> propose_fixes(const Situation& situation) {
   using namespace proposals;
   Proposals found;
+  if (situation.workload.verdict == Verdict::Pending &&
+      !incomplete_nodes_help(situation.workload.pod, situation.cluster.nodes()).empty())
+    return found;
   if (is_stale(situation)) {
     for_stale_pods(situation, found);
     for_injection(situation, found);

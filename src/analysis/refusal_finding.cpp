@@ -140,6 +140,16 @@ void add_label(Finding& finding, Label label) {
     finding.labels.push_back(std::move(label));
 }
 
+void describe_autoscaling(const AppliedObject& applied, Finding& finding) {
+  const auto& replicas = applied.stored["spec"]["replicas"];
+  const auto* autoscaler = injector_of(replicas);
+  if (autoscaler == nullptr || autoscaler->kind != Origin::Kind::Controller) return;
+  const auto count = counted(replicas.integer_or(0), "replica");
+  add_label(finding, {replicas.span(), "scales it to " + count});
+  finding.details.insert(finding.details.begin(),
+                         {fmt::format("{} scales it to {}, whatever the load.", autoscaler->actor, count)});
+}
+
 void describe_rollout(const WorkloadOutcome& workload, Finding& finding) {
   if (workload.strategy == podfit::workload::k_cold_start)
     finding.details.push_back({"It scales to zero, so this is what a request meets when it has no pods."});
@@ -165,6 +175,7 @@ Finding refusal_finding(const ObjectOutcome& outcome, const Cluster& cluster) {
   if (!is_invalid) describe_failing_group(*workload, finding);
   for (const auto& refusal : refusals) point_at(refusal, workload ? workload->pod : Value(), cluster, finding);
   if (finding.labels.empty()) add_label(finding, name_label(outcome.applied.manifest));
+  describe_autoscaling(outcome.applied, finding);
   for (const auto& refusal : refusals) {
     const auto* first_lead = workload && workload->is_observed ? "Kubernetes says" : "Kubernetes will say";
     const auto* lead = &refusal == refusals.data() ? first_lead : "Once that is cured, it will say";

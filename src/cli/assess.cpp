@@ -5,6 +5,8 @@
 #include "analysis/delivery_findings.hpp"
 #include "analysis/gpu/card_cures.hpp"
 #include "analysis/headroom.hpp"
+#include "analysis/immutable_fields.hpp"
+#include "analysis/incomplete_nodes.hpp"
 #include "analysis/node_map.hpp"
 #include "cli/measured.hpp"
 #include "remedy/describe.hpp"
@@ -39,7 +41,7 @@ std::shared_ptr<NodeMap> start_node_map(const Inputs& inputs, CheckResult& resul
   return map;
 }
 
-CheckResult assess(Inputs& inputs, std::span<const Value> objects) {
+CheckResult assess(Inputs& inputs, std::span<const Value> objects, std::span<const Value> old_side) {
   auto& cluster = inputs.cluster;
   CheckResult result;
   Delivered delivered;
@@ -53,6 +55,7 @@ CheckResult assess(Inputs& inputs, std::span<const Value> objects) {
     if (map) map->note_change(cluster);
     result.outcomes = std::move(delivered.outcomes);
     result.findings = predictions(result.outcomes, cluster);
+    std::ranges::move(idle_daemon_sets(result.outcomes, cluster.nodes()), std::back_inserter(result.findings));
     const auto& config = inputs.config;
     arrivals.emplace(cluster, earlier_pods, result.outcomes, rules::gpu_limits(config));
     report_headroom(before, cluster, inputs.settings,
@@ -64,6 +67,8 @@ CheckResult assess(Inputs& inputs, std::span<const Value> objects) {
   }
   std::ranges::move(arrivals->findings(cluster, result.outcomes), std::back_inserter(result.findings));
   explain_delivery(*delivered.plan, delivered.blockers, cluster, result);
+  std::ranges::move(refused_as_updates(old_side, result.outcomes, *delivered.plan, inputs.settings.delivery, cluster),
+                    std::back_inserter(result.findings));
   if (const auto& delivery = inputs.settings.delivery; delivery.respects_ignored)
     std::ranges::move(IgnoredDifferences(delivery.ignore_differences).unread(), std::back_inserter(result.findings));
   advise(result, cluster, inputs.settings, inputs.config, true);

@@ -10,8 +10,8 @@ namespace podfit::cli {
 void apply_policy(const Inputs& inputs, CheckResult& result);
 
 /// Simulates `objects` and gathers the findings that the settings and the baseline leave, the gravest first.
-/// The cluster is left as it was.
-CheckResult assess(Inputs& inputs, std::span<const Value> objects);
+/// The cluster is left as it was. `old_side` has the objects of `--base`.
+CheckResult assess(Inputs& inputs, std::span<const Value> objects, std::span<const Value> old_side = {});
 
 /// Searches for fixes of the failures, and describes the cures of the advice.
 void add_fixes(Inputs& inputs, std::span<const Value> objects, CheckResult& result);

@@ -25,7 +25,8 @@ Result<CheckResult> check_target(Inputs& inputs, const Options& options) {
   }
   CheckResult result;
   const auto done = with_server(inputs, options, [&] {
-    result = assess(inputs, inputs.change.objects);
+    result =
+        assess(inputs, inputs.change.objects, inputs.base ? inputs.base->change.objects : std::span<const Value>());
     if (inputs.base) subtract_base(before, result);
     if (!options.no_fixes && options.write_baseline.empty()) add_fixes(inputs, inputs.change.objects, result);
   });

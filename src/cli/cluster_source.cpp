@@ -93,7 +93,11 @@ Result<> ClusterSource::open(const Options& options, bool is_live) {
 }
 
 Result<> ClusterSource::load(const Wanted& wanted, Cluster& cluster) {
-  if (!m_client) return load_snapshot(m_paths, wanted, cluster);
+  if (!m_client) {
+    return load_snapshot(m_paths, wanted, cluster).map([&](std::vector<Finding> found) {
+      m_findings = std::move(found);
+    });
+  }
   if (auto loaded = load_live(*m_client, m_namespace, wanted, cluster); !loaded) return loaded;
   return cluster.has_snapshot() || cluster.coverage().forbidden.empty() ? Result<>()
                                                                         : fail(nothing_readable(m_namespace));

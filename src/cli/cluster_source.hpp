@@ -30,8 +30,11 @@ class ClusterSource {
 
   /// Fills an empty cluster.
   Result<> load(const Wanted& wanted, Cluster& cluster);
+  /// What `load` found wrong with the files.
+  const std::vector<Finding>& findings() const { return m_findings; }
 
  private:
+  std::vector<Finding> m_findings;
   std::vector<std::string> m_paths;
   std::string m_namespace;
   std::unique_ptr<api::Client> m_client;

@@ -130,6 +130,7 @@ Result<> Inputs::read_cluster(const Options& options, const Wanted& wanted) {
   if (auto loaded = source.load(wanted, cluster); !loaded) return loaded;
   if (auto settled = settle_instance_types(instance_types, cluster); !settled) return settled;
   assumptions = coverage_findings(cluster, options);
+  assumptions.insert(assumptions.end(), source.findings().begin(), source.findings().end());
   if (!options.admission_plugins && wanted.purpose != Wanted::Purpose::Drift) assume_plugins(*this);
   return read_measured_use(options, wanted.change, *this);
 }

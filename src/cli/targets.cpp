@@ -109,10 +109,15 @@ class Run {
       if (auto done = ask_all(group); !done) return fail(done.error());
     }
     auto result = merged();
-    if (!m_options.write_baseline.empty()) {
+    const auto is_unevaluated = [](const Unit& unit) { return unit.state == TargetSummary::State::NotEvaluated; };
+    const bool is_void = !m_units.empty() && std::ranges::all_of(m_units, is_unevaluated);
+    if (!m_options.write_baseline.empty() && !is_void) {
       if (auto written = write_baseline(m_options.write_baseline, result); !written) return fail(written.error());
     }
-    return write_reports(result, m_options).map([&] { return exit_status(result, m_options); });
+    if (auto written = write_reports(result, m_options); !written) return fail(written.error());
+    const auto status = exit_status(result, m_options);
+    if (is_void && status == k_passed) return fail("no target could be evaluated, so nothing was checked");
+    return status;
   }
 
  private:

@@ -11,6 +11,7 @@
 #include "base/quantity.hpp"
 #include "base/text.hpp"
 #include "model/schema_table.hpp"
+#include "model/slips.hpp"
 
 namespace podfit {
 namespace {
@@ -102,6 +103,10 @@ std::string path_below(const Struct& type, std::string_view key, int depth) {
 
 class Decoder {
  public:
+  /// A lenient one lets through what podfit reads rightly all the same, such as a number for a string, and checks
+  /// choices, which no validation will.
+  explicit Decoder(bool is_lenient = false) : m_is_lenient(is_lenient) {}
+
   /// With `is_open`, members that `type` does not know are let through.
   void check_struct(const Value& object, const Struct& type, bool is_open = false) {
     for (const auto& [key, value] : object.members()) {
@@ -115,11 +120,31 @@ class Decoder {
       }
       m_steps.pop_back();
     }
+    if (m_is_lenient && object.is_object()) check_choices(object, type);
   }
 
   std::vector<Problem> take_problems() { return std::move(m_problems); }
 
  private:
+  void check_choices(const Value& object, const Struct& type) {
+    for (const auto& property : type.properties) {
+      if (property.choices.empty() || property.shape != Shape::Single) continue;
+      const auto& value = object[property.name];
+      if (value.text().empty() ? !property.required : std::ranges::count(property.choices, value.text()) > 0) continue;
+      m_steps.push_back({&type, property.name});
+      const auto field = quote(path(m_steps.size()));
+      if (value.text().empty()) {
+        const std::vector<std::string> choices(property.choices.begin(), property.choices.end());
+        add(Fault::Unknown, field + " is missing", object, "write one of " + join(choices, ", "));
+      } else {
+        const auto meant = nearest(value.text(), property.choices);
+        add(Fault::Unknown, fmt::format("unknown value {} for {}", quote(value.text()), field), value,
+            meant ? fmt::format("did you mean {}?", quote(*meant)) : "");
+      }
+      m_steps.pop_back();
+    }
+  }
+
   void check_property(const Value& value, const Property& property) {
     if (property.shape == Shape::Single) return check_element(value, property);
     if (property.shape == Shape::List ? !value.is_array() : !value.is_object()) {
@@ -151,7 +176,7 @@ class Decoder {
         fits = value.is_string() || fits_integer(value, Element::Int32);
         break;
       case Element::Quantity:
-        check_quantity(value);
+        if (!m_is_lenient) check_quantity(value);
         break;
       case Element::Struct:
         fits = value.is_object();
@@ -171,6 +196,13 @@ class Decoder {
   }
 
   void mistyped(const Value& value, const Property& property, Shape shape) {
+    if (m_is_lenient) {
+      const bool is_plain = shape == Shape::Single && !value.is_array() && !value.is_object();
+      if (!is_plain || property.element == Element::Struct || property.element == Element::Boolean)
+        add(Fault::Mistyped, quote(path(m_steps.size())) + " has the wrong type", value,
+            type_hint(value, property, shape));
+      return;
+    }
     const auto type = go_type(property, shape);
     std::string found(json_type(value));
     if (value.is_number() && type.starts_with("int")) found += ' ' + value.str();
@@ -218,6 +250,7 @@ class Decoder {
     m_problems.push_back({fault, path(m_steps.size()), {std::move(text), at, std::move(hint)}});
   }
 
+  bool m_is_lenient;
   std::vector<Step> m_steps;
   std::vector<Problem> m_problems;
 };
@@ -236,6 +269,16 @@ std::string sentence(const Value& object, const std::vector<Problem>& problems) 
 }
 
 }  // namespace
+
+std::vector<FieldError> find_slips(const Value& object) {
+  const bool is_node = object["apiVersion"].text() == "v1" && object["kind"].text() == "Node";
+  const auto* type = is_node ? &schema::struct_named("SnapshotNode") : schema::struct_of(object);
+  Decoder decoder(true);
+  decoder.check_struct(object, type != nullptr ? *type : schema::any_object(), type == nullptr);
+  std::vector<FieldError> slips;
+  for (auto& problem : decoder.take_problems()) slips.push_back(std::move(problem.error));
+  return slips;
+}
 
 Invalidity check_fields(const Value& object) {
   const auto* type = schema::struct_of(object);

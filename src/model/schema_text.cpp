@@ -295,6 +295,15 @@ ServiceSpec ports:[ServicePort]@port selector:{str}~labels clusterIP clusterIPs:
 ServicePort name~label protocol=TCP~(SCTP|TCP|UDP) appProtocol:*str port:int~~port targetPort:intstr~port nodePort:int
 SessionAffinityConfig clientIP:*ClientIPConfig
 ClientIPConfig timeoutSeconds:*int
+
+SnapshotNode +Object spec:NodeSpec status:NodeStatus
+NodeSpec podCIDR podCIDRs:[str] providerID unschedulable:bool taints:[Taint] configSource:any externalID
+Taint key value effect!~(NoSchedule|PreferNoSchedule|NoExecute) timeAdded:*time
+NodeStatus capacity:{quantity} allocatable:{quantity} phase conditions:[NodeCondition] addresses:any
+  daemonEndpoints:any nodeInfo:any images:[ContainerImage] volumesInUse:any volumesAttached:any config:any
+  runtimeHandlers:any features:any
+NodeCondition type status lastHeartbeatTime:time lastTransitionTime:time reason message
+ContainerImage names:[str] sizeBytes:long
 )table";
 }
 

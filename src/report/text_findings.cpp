@@ -7,6 +7,7 @@
 #include <optional>
 #include <set>
 
+#include "analysis/incomplete_nodes.hpp"
 #include "base/invoked.hpp"
 #include "base/text.hpp"
 #include "report/likeness.hpp"
@@ -171,6 +172,7 @@ Finding line_of(const Group& group) {
 
 /// What a finding must share with others of its rule to be shown with them; nothing if it stands alone.
 std::optional<std::string> bond_of(const Finding& finding) {
+  if (finding.help.starts_with(k_incomplete_nodes)) return finding.help;
   if (is_predicted_failure(finding.rule)) {
     auto cause = failure_cause_of(finding);
     return cause.empty() ? std::nullopt : std::optional(std::move(cause));

@@ -1,7 +1,5 @@
 // The part of `Simulation` that plays Argo CD, Helm or Flux.
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "admission/tombstones.hpp"
@@ -11,6 +9,7 @@
 #include "simulation/dependents.hpp"
 #include "simulation/ignored_differences.hpp"
 #include "simulation/simulation.hpp"
+#include "workload/replica_bounds.hpp"
 
 namespace podfit {
 namespace {
@@ -26,15 +25,6 @@ bool is_refused_as_update(const AppliedObject& applied) {
          !validate(with_defaults(applied.manifest));
 }
 
-std::string how_to_recreate(const SyncPlan& plan, const SyncPlan::Turn& turn, const Delivery& delivery) {
-  if (turn.is_hook) return "give the hook the delete policy that removes it before it is created, which is the default";
-  if (delivery.tool == Delivery::Tool::Flux)
-    return fmt::format("to have it deleted and made anew, annotate it with {}: enabled", k_flux_force);
-  if (!plan.is_argo && !turn.replaces) return {};
-  return fmt::format("{}to have it deleted and made anew, annotate it with {}: Force=true,Replace=true",
-                     turn.replaces ? "Replace=true alone is still an update; " : "", k_argo_options);
-}
-
 bool runs_to_completion(const Value& workload) {
   const auto kind = std::get<0>(object_key(workload));
   return kind == "Job" || (kind == "Pod" && workload["spec"]["restartPolicy"].text() != "Always");
@@ -48,6 +38,22 @@ bool waits_for_consumer(const Cluster& cluster, const AppliedObject& applied) {
   const auto* its_class = claim != nullptr ? find_in(cluster.storage().classes, claim->wants.class_name) : nullptr;
   return its_class != nullptr && its_class->waits_for_pod && !claim->bound && claim->volume.empty() &&
          users_of_claim(cluster, applied.manifest).empty();
+}
+
+/// The workload with the count that its autoscaler gives it. One of a later stage comes only once the workload has run
+/// with its own count, and so spares it no pod.
+Value autoscaled(const Value& workload, const Cluster& cluster, const SyncPlan& plan, std::size_t stage) {
+  auto bounds = ReplicaBounds::find(cluster, workload);
+  for (const auto& later : std::span(plan.stages).subspan(stage + 1)) {
+    for (const auto slot : later.slots) {
+      const auto& object = plan.objects[slot];
+      auto coming = ReplicaBounds::of(object, workload);
+      if (!coming || object["metadata"]["namespace"] != workload["metadata"]["namespace"]) continue;
+      coming->most = std::max(coming->least, bounds ? bounds->most : INT32_MAX);
+      bounds = std::move(coming);
+    }
+  }
+  return bounds ? bounds->applied_to(workload) : workload;
 }
 
 }  // namespace
@@ -76,6 +82,10 @@ void Simulation::deliver(std::size_t slot, const Value& manifest) {
   }
   advance_to(turn.stage);
   auto applied = send(manifest, turn);
+  if (applied.refusals.empty() && has_controller(m_cluster, kind_of(manifest))) {
+    const auto scaled = autoscaled(applied.stored, m_cluster, *m_plan, turn.stage);
+    if (!scaled.same_node(applied.stored)) m_cluster.put_object(applied.stored = scaled);
+  }
   if (!m_blockers.empty()) std::erase_if(applied.refusals, [](const Refusal& each) { return !each.malformed; });
   const bool is_cron_job = applied.refusals.empty() && std::get<0>(object_key(manifest)) == "CronJob";
   record(slot, std::move(applied));

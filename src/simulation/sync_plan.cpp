@@ -329,4 +329,13 @@ Value without_sync_annotations(const Value& object) {
   return plain;
 }
 
+std::string how_to_recreate(const SyncPlan& plan, const SyncPlan::Turn& turn, const Delivery& delivery) {
+  if (turn.is_hook) return "give the hook the delete policy that removes it before it is created, which is the default";
+  if (delivery.tool == Delivery::Tool::Flux)
+    return fmt::format("to have it deleted and made anew, annotate it with {}: enabled", k_flux_force);
+  if (!plan.is_argo && !turn.replaces) return {};
+  return fmt::format("{}to have it deleted and made anew, annotate it with {}: Force=true,Replace=true",
+                     turn.replaces ? "Replace=true alone is still an update; " : "", k_argo_options);
+}
+
 }  // namespace podfit

@@ -71,6 +71,9 @@ struct SyncPlan {
   bool m_is_plain = true;
 };
 
+/// How to have an object deleted and made anew when it cannot be updated; empty if its delivery has no way.
+std::string how_to_recreate(const SyncPlan& plan, const SyncPlan::Turn& turn, const Delivery& delivery);
+
 /// Whether an annotation says how its object is delivered.
 bool is_sync_annotation(std::string_view key);
 /// For an object that is applied as it stands, whatever once delivered it.

@@ -16,6 +16,7 @@
 #include "model/withheld.hpp"
 #include "source/live.hpp"
 #include "source/parsed_object.hpp"
+#include "source/proofreader.hpp"
 #include "workload/controller.hpp"
 
 namespace podfit {
@@ -63,10 +64,14 @@ class Loader {
     for (const auto& object : wanted.change) m_named.insert(object["metadata"]["name"].str());
   }
 
-  Result<> read_file(const std::string& path) {
+  Result<> read_file(const std::string& path, std::vector<Finding>& findings) {
     m_withholds = false;
+    Proofreader proofreader(path);
     return stream_objects(path, [&](const StreamedObject& object) -> Result<> {
-      if (!SnapshotRecord::has_type(object.api_version(), object.kind())) return read(object);
+      if (!SnapshotRecord::has_type(object.api_version(), object.kind())) {
+        if (auto checked = m_withholds ? Result<>() : proofreader.check(object, findings); !checked) return checked;
+        return read(object);
+      }
       const auto record = SnapshotRecord::decode(object.project({}));
       if (!record) return fail(object.where() + ": " + record.error().message);
       expect_digests(record->salt);
@@ -337,13 +342,14 @@ class Loader {
 
 }  // namespace
 
-Result<> load_snapshot(std::span<const std::string> paths, const Wanted& wanted, Cluster& cluster) {
+Result<std::vector<Finding>> load_snapshot(std::span<const std::string> paths, const Wanted& wanted, Cluster& cluster) {
   Loader loader(wanted, cluster);
+  std::vector<Finding> findings;
   for (const auto& path : paths) {
-    if (auto read = loader.read_file(path); !read) return read;
+    if (auto read = loader.read_file(path, findings); !read) return fail(read.error());
   }
   loader.finish();
-  return {};
+  return findings;
 }
 
 Result<> load_live(api::Client& client, const std::string& home, const Wanted& wanted, Cluster& cluster) {

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "base/finding.hpp"
 #include "base/result.hpp"
 #include "document/value.hpp"
 #include "model/cluster.hpp"
@@ -37,8 +38,8 @@ struct Wanted {
 /// Streams snapshot files into an empty cluster. Where they overlap, the first copy of an object counts.
 ///
 /// Nodes and pods become records. Their text is kept only for those that the change names, for ownerless pods, and for
-/// one pod of each owner and revision.
-Result<> load_snapshot(std::span<const std::string> paths, const Wanted& wanted, Cluster& cluster);
+/// one pod of each owner and revision. The findings are of unknown fields in hand-written objects.
+Result<std::vector<Finding>> load_snapshot(std::span<const std::string> paths, const Wanted& wanted, Cluster& cluster);
 
 /// The same from a server. What may not be listed everywhere is read in the wanted namespaces, and in `home`.
 Result<> load_live(api::Client& client, const std::string& home, const Wanted& wanted, Cluster& cluster);

@@ -3,7 +3,7 @@
 import json
 import subprocess
 
-from support import CommandTest, basics, deployment, live_deployment, make, node, priority_class
+from support import CommandTest, basics, deployment, job, live_deployment, make, node, priority_class
 
 
 class GitTest(CommandTest):
@@ -72,6 +72,46 @@ class Base(GitTest):
         ]:
             self.write("deploy/web.json", changed)
             self.assertEqual(self.report("deploy", "--base", "HEAD", *self.cluster()).status, status)
+
+    def across(self, old, new, *flags):
+        self.write("old.json", old)
+        return self.report(self.write("new.json", new), "--base", "old.json", *flags)
+
+    def test_an_immutable_field_is_held_to_the_old_side(self):
+        labels = {"app": "other"}
+        template = {**deployment()["spec"]["template"], "metadata": {"labels": labels}}
+        moved = deployment(spec={"selector": {"matchLabels": labels}, "template": template})
+        for flags in ((), self.cluster()):
+            report = self.across(deployment(), moved, *flags)
+            found = report.finding("immutable-field-changed")
+            self.assertEqual((report.status, found["severity"]), (0, "warning"))
+            self.assert_points_at(found, '"app": "other"', '"selector"')
+        self.assertEqual(self.across(deployment(), moved, *self.cluster(deployment())).rules, ["invalid-object"])
+        self.assertEqual(self.across(deployment(), moved, *self.cluster(moved)).rules, [])
+        self.assertEqual(self.across(deployment(), deployment(replicas=2, image="app:2"), *self.cluster()).rules, [])
+
+    def test_what_is_made_anew_may_change_an_immutable_field(self):
+        options = "argocd.argoproj.io/sync-options"
+        for annotations, spec, warns in [
+            ({}, {}, True),
+            ({options: "Replace=true"}, {}, True),
+            ({options: "Force=true,Replace=true"}, {}, False),
+            ({"kustomize.toolkit.fluxcd.io/force": "enabled"}, {}, False),
+            ({"helm.sh/hook": "pre-upgrade,pre-install"}, {}, False),
+            ({"argocd.argoproj.io/hook": "PreSync"}, {}, False),
+            ({}, {"ttlSecondsAfterFinished": 60}, False),
+        ]:
+            metadata = {"metadata": {"name": "task", "annotations": annotations}}
+            report = self.across(job(spec=spec) | metadata, job(spec=spec, image="app:2") | metadata)
+            self.assertEqual("immutable-field-changed" in report.rules, warns, report.text)
+
+    def test_a_claim_may_grow_but_not_shrink(self):
+        def claim(size):
+            spec = {"accessModes": ["ReadWriteOnce"], "resources": {"requests": {"storage": size}}}
+            return make("v1", "PersistentVolumeClaim", "data", spec=spec)
+
+        self.assertEqual(self.across(claim("2Gi"), claim("3Gi")).rules, [])
+        self.assertEqual(self.across(claim("2Gi"), claim("1Gi")).rules, ["immutable-field-changed"])
 
     def test_a_renamed_deployment_frees_its_room(self):
         old = deployment("old", cpu="3")

@@ -26,7 +26,8 @@ const Rule k_hpa_maximum_unreachable{.id = "hpa-maximum-unreachable",
                                      .harm =
                                          "Under load, a HorizontalPodAutoscaler, KEDA, KServe or Knative asks for pods "
                                          "that get no node or that a quota refuses. Each is "
-                                         "tried alone, so two that both fit may not fit together.",
+                                         "tried alone, so two that both fit may not fit together. It is an error if a "
+                                         "change of the autoscaler alone sets a minimum that cannot run.",
                                      .cure = "Make room, raise the quota, or lower maxReplicas to what can run.",
                                      .needs_snapshot = true};
 

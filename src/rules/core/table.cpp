@@ -117,6 +117,36 @@ const Rule k_prunes_live_data{"prunes-live-data", Severity::Warning, "pruning de
                               "If that is not meant, first deliver the object with `Prune=false`, Helm's `keep` policy "
                               "or Flux's `prune: disabled`, and remove it afterwards."};
 
+const Rule k_immutable_field_changed{
+    "immutable-field-changed", Severity::Warning, "an immutable field differs from the old side",
+    "With `--base`, for an object that the cluster does not hold: it can be created, but the update is refused "
+    "wherever the old side is deployed. It stays quiet for hooks, for Jobs that delete themselves, and for objects "
+    "that Argo CD or Flux is told to make anew.",
+    "Keep the old value, give the object a new name, or have it deleted and made anew."};
+
+const Rule k_daemonset_matches_no_node{
+    "daemonset-matches-no-node",
+    Severity::Note,
+    "a DaemonSet matches no node",
+    "It is accepted and makes no pod, so its verdict is `runs`. That is right for an agent of nodes that come later. "
+    "It is a warning if the snapshot's nodes lack a label that every kubelet sets, since then its pods went unchecked.",
+    "Correct its selector or its tolerations, or label the nodes.",
+    R"(apiVersion: apps/v1
+kind: DaemonSet
+metadata: {name: agent}
+spec:
+  selector:
+    matchLabels: {app: agent}
+  template:
+    metadata:
+      labels: {app: agent}
+    spec:
+      nodeSelector: {disk: ssd}
+      containers:
+      - {name: main, image: agent:1.0}
+)",
+    k_one_node};
+
 const Rule k_pod_security_warning{"pod-security-warning",
                                   Severity::Warning,
                                   "pods break the level that their namespace warns of",
@@ -171,6 +201,12 @@ const Rule k_partial_snapshot{
     "The namespaces, accounts and classes that the change names are assumed to exist, and "
     "quotas and LimitRanges may be missing too.",
     "Take a whole one with `podfit snapshot FILE`, or with the kubectl command that `--verbose` shows."};
+
+const Rule k_unknown_snapshot_field{
+    "unknown-snapshot-field", Severity::Warning, "a hand-written snapshot has a field that podfit does not read",
+    "Kubernetes 1.34 has no such field or value, so it has no effect on the answer. One that is plainly misspelt or "
+    "misplaced ends the run with exit status 2 instead. Objects that have a uid come from a server, and are trusted.",
+    "Correct it or remove it."};
 
 const Rule k_forbidden_kinds{"forbidden-kinds", Severity::Note, "the account may not read some kinds",
                              "What depends on those kinds is unknown. A kind that is forbidden cluster-wide is still "
@@ -243,6 +279,8 @@ std::span<const Rule* const> core_rules() {
                                         &k_sync_blocked,
                                         &k_needed_too_early,
                                         &k_prunes_live_data,
+                                        &k_immutable_field_changed,
+                                        &k_daemonset_matches_no_node,
                                         &k_injected_extended_resource,
                                         &k_limitrange_max_becomes_default,
                                         &k_pod_security_warning,
@@ -252,6 +290,7 @@ std::span<const Rule* const> core_rules() {
                                         &k_harmless_difference,
                                         &k_not_evaluated,
                                         &k_partial_snapshot,
+                                        &k_unknown_snapshot_field,
                                         &k_forbidden_kinds,
                                         &k_server_version,
                                         &k_stale_snapshot,
