@@ -3,6 +3,7 @@ apiVersion: v1
 kind: Node
 metadata:
   name: t4-1
+  labels: {kubernetes.io/hostname: t4-1, kubernetes.io/os: linux, kubernetes.io/arch: amd64}
   annotations:
     hami.io/node-nvidia-register: >-
       [{"id": "GPU-a", "count": 10, "devmem": 16384, "devcore": 100, "type": "NVIDIA-Tesla T4", "health": true},

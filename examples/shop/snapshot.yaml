@@ -12,22 +12,42 @@ items:
   kind: Node
   metadata:
     name: node-1
-    labels: {kubernetes.io/hostname: node-1, kops.k8s.io/instancegroup: general, topology.kubernetes.io/zone: zone-a}
+    labels:
+      kubernetes.io/hostname: node-1
+      kops.k8s.io/instancegroup: general
+      topology.kubernetes.io/zone: zone-a
+      kubernetes.io/os: linux
+      kubernetes.io/arch: amd64
   status:
     allocatable: {cpu: "4", memory: 16Gi, pods: "110"}
     conditions: [{type: Ready, status: "True"}]
 - <<: *node
   metadata:
     name: node-2
-    labels: {kubernetes.io/hostname: node-2, kops.k8s.io/instancegroup: general, topology.kubernetes.io/zone: zone-a}
+    labels:
+      kubernetes.io/hostname: node-2
+      kops.k8s.io/instancegroup: general
+      topology.kubernetes.io/zone: zone-a
+      kubernetes.io/os: linux
+      kubernetes.io/arch: amd64
 - <<: *node
   metadata:
     name: node-3
-    labels: {kubernetes.io/hostname: node-3, kops.k8s.io/instancegroup: general, topology.kubernetes.io/zone: zone-b}
+    labels:
+      kubernetes.io/hostname: node-3
+      kops.k8s.io/instancegroup: general
+      topology.kubernetes.io/zone: zone-b
+      kubernetes.io/os: linux
+      kubernetes.io/arch: amd64
 - <<: *node
   metadata:
     name: node-4
-    labels: {kubernetes.io/hostname: node-4, kops.k8s.io/instancegroup: batch, topology.kubernetes.io/zone: zone-b}
+    labels:
+      kubernetes.io/hostname: node-4
+      kops.k8s.io/instancegroup: batch
+      topology.kubernetes.io/zone: zone-b
+      kubernetes.io/os: linux
+      kubernetes.io/arch: amd64
   spec:
     taints: [{key: dedicated, value: batch, effect: NoSchedule}]
 
