@@ -26,6 +26,7 @@ EVERY_KEY = {
     "rules": {"missing-pdb": "off", "gpu-density": {"severity": "note", "tenants": 6}},
     "ignores": [{"rules": ["host-port"]}, {"path": "a", "namespace": "b", "kind": "Pod", "name": "c", "reason": "d"}],
     "allowIgnoreAnnotations": False,
+    "exclude": ["archive/"],
     "poolLabel": "pool",
     "clusterAutoscaler": {"maxNodeProvisionTime": "15m", "nodeGroups": [GROUP | {"template": TEMPLATE}]},
     "gpu": {"memoryUnits": {"example.com/vram": "1Mi"}, "failRequestsGreaterThanOne": True},
