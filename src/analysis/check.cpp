@@ -152,9 +152,8 @@ std::optional<Finding> partial_snapshot_note(const Cluster& cluster) {
   return Finding{.rule = "partial-snapshot",
                  .severity = Severity::Note,
                  .message = message,
-                 .details = {{"This takes a whole one too: " + std::string(k_snapshot_command)}},
                  .help = "take a whole one with " + own_command("snapshot FILE") +
-                         ", or the kubectl get command that --verbose shows"};
+                         ", or with: " + std::string(k_snapshot_command)};
 }
 
 }  // namespace podfit

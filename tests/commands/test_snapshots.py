@@ -23,8 +23,7 @@ class Partial(CommandTest):
         self.assertEqual(report.verdicts, {"a": "runs", "b": "runs"})
         self.assertEqual(report.finding("partial-snapshot")["severity"], "note")
         self.assertEqual(report.text.count("kubectl get"), 1)
-        self.assertLess(len(next(line for line in report.text.splitlines() if "podfit snapshot" in line)), 120)
-        self.assertIn("kubectl get namespaces,nodes,", self.check(change, [node()], "--verbose", whole=False).text)
+        self.assertIn("kubectl get namespaces,nodes,", report.text)
 
     def test_a_whole_snapshot_assumes_nothing(self):
         report = self.check(deployment(serviceAccountName="robot"), [node(), bound(pod("other"))])

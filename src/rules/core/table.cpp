@@ -200,7 +200,7 @@ const Rule k_partial_snapshot{
     "partial-snapshot", Severity::Note, "the snapshot lacks kinds that every cluster has",
     "The namespaces, accounts and classes that the change names are assumed to exist, and "
     "quotas and LimitRanges may be missing too.",
-    "Take a whole one with `podfit snapshot FILE`, or with the kubectl command that `--verbose` shows."};
+    "Take a whole one with `podfit snapshot FILE`, or with the kubectl command that the finding gives."};
 
 const Rule k_unknown_snapshot_field{
     "unknown-snapshot-field", Severity::Warning, "a hand-written snapshot has a field that podfit does not read",
