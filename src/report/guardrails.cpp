@@ -22,14 +22,10 @@ std::string wrapped_under(std::string_view prefix, std::string_view text) {
   constexpr std::size_t k_columns = 100;
   std::string out;
   for (const auto paragraph : split(text, '\n')) {
-    const auto shown = printable(paragraph);
-    std::string line;
-    for (const auto word : split(shown, ' ')) {
-      if (!line.empty() && prefix.size() + line.size() + word.size() >= k_columns)
-        out += fmt::format("{}{}\n", prefix, std::exchange(line, {}));
-      (line += line.empty() ? "" : " ") += word;
+    const auto lines = wrapped(printable(paragraph), k_columns - prefix.size());
+    for (const auto line : split(lines, '\n')) {
+      if (!line.empty()) out += fmt::format("{}{}\n", prefix, line);
     }
-    if (!line.empty()) out += fmt::format("{}{}\n", prefix, line);
   }
   return out;
 }
