@@ -86,11 +86,16 @@ Finding headroom_finding(const Figures& figures, double limit, bool is_sole_pool
   const auto where =
       !pool.empty() ? "pool " + pool.str() : (is_sole_pool ? "the cluster" : "the nodes that are in no pool");
   const auto at_end = percent(after.requested, after.allocatable);
-  auto message = fmt::format("{} requests of {} go from {} to {}", resource.text(), where,
-                             shown(percent(before.requested, before.allocatable), limit), shown(at_end, limit));
+  const auto from = shown(percent(before.requested, before.allocatable), limit);
+  const auto to = shown(at_end, limit);
+  const bool only_peaks = from == to && peak > after.requested;
+  auto message = fmt::format("{} requests of {} {} {}", resource.text(), where,
+                             only_peaks ? "stay at" : "go from " + from + " to", to);
   if (is_of_limit) message += " of its autoscaler's limit";
-  if (peak > after.requested)
-    message += fmt::format(", and to {} during the rollout", shown(percent(peak, after.allocatable), limit));
+  if (peak > after.requested) {
+    message += fmt::format(", {} {} during the rollout", only_peaks ? "but reach" : "and to",
+                           shown(percent(peak, after.allocatable), limit));
+  }
   Finding finding{.rule = "headroom-exceeded", .message = fmt::format("{}, which is above {:g}%", message, limit)};
   const auto row = [&](const char* when, std::int64_t requested, std::int64_t whole) {
     const auto name = figures.resource.text();

@@ -249,8 +249,16 @@ std::string headline(const WorkloadOutcome& workload) {
 
 std::string pending_cause(const WorkloadOutcome& workload) {
   const auto& spec = workload.stuck_tree["spec"];
+  auto causes = telling_causes(workload, spec);
+  // Tainted nodes are set aside for others. If the pod has nodes of its own, what keeps it off those is the cause.
+  const auto sets_aside = [](const Cause& cause) {
+    return cause.kind == Cause::Kind::Taint && !cause.taint.key.text().starts_with("node.kubernetes.io/");
+  };
+  const auto& blockers = workload.diagnosis.blockers;
+  const auto own = std::ranges::find_if_not(blockers, &Blocker::is_permanent);
+  if (own != blockers.end() && std::ranges::all_of(causes, sets_aside)) causes = own->causes;
   std::vector<std::string> parts;
-  for (const auto& cause : telling_causes(workload, spec)) {
+  for (const auto& cause : causes) {
     if (auto part = blamed_for(cause, spec); std::ranges::count(parts, part) == 0) parts.push_back(std::move(part));
   }
   return abridged(parts);

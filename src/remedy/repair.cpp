@@ -69,16 +69,15 @@ class Repairer {
     if (cures.empty()) return;
     Plan more;
     for (const auto* cure : cures) more.push_back(*cure);
-    const auto proof = renders_right(more);
-    if (proof && extend(more, {})) {
+    const auto taken = renders_right(more).and_then([&] { return extend(more, {}); });
+    if (taken) {
       for (const auto* cure : cures) {
         auto& fix = m_repair.taken.emplace_back(describe_cure(*cure));
         fix.title.insert(0, subject_of(*cure));
         fix.result = "simulated: nothing fares worse";
       }
     } else if (cures.size() == 1) {
-      refuse({subject_of(*cures.front()) + cures.front()->title + ": " +
-              (proof ? "a workload would fare worse" : proof.error().message)});
+      refuse({subject_of(*cures.front()) + cures.front()->title + ": " + taken.error().message});
     } else {
       take_cures(cures.first(cures.size() / 2));
       take_cures(cures.subspan(cures.size() / 2));
@@ -188,16 +187,18 @@ class Repairer {
   }
 
   /// Keeps `more` if, with the whole change replayed, the workloads in `cured` need no fix and nothing is worse.
-  bool extend(const Plan& more, std::span<const std::size_t> cured) {
+  Result<> extend(const Plan& more, std::span<const std::size_t> cured) {
     auto plan = m_repair.plan;
     plan.insert(plan.end(), more.begin(), more.end());
     auto objects = edited_objects(m_written, plan);
     auto outcomes = replay(objects, plan);
-    if (std::ranges::any_of(cured, [&](std::size_t slot) { return needs_fix(*outcomes[slot].workload); })) return false;
+    if (std::ranges::any_of(cured, [&](std::size_t slot) { return needs_fix(*outcomes[slot].workload); }))
+      return fail("it would still not run");
     for (std::size_t slot = 0; slot < outcomes.size(); ++slot) {
-      if (slot < m_outcomes.size() ? is_worse(m_outcomes[slot], outcomes[slot])
-                                   : !outcomes[slot].applied.refusals.empty())
-        return false;
+      const auto& refusals = outcomes[slot].applied.refusals;
+      if (slot < m_outcomes.size() ? !is_worse(m_outcomes[slot], outcomes[slot]) : refusals.empty()) continue;
+      return fail(refusals.empty() ? name_of(objects[slot]).str() + " would fare worse"
+                                   : "Kubernetes would refuse it: " + refusals.front().message);
     }
     for (const auto& part : more) {
       for (const auto& edit : part.edits) std::ranges::copy(edit.edits, std::back_inserter(m_edits_of[edit.slot]));
@@ -205,7 +206,7 @@ class Repairer {
     m_repair.plan = std::move(plan);
     m_objects = std::move(objects);
     m_outcomes = std::move(outcomes);
-    return true;
+    return {};
   }
 
   Cluster& m_cluster;

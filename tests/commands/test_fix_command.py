@@ -15,6 +15,7 @@ from support import (
     deployment,
     limit_range,
     live_deployment,
+    make,
     node,
     pod_rule,
     taint,
@@ -391,3 +392,16 @@ class Files(FixTest):
         self.put("job.yaml", JOB)
         self.fix("job.yaml", "--write", "-o", "json=job.yaml", status=2)
         self.assert_holds("job.yaml", JOB)
+
+
+class Refusals(CommandTest):
+    def test_an_edit_that_the_server_would_refuse_says_why(self):
+        self.write(".podfit.yaml", "version: 1\n")
+        spec = {"minAvailable": 2, "selector": {"matchLabels": {"app": "web"}}}
+        objects = [deployment(replicas=2), make("policy/v1", "PodDisruptionBudget", "web", "default", spec=spec)]
+        # With no record of an earlier apply, the live minAvailable stays beside the new maxUnavailable.
+        cluster = self.write("cluster.json", [*basics(), node(), *live_deployment(objects[0], ["n1"] * 2), objects[1]])
+        flags = ("--cluster", cluster, "--unsafe", "--rule", "pdb-blocks-drain")
+        done = self.podfit("fix", self.write("change.json", objects), *flags)
+        self.assertEqual(done.stdout, "")
+        self.assert_says(done.stderr, "Kubernetes would refuse it", "cannot be both set")

@@ -56,7 +56,7 @@ class Headroom(CommandTest):
     def test_the_peak_of_a_rollout_counts(self):
         cluster = [node(cpu="10"), *live_deployment(deployment(replicas=2, cpu="3"), ["n1", "n1"])]
         report = self.check([deployment(replicas=2, cpu="3", image="app:2")], cluster)
-        self.assertIn("from 60% to 60%, and to 90% during the rollout", report.finding("headroom-exceeded")["message"])
+        self.assertIn("stay at 60%, but reach 90% during the rollout", report.finding("headroom-exceeded")["message"])
         in_place = {"strategy": {"type": "Recreate", "rollingUpdate": None}}
         self.assertEqual(self.check([deployment(replicas=2, cpu="3", image="app:2", spec=in_place)], cluster).rules, [])
 

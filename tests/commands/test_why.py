@@ -57,6 +57,18 @@ class WhyTest(CommandTest):
         return report
 
 
+class RootCauses(WhyTest):
+    def test_a_taint_is_the_cause_only_where_the_pod_has_no_nodes_of_its_own(self):
+        stuck, aside = bound(pod(cpu="2"), None), node("aside", taints=[taint("batch")])
+        self.why([stuck, bound(pod("large", cpu="3"))], nodes=[node(), aside])
+        self.assertTrue(self.causes[0].endswith("from too little free cpu"), self.causes)
+        sick = node("sick", taints=[taint("node.kubernetes.io/disk-pressure")])
+        self.why([stuck, bound(pod("large", cpu="3"))], nodes=[node(), sick])
+        self.assertTrue(self.causes[0].endswith("disk-pressure"), self.causes)
+        self.why([stuck], nodes=[node(cpu="1"), aside])
+        self.assertTrue(self.causes[0].endswith("from the taint batch"), self.causes)
+
+
 class PlacedPods(WhyTest):
     def test_an_oom_kill_stands_beside_the_limit_and_its_origin(self):
         objects = web(looping(137, "OOMKilled"), replicas=2)

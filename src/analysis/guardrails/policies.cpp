@@ -273,7 +273,7 @@ void plan_policies(Planner& planner) {
   if (!declarations.needed.empty()) return propose_policy(planner, memory_declaration(declarations, planner));
   if (!declarations.has_shared_cards) return;
   planner.leave_out(fmt::format("{} podfit-declare-gpu-memory", k_policy_kind),
-                    "the shared GPUs offer no resource in which a pod could declare its memory");
+                    "the nodes that share a GPU by slots offer no resource in which a pod could declare its memory");
 }
 
 }  // namespace podfit::guardrails
