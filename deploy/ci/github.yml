@@ -51,14 +51,15 @@ jobs:
   # A job of its own, so that the token which can write is never near the rendering of a pull request's files.
   publish:
     needs: check
-    if: ${{ !cancelled() && needs.check.outputs.reports != '' }}
+    if: ${{ !cancelled() }}
     runs-on: ubuntu-latest
     permissions: {actions: read, contents: read, pull-requests: write, security-events: write}
     steps:
       - uses: actions/checkout@v4
         with:
           persist-credentials: false
-      - uses: actions/download-artifact@v4
+      - if: ${{ needs.check.outputs.reports != '' }}
+        uses: actions/download-artifact@v4
         with:
           name: podfit
           path: ${{ runner.temp }}/podfit
@@ -69,8 +70,15 @@ jobs:
         shell: bash
         run: |
           issues=$GITHUB_API_URL/repos/$GITHUB_REPOSITORY/issues
-          body=$RUNNER_TEMP/podfit/comment.md
-          { echo '<!-- podfit -->'; cat "$RUNNER_TEMP/podfit/podfit.md"; } >"$body"
+          report=$RUNNER_TEMP/podfit/podfit.md
+          body=$RUNNER_TEMP/comment.md
+          echo '<!-- podfit -->' >"$body"
+          if [[ -f $report ]]; then
+            cat "$report" >>"$body"
+          else
+            # The verdict on an earlier push must not stand.
+            printf '### ❌ podfit could not do the job\n\nThe log of the job says why.\n' >>"$body"
+          fi
           ours='.[] | select(.user.login == "github-actions[bot]" and (.body | startswith("<!-- podfit -->"))) | .id'
           id=$(gh api --paginate "$issues/$NUMBER/comments" --jq "$ours" | tail -n 1)
           if [[ -n $id ]]; then
@@ -79,7 +87,8 @@ jobs:
             gh api --silent --method POST "$issues/$NUMBER/comments" --field "body=@$body"
           fi
       # A private repository needs GitHub's code scanning for this step. Remove it if you have none.
-      - uses: github/codeql-action/upload-sarif@v4
+      - if: ${{ needs.check.outputs.reports != '' }}
+        uses: github/codeql-action/upload-sarif@v4
         with:
           sarif_file: ${{ runner.temp }}/podfit/podfit.sarif
           category: podfit

@@ -35,6 +35,7 @@ struct TargetSummary {
   State state = State::Checked;
   std::size_t outcomes = 0;  ///< How many of the result's are its own. They follow those of the targets before it.
   std::optional<std::int64_t> snapshot_age = {};
+  std::string snapshot = {};  ///< The first file of its cluster, if it has any.
 };
 
 struct CapacityReport;

@@ -100,6 +100,14 @@ std::string replace_all(std::string_view text, std::string_view part, std::strin
   return out.append(text);
 }
 
+std::string without_figures(std::string_view text) {
+  std::vector<std::string> words;
+  for (const auto word : split(text, ' ')) {
+    if (word.find_first_of("0123456789") != 0) words.emplace_back(word);
+  }
+  return join(words, " ");
+}
+
 std::string truncated(std::string_view text, std::size_t most_bytes) {
   constexpr std::string_view k_ellipsis = "…";
   if (text.size() <= most_bytes) return std::string(text);

@@ -26,6 +26,8 @@ std::vector<std::string_view> split(std::string_view text, char separator);
 std::string_view trim(std::string_view text);
 std::string lowercase(std::string_view text);
 std::string replace_all(std::string_view text, std::string_view part, std::string_view replacement);
+/// Without the words that start with a digit, so that it can name a finding whose amounts change.
+std::string without_figures(std::string_view text);
 /// If it is too long, it is cut between two characters and ends in an ellipsis, which counts too.
 std::string truncated(std::string_view text, std::size_t most_bytes);
 

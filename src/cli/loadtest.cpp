@@ -1,7 +1,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <filesystem>
 
 #include "analysis/load_findings.hpp"
 #include "base/text.hpp"
@@ -12,6 +11,7 @@
 #include "loadtest/run.hpp"
 #include "report/load_test.hpp"
 #include "report/terminal.hpp"
+#include "source/paths.hpp"
 
 namespace podfit::cli {
 namespace {
@@ -31,11 +31,7 @@ Result<> check_load_outputs(const Options& options) {
     const auto file = flag.substr(std::min(flag.find('='), flag.size() - 1) + 1);
     if (file.empty() || file == "-") continue;
     for (const auto& other : {flags.save, flags.body_file, flags.token_file, flags.authority_file}) {
-      std::error_code error;
-      const auto place = [&](const std::string& path) {
-        return weakly_canonical(std::filesystem::absolute(path, error), error);
-      };
-      if (!other.empty() && place(other) == place(file))
+      if (!other.empty() && real(other) == real(file))
         return fail(fmt::format("-o: {} is named by another flag too, and will not be overwritten", file));
     }
     if (auto writable = loadtest::check_writable(file); !writable) return writable;

@@ -17,7 +17,7 @@
 #include "report/text_finding.hpp"
 #include "source/config_file.hpp"
 #include "source/file_writer.hpp"
-#include "source/repository.hpp"
+#include "source/paths.hpp"
 
 namespace podfit::cli {
 namespace {
@@ -86,17 +86,21 @@ std::string_view command_of(const CheckResult& result) {
 /// A finding with no place is of the cluster or of the whole run, so the snapshot suits it best. Hosts show only what
 /// is in the repository.
 Repository repository_of(const CheckResult& result, const Options& options) {
-  Repository repository{[top = work_tree_top()](const std::string& name) { return path_from(top, name); }};
+  const auto top = work_tree_top();
+  const auto path_of = [top](const std::string& name) { return is_file(name) ? path_from(top, name) : ""; };
+  const auto name_of_missing = [top, label = options.base + ':'](const std::string& name) {
+    return label.size() > 1 && name.starts_with(label) ? path_from(top, name.substr(label.size())) : name;
+  };
   auto names = options.clusters;
   const auto written = std::ranges::find_if(
       result.outcomes, [](const ObjectOutcome& each) { return static_cast<bool>(each.applied.manifest.span()); });
   if (written != result.outcomes.end()) names.push_back(written->applied.manifest.span().file->name());
   names.insert(names.end(), {options.load.save, find_config_file()});
   for (const auto& name : names) {
-    repository.stand_in = repository.path_of(name);
-    if (!repository.stand_in.empty() && !repository.stand_in.starts_with('/')) return repository;
+    if (const auto path = path_of(name); !path.empty() && !path.starts_with('/'))
+      return {path_of, name_of_missing, path};
   }
-  return {repository.path_of};
+  return {path_of, name_of_missing};
 }
 
 ReportOptions report_options(const CheckResult& result, const Options& options, const OwnReports& own) {
@@ -127,10 +131,13 @@ Result<> check_outputs(const Options& options, const Inputs& read) {
   inputs.insert(inputs.end(), {options.usage.token_file, options.usage.authority_file});
   for (const auto& file : read.manifests.files) inputs.push_back(file->name());
   for (const auto& file : read.target.declared_in) inputs.push_back(file->name());
-  std::set<std::string> places;
+  std::set<fs::path> places;
   for (const auto& output : *outputs) {
     const auto& file = output.file;
-    if (!places.insert(file).second && !(file.empty() && is_a_job_log(*outputs)))
+    const auto place = file.empty() ? fs::path() : real(file);
+    if (!file.empty() && !options.write_baseline.empty() && place == real(options.write_baseline))
+      return fail(fmt::format("-o: {} is where --write-baseline writes", file));
+    if (!places.insert(place).second && !(file.empty() && is_a_job_log(*outputs)))
       return fail(fmt::format("-o: two reports would go to {}", file.empty() ? "standard output" : file));
     std::error_code missing;
     if (!file.empty() && std::ranges::any_of(inputs, [&](const std::string& input) {

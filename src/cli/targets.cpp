@@ -108,16 +108,12 @@ class Run {
     for (const auto& group : groups) {
       if (auto done = ask_all(group); !done) return fail(done.error());
     }
+    if (auto checked = check_something_rendered(); !checked) return fail(checked.error());
     auto result = merged();
-    const auto is_unevaluated = [](const Unit& unit) { return unit.state == TargetSummary::State::NotEvaluated; };
-    const bool is_void = !m_units.empty() && std::ranges::all_of(m_units, is_unevaluated);
-    if (!m_options.write_baseline.empty() && !is_void) {
+    if (!m_options.write_baseline.empty()) {
       if (auto written = write_baseline(m_options.write_baseline, result); !written) return fail(written.error());
     }
-    if (auto written = write_reports(result, m_options); !written) return fail(written.error());
-    const auto status = exit_status(result, m_options);
-    if (is_void && status == k_passed) return fail("no target could be evaluated, so nothing was checked");
-    return status;
+    return write_reports(result, m_options).map([&] { return exit_status(result, m_options); });
   }
 
  private:
@@ -136,6 +132,15 @@ class Run {
                               abridged(names, 8)));
     if (m_options.base.empty()) return {};
     return OldSide::open(m_options.base, query).map([&](OldSide side) { m_old = std::move(side); });
+  }
+
+  /// A remote source is beyond podfit, and is said to be. A step that was forgotten must not pass as an empty run.
+  Result<> check_something_rendered() const {
+    const auto is_unevaluated = [](const Unit& unit) { return unit.state == TargetSummary::State::NotEvaluated; };
+    const auto unbuilt =
+        std::ranges::find_if(m_units, [](const Unit& unit) { return unit.side.manifests.lacks_dependencies; });
+    if (unbuilt == m_units.end() || !std::ranges::all_of(m_units, is_unevaluated)) return {};
+    return fail(fmt::format("{} cannot be checked: {}", unbuilt->target.name, unbuilt->side.manifests.not_evaluated));
   }
 
   Result<> skip_unchanged() {
@@ -256,6 +261,9 @@ class Run {
     parts.reserve(m_units.size());
     for (auto& unit : m_units) parts.push_back({unit.target.name, unit.state, std::move(unit.result)});
     auto result = merge(std::move(parts));
+    for (std::size_t i = 0; i < m_units.size(); ++i) {
+      if (const auto& files = m_units[i].options.clusters; !files.empty()) result.targets[i].snapshot = files.front();
+    }
     if (m_question.purpose == Wanted::Purpose::Drift) result.question = CheckResult::Question::Drift;
     result.skipped_files += m_skipped_files;
     const auto old_names = m_old && m_options.targets.empty() ? m_old->names() : std::vector<std::string>();
@@ -265,6 +273,7 @@ class Run {
       result.findings.push_back(not_evaluated("only the old side has the target " + name +
                                               ", and what its removal deletes is not simulated"));
       result.findings.back().target = name;
+      result.has_unknowns = true;
     }
     return result;
   }

@@ -31,7 +31,8 @@ Finding duplicate_key(std::string_view key, Span winner, Span loser) {
           .severity = Severity::Warning,
           .message = "the key " + quote(key) + " is given twice, and kubectl keeps only the last",
           .labels = {{winner, "this one counts"}, {loser, "this one is dropped"}},
-          .help = "remove one of them, or join their contents"};
+          .help = "remove one of them, or join their contents",
+          .key = std::string(key)};
 }
 
 }  // namespace podfit

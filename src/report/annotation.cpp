@@ -12,12 +12,12 @@
 namespace podfit {
 namespace {
 
-Place place_at(const Label& label, Paths& paths) {
+Place place_at(const Label& label, const Repository& repository, Paths& paths) {
   const auto& [file, begin, end] = label.span;
   // A block's span runs on over the line breaks and the indentation after it.
   const auto last = file->text().substr(begin, end - begin).find_last_not_of(" \t\r\n");
   const auto& path = paths.of(file->name());
-  return {path.empty() ? file->name() : path, file->position(begin),
+  return {path.empty() ? repository.name_of_missing(file->name()) : path, file->position(begin),
           file->position(last == k_nowhere ? begin : begin + last + 1), !path.empty(), printable(flowed(label.text))};
 }
 
@@ -45,16 +45,21 @@ std::vector<Label> labels_with_object(const Finding& finding, const CheckResult&
 std::vector<Place> places_of(const Finding& finding, const CheckResult& result, const Repository& repository,
                              Paths& paths) {
   std::vector<Place> places;
-  for (const auto& label : labels_with_object(finding, result)) places.push_back(place_at(label, paths));
+  for (const auto& label : labels_with_object(finding, result)) places.push_back(place_at(label, repository, paths));
   if (const auto real = std::ranges::find_if(places, &Place::is_on_disk); real != places.end())
     std::rotate(places.begin(), real, real + 1);
-  if (places.empty()) places.push_back({repository.stand_in.empty() ? "cluster" : repository.stand_in});
-  return places;
+  if (!places.empty()) return places;
+  const auto target = std::ranges::find(result.targets, finding.target, &TargetSummary::name);
+  auto path = target == result.targets.end() ? "" : paths.of(target->snapshot);
+  if (path.empty() || path.starts_with('/')) path = repository.stand_in;
+  return {{path.empty() ? "cluster" : path}};
 }
 
 /// FNV-1a of what a baseline knows it by. Hosts store it, so it must never change.
 std::uint64_t identity_hash(const Finding& finding, const CheckResult& result, const Place& place) {
   auto parts = Baseline::identity_of(finding, result);
+  // A lone target is named after its path as it was typed.
+  if (result.targets.size() < 2) parts.front().clear();
   parts.back() = finding.object || finding.labels.empty() ? "" : place.path;
   std::uint64_t hash = 14695981039346656037U;
   for (const auto& part : parts) {

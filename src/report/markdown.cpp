@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <numeric>
 #include <utility>
 
 #include "base/text.hpp"
@@ -49,6 +50,7 @@ std::string comment_heading(const CheckResult& result, const ReportOptions& opti
       std::ranges::any_of(result.outcomes, is_failing) ||
       std::ranges::any_of(result.findings, [](const Finding& each) { return each.severity > Severity::Note; });
   if (fails_run(result, options.gate)) return fmt::format("### ❌ podfit {} failed\n\n", options.command);
+  if (is_planned(result)) return "### ⚠️ podfit fix has edits to make\n\n";
   if (has_unknown) return fmt::format("### ❔ podfit {} passed, but could not evaluate all\n\n", options.command);
   if (has_concern) return fmt::format("### ⚠️ podfit {} passed with warnings\n\n", options.command);
   return fmt::format("### ✅ podfit {} passed\n\n", options.command);
@@ -114,17 +116,17 @@ std::string finding_markdown(Finding finding) {
 /// As many as fit in `room`, from the first on, and then how many did not.
 std::string findings_markdown(const CheckResult& result, const ReportOptions& options, std::size_t room) {
   constexpr std::size_t k_closing_bytes = 200;
-  const auto [blocks, lines] = digest_of(result.findings, options, result.targets.size() > 1);
+  const auto [blocks, lines, sizes] = digest_of(result.findings, options, result.targets.size() > 1);
   std::string notes;
   for (const auto& line : lines) notes += finding_text(line, false);
   if (!notes.empty()) notes = folded("ℹ️ Notes", code_block("text", fitted(notes, k_block_bytes)));
   std::string out;
-  auto left = std::ssize(blocks);
-  for (const auto& block : blocks) {
-    const auto part = finding_markdown(block);
+  auto left = std::reduce(sizes.begin(), sizes.end());
+  for (std::size_t i = 0; i < blocks.size(); ++i) {
+    const auto part = finding_markdown(blocks[i]);
     if (out.size() + part.size() + notes.size() + k_closing_bytes > room) break;
     out += part;
-    --left;
+    left -= sizes[i];
   }
   if (left > 0)
     out += fmt::format("**{} did not fit here.** The other formats have all.\n\n", counted(left, "more finding"));

@@ -18,6 +18,8 @@ struct Repository {
   /// From the repository's top, or absolute if the file is outside it. Empty for what is no file on disk, such as
   /// standard input, rendered text or the old side.
   std::function<std::string(const std::string& name)> path_of = {};
+  /// For one of those. A file of the old side gets the path that it had, and any other keeps its name.
+  std::function<std::string(const std::string& name)> name_of_missing = {};
   /// The input that a finding with no place is put at, for hosts that show nothing without a place. It may be empty.
   std::string stand_in = {};
 };

@@ -148,8 +148,6 @@ Value sarif_invocation(const CheckResult& result) {
 }  // namespace
 
 std::string sarif_report(const CheckResult& result, const ReportOptions& options) {
-  // What is left after a fix that was not written is of files that are not on disk yet.
-  const bool fixes_apply = !result.repair || result.repair->is_written || result.repair->fixes.empty();
   Paths paths(options.repository);
   std::vector<Value> rules;
   std::vector<Value> results;
@@ -161,7 +159,7 @@ std::string sarif_report(const CheckResult& result, const ReportOptions& options
     if (is_new) rules.push_back(sarif_rule(*find_rule(finding.rule)));
     std::vector<Value> fixes;
     for (const auto& fix : finding.fixes) {
-      if (auto made = fixes_apply ? sarif_fix(fix, paths) : Value()) fixes.push_back(std::move(made));
+      if (auto made = is_planned(result) ? Value() : sarif_fix(fix, paths)) fixes.push_back(std::move(made));
     }
     results.push_back(sarif_result(annotation, index->second, std::move(fixes)));
   }

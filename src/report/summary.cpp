@@ -95,6 +95,7 @@ std::string summary_line(const CheckResult& result) {
   if (is_check && !result.targets.empty() && result.outcomes.empty() && result.pruned.empty())
     line = "nothing was checked";
   line += targets_text(result, is_check && result.conclusion.empty() ? offline_text(result, workloads) : "");
+  if (is_planned(result)) line.insert(0, "with the edits, which are not written: ");
   parts.clear();
   for (const auto severity : {Severity::Error, Severity::Warning, Severity::Note}) {
     const auto count = std::ranges::count(result.findings, severity, &Finding::severity);

@@ -12,6 +12,11 @@ inline bool lacks_only_nodes(const WorkloadOutcome& workload) {
   return workload.verdict == Verdict::Unknown && workload.unknowns.empty();
 }
 
+/// Whether it tells of files as `fix` would leave them, and not as they are.
+inline bool is_planned(const CheckResult& result) {
+  return result.repair && !result.repair->is_written && !result.repair->fixes.empty();
+}
+
 /// The last line of a report, which counts verdicts and findings. It is printable, and has a line for each target of a
 /// question that concludes for each.
 std::string summary_line(const CheckResult& result);

@@ -207,6 +207,7 @@ Digest digest_of(std::vector<Finding> findings, const ReportOptions& options, bo
       digest.lines.push_back(line_of(group));
     } else {
       digest.blocks.push_back(block_of(group, diffs));
+      digest.sizes.push_back(std::ssize(group));
     }
   }
   say_fixes_are_apart(findings, digest);
@@ -220,7 +221,7 @@ std::string headlines_text(std::vector<Finding> findings, const ReportOptions& o
 }
 
 std::string findings_text(const std::vector<Finding>& findings, const ReportOptions& options, bool names_targets) {
-  const auto [blocks, lines] = digest_of(findings, options, names_targets);
+  const auto [blocks, lines, sizes] = digest_of(findings, options, names_targets);
   std::string out;
   for (const auto& block : blocks) out += finding_text(block, options.colour) + '\n';
   for (const auto& line : lines) out += finding_text(line, options.colour);

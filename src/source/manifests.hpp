@@ -25,6 +25,7 @@ struct Manifests {
   /// A values line has one for each template that renders it.
   std::multimap<std::pair<const SourceFile*, std::uint32_t>, Label> remarks;
   std::string not_evaluated;  ///< Why they cannot be rendered without fetching something; then there are no objects.
+  bool lacks_dependencies = false;  ///< That is for a chart whose dependencies were not built.
 };
 
 /// Reads files, folders and `-` as `kubectl apply -R -f` does, but skips the files in a folder that are not Kubernetes

@@ -36,4 +36,17 @@ bool is_file(const fs::path& path) {
   return fs::is_regular_file(path, ignored);
 }
 
+fs::path work_tree_top() {
+  auto here = real(".");
+  for (auto folder = here; folder.has_relative_path(); folder = folder.parent_path()) {
+    if (is_present(folder / ".git")) return folder;
+  }
+  return here;
+}
+
+std::string path_from(const fs::path& top, const fs::path& path) {
+  const auto whole = real(path);
+  return (is_within(whole, top) ? whole.lexically_relative(top) : whole).string();
+}
+
 }  // namespace podfit

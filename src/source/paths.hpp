@@ -17,4 +17,9 @@ bool is_present(const fs::path& path);
 bool is_folder(const fs::path& path);
 bool is_file(const fs::path& path);
 
+/// The top of the Git work tree that holds the working directory, or else that directory. It needs no `git`.
+fs::path work_tree_top();
+/// The real `path`, from `top` if it lies below that.
+std::string path_from(const fs::path& top, const fs::path& path);
+
 }  // namespace podfit

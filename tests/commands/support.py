@@ -225,8 +225,7 @@ class CommandTest(unittest.TestCase):
     def answer(self, *arguments, stdin=""):
         """The report of any command that has findings."""
         done = self.podfit(*arguments, "-o", "text", "-o", "json=report.json", stdin=stdin)
-        # The one failure that still has reports.
-        self.assertIn(done.returncode, (2,) if "no target could be evaluated" in done.stderr else (0, 1), done.stderr)
+        self.assertIn(done.returncode, (0, 1), done.stderr)
         return Report(done.returncode, done.stdout, json.loads((self.folder / "report.json").read_bytes()))
 
     def report(self, *arguments, stdin=""):

@@ -118,7 +118,12 @@ class RunningHelm(CommandTest):
         self.stand_in()
         self.write("web/Chart.yaml", CHART + "dependencies: [{name: db, repository: 'oci://charts.invalid'}]\n")
         done = self.podfit("check", "web")
-        self.assert_says(" ".join((done.stdout + done.stderr).split()), "depends on db", "helm dependency build web")
+        self.assert_cannot_run(done, "depends on db", "helm dependency build web")
+        self.write("plain/map.json", {"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": "a"}})
+        self.write(".podfit.yaml", "version: 1\ntargets: [{path: web}, {path: plain}]\n")
+        report = self.report()
+        self.assertEqual(report.status, 0)
+        self.assertIn("depends on db", report.finding("not-evaluated")["message"])
         self.assert_not_called()
 
     def test_dependencies_in_a_circle_are_an_error(self):

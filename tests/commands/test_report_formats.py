@@ -6,7 +6,7 @@ import shutil
 
 import hosts
 from loading import BODY, LoadTest
-from support import CommandTest, basics, deployment, node, pod
+from support import CommandTest, basics, bound, deployment, make, node, pod
 from test_base import GitTest
 from test_control_characters import cluster, spoiled
 
@@ -112,6 +112,16 @@ class Example(CommandTest):
         self.assertLess(markdown.index("| ❌ pending"), markdown.index("error[pod-pending]"))
         self.assertIn("\n-      nvidia.com/gpu: '1'\n", markdown.partition("```diff")[2])
 
+    def test_a_fix_that_is_not_written_does_not_read_as_a_pass(self):
+        reports = Reports(self, "fix", *PHANTOM[1:])
+        self.assertTrue(reports.raw["markdown"].startswith("### ⚠️ podfit fix has edits to make"))
+        for name in ("markdown", "github", "sarif", "junit"):
+            self.assertIn("with the edits, which are not written: 1 will run", reports.raw[name])
+
+    def test_no_report_overwrites_another_or_a_new_baseline(self):
+        self.assert_cannot_run(self.podfit(*PHANTOM, "-o", "json=a", "-o", "sarif=./a"), "two reports")
+        self.assert_cannot_run(self.podfit(*PHANTOM, "-o", "json=a", "--write-baseline", "./a"), "--write-baseline")
+
     def test_annotations_may_share_the_log_with_the_text_report_alone(self):
         done = self.podfit(*PHANTOM, "-o", "text", "-o", "github")
         self.assertEqual([name for name, _, _ in hosts.workflow_commands(done.stdout)], ["error", "warning", "notice"])
@@ -139,13 +149,28 @@ class Outcomes(CommandTest):
         gated = self.checked(change, "--fail-on-unknown")
         self.assertEqual((gated.done.returncode, gated.commands[-1][0]), (1, "error"))
 
+    def test_a_stuck_workload_whose_rule_is_off_is_not_green(self):
+        self.write(".podfit.yaml", "version: 1\nrules: {pod-pending: off}\n")
+        snapshot = self.write("cluster.json", [*basics(), node(), bound(pod(cpu="9"), None)])
+        reports = Reports(self, "why", "--cluster", snapshot)
+        self.assertTrue(reports.raw["markdown"].startswith("### ⚠️"))
+        self.assertIn("1 workload in trouble", reports.done.stdout)
+
+    def test_a_finding_keeps_its_fingerprint_when_its_like_is_mended(self):
+        def fingerprints(data):
+            text = f"apiVersion: v1\nkind: ConfigMap\nmetadata: {{name: a}}\ndata: {{{data}}}\n"
+            return [each["fingerprint"] for each in Reports(self, "check", self.write("map.yaml", text)).issues]
+
+        self.assertEqual(fingerprints("a: b, a: b, c: d, c: d")[1:], fingerprints("a: b, c: d, c: d"))
+
     def test_a_long_comment_is_cut_and_says_so(self):
+        self.write(".podfit.yaml", "version: 1\nsets: []\nrules: {missing-memory-limit: warning}\n")
         stuck = [pod(f"stuck-{index}", cpu="9", nodeSelector={f"key-{index}": "x" * 60}) for index in range(200)]
-        reports = self.checked([*(pod(f"fine-{index}", cpu="1m") for index in range(20)), *stuck], "--no-fixes", "-v")
+        reports = self.checked([*(pod(f"fine-{index}", cpu="1m") for index in range(20)), *stuck], "--no-fixes")
         self.assertEqual(reports.comment.rows[1][0], "❌ pending")
         shown = reports.raw["markdown"].count("<code>error[")
         self.assertGreater(shown, 20)
-        self.assert_says(reports.comment.prose, f"{200 - shown} more findings did not fit", "20 workloads will run")
+        self.assert_says(reports.comment.prose, f"{420 - shown} more findings did not fit", "20 workloads will run")
 
     def test_regions_count_characters_and_end_with_the_value(self):
         text = "\ufeffapiVersion: v1\nkind: Pod\nmetadata: {name: a}\nspec:\n  containers:\n"
@@ -187,6 +212,41 @@ class Places(GitTest):
         self.assertTrue(reports.findings[0]["fixes"][0]["diff"])
         self.assertEqual((reports.paths(), reports.results[0].get("fixes")), (["<stdin>"], None))
         self.assertNotIn("file", reports.commands[0][1])
+
+    def test_a_deleted_file_keeps_its_path(self):
+        claim = make("v1", "PersistentVolumeClaim", "data", "default", spec={"accessModes": ["ReadWriteOnce"]})
+        claim["spec"]["resources"] = {"requests": {"storage": "1Gi"}}
+        self.write("deploy/web.json", deployment())
+        self.write("deploy/data.json", claim)
+        self.commit()
+        self.git("rm", "deploy/data.json")
+        live = {**claim, "spec": {**claim["spec"], "volumeName": "disk"}}
+        reports = Reports(self, "check", "deploy", "--base", "HEAD", *self.cluster(live))
+        self.assertEqual(reports.paths(), ["deploy/data.json"])
+
+    def test_each_target_stands_at_its_own_snapshot_and_one_that_is_removed_is_unknown(self):
+        def declare(*names):
+            targets = [{"name": name, "path": "deploy", "snapshot": f"{name}.json"} for name in names]
+            self.write(".podfit.yaml", {"version": 1, "sets": [], "targets": targets})
+
+        self.write("deploy/web.json", deployment())
+        for name in ("test", "prod"):
+            self.write(f"{name}.json", node())
+        declare("test", "prod")
+        self.commit()
+        reports = Reports(self, "check")
+        self.assertEqual(reports.paths(), ["test.json", "prod.json"])
+        declare("test")
+        self.assertTrue(Reports(self, "check", "--base", "HEAD").raw["markdown"].startswith("### ❔"))
+        self.assertEqual(Reports(self, "check", "--base", "HEAD", "--fail-on-unknown").done.returncode, 1)
+
+    def test_a_lone_target_s_name_is_no_part_of_a_fingerprint(self):
+        self.write("deploy/web.json", deployment(cpu="9"))
+        found = []
+        for name in ("old", "new"):
+            self.write(".podfit.yaml", {"version": 1, "sets": [], "targets": [{"name": name, "path": "deploy"}]})
+            found.append(Reports(self, "check", *self.cluster()).fingerprints()["pod-pending"])
+        self.assertEqual(found[0], found[1])
 
     def test_a_finding_with_no_place_is_put_at_the_snapshot(self):
         reports = Reports(self, "why", "-A", "--cluster", self.write("live.json", cluster()))

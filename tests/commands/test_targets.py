@@ -251,13 +251,11 @@ class Applications(TargetTest):
         self.assert_refuses(["--cluster", cluster], "the targets are for 2", "--target")
         self.assertEqual(self.targets("--cluster", cluster, "--target", "us"), {"db": ["db/db"]})
 
-    def test_a_run_that_can_evaluate_no_target_does_not_pass(self):
-        remote = application("a", "config/default", OTHER)
-        self.assertEqual(self.report(self.write("a.json", remote)).status, 2)
+    def test_a_run_of_remote_sources_says_that_nothing_was_checked(self):
+        report = self.report(self.write("a.json", application("a", "config/default", OTHER)))
+        self.assertEqual((report.status, report.rules), (0, ["not-evaluated"]))
+        self.assertIn("nothing was checked", report.text)
         self.assertEqual(self.report("a.json", "--fail-on-unknown").status, 1)
-        self.assertEqual(self.report("a.json", "--write-baseline", "baseline.yaml").status, 2)
-        self.assertFalse((self.folder / "baseline.yaml").exists())
-        self.assertEqual(self.report(self.write("a.json", [remote, application("b", "apps/web")])).status, 0)
 
     def test_what_is_not_evaluated_says_why(self):
         self.write("code/main.jsonnet", "{}")

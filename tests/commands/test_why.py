@@ -59,14 +59,14 @@ class WhyTest(CommandTest):
 
 class RootCauses(WhyTest):
     def test_a_taint_is_the_cause_only_where_the_pod_has_no_nodes_of_its_own(self):
-        stuck, aside = bound(pod(cpu="2"), None), node("aside", taints=[taint("batch")])
-        self.why([stuck, bound(pod("large", cpu="3"))], nodes=[node(), aside])
-        self.assertTrue(self.causes[0].endswith("from too little free cpu"), self.causes)
-        sick = node("sick", taints=[taint("node.kubernetes.io/disk-pressure")])
-        self.why([stuck, bound(pod("large", cpu="3"))], nodes=[node(), sick])
-        self.assertTrue(self.causes[0].endswith("disk-pressure"), self.causes)
-        self.why([stuck], nodes=[node(cpu="1"), aside])
-        self.assertTrue(self.causes[0].endswith("from the taint batch"), self.causes)
+        pods = [bound(pod(cpu="2", ports=[80]), None), bound(pod("large", cpu="3", ports=[80]))]
+        for own, key, cause in [
+            (node(), "batch", "too little free cpu"),
+            (node(), "node.kubernetes.io/disk-pressure", "the taint node.kubernetes.io/disk-pressure"),
+            (node(cpu="1"), "batch", "the taint batch"),
+        ]:
+            self.why(pods, nodes=[own, node("aside", taints=[taint(key)])])
+            self.assertIn(cause, self.causes[0])
 
 
 class PlacedPods(WhyTest):

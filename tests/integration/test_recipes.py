@@ -272,6 +272,9 @@ class GitHub(PipelineTest):
             succeeded(self.step(comment, known, GH_NO_UPDATE_NOTIFIER="1", **where))
             expected = [*(body for _, body in others), f"<!-- podfit -->\n{report}"]
             self.assertEqual([each["body"] for each in server.comments], expected)
+        shutil.rmtree(self.home / "podfit")
+        succeeded(self.step(comment, known, GH_NO_UPDATE_NOTIFIER="1", **where))
+        self.assertRegex(server.comments[2]["body"], "^<!-- podfit -->\n### ❌ podfit could not do the job")
 
     def test_inputs_stay_text(self):
         odd = "-a b $(touch planted) *"

@@ -54,7 +54,7 @@ void Case::explain_placed_pods() {
     const bool is_replaced = is_over && !has_ended && (m_live.name.kind == "Job" || m_out.scheduled >= m_out.desired) &&
                              m_live.focus.empty();
     auto finding = about(symptom.rule, is_replaced ? Severity::Warning : symptom.severity, symptom.headline);
-    finding.key = symptom.headline;
+    finding.key = without_figures(symptom.headline);
     finding.kubernetes_message = symptom.message;
     finding.help = symptom.help;
     symptom.facts.insert(symptom.facts.begin(),

@@ -91,6 +91,13 @@ void conclude(std::span<const Share> shares, const Scope& scope, CheckResult& re
     has_findings[*finding.slot] = true;
     ++troubled;
   }
+  // Settings may silence a finding, but its workload is no less stuck.
+  for (std::size_t slot = 0; slot < has_findings.size(); ++slot) {
+    const auto& workload = result.outcomes[slot].workload;
+    if (has_findings[slot] || !workload || workload->verdict >= Verdict::Unknown) continue;
+    has_findings[slot] = true;
+    ++troubled;
+  }
   result.conclusion = troubled == 0 ? all_is_well(scope, result) : counted(troubled, "workload") + " in trouble";
   if (!result.causes.empty()) result.conclusion += ", from " + counted(std::ssize(result.causes), "cause");
   for (std::size_t slot = 0; slot < has_findings.size() && scope.name.empty(); ++slot) {

@@ -140,6 +140,7 @@ Result<Manifests> render_chart(const TargetSource& source, const std::string& na
   const auto path = release->chart.path;
   Manifests manifests;
   if (!release->chart.missing.empty()) {
+    manifests.lacks_dependencies = true;
     manifests.not_evaluated = "the chart depends on " + abridged(release->chart.missing) +
                               ", which podfit does not fetch; run `helm dependency build " + path + '`';
     return manifests;
