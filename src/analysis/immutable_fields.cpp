@@ -13,7 +13,7 @@ namespace {
 
 /// With its defaults, and with the status that decides what an update may do.
 Value as_deployed(const Value& manifest) {
-  const auto object = with_defaults(manifest);
+  auto object = with_defaults(manifest);
   if (kind_of(object) != "PersistentVolumeClaim") return object;
   return object.with({"status", "phase"}, Value::string("Bound"))
       .with({"status", "capacity"}, object["spec"]["resources"]["requests"]);

@@ -33,7 +33,7 @@ std::string way_to_manifests(const CommandSyntax& command) {
 
 std::string flag_advice(const Syntax& syntax, const CommandSyntax& command, std::string_view flag) {
   constexpr std::string_view k_file_flags[] = {"-f", "--filename", "--file", "-k", "--kustomize"};
-  const auto way = way_to_manifests(command);
+  auto way = way_to_manifests(command);
   if (std::ranges::count(k_file_flags, flag) > 0 && !way.empty()) return way;
   if ((flag == "-R" || flag == "--recursive") && has_flag(command, "--values")) return "folders are always read whole";
   std::vector<std::string> owners;

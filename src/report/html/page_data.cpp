@@ -160,7 +160,7 @@ Value vllm_shares(const gpu::Survey& survey) {
     for (const auto& tenant : node.tenants) {
       if (tenant.vllm_share)
         shares.push_back(
-            Value::array({Value::string(tenant.namespace_name + '/' + tenant.name), real_or_null(*tenant.vllm_share)}));
+            Value::array({Value::string(tenant.namespace_name + '/' + tenant.name), real_or_null(tenant.vllm_share)}));
     }
   }
   return Value::array(std::move(shares));
