@@ -80,11 +80,12 @@ std::string verdict_table(const CheckResult& result, std::span<const std::size_t
   return out + (slots.empty() ? "\n" : fmt::format("\nAnd {}.\n\n", counted(std::ssize(slots), "more workload")));
 }
 
-/// The worst first.
+/// The worst first. The summary says all of those that only want a cluster.
 std::string verdicts_markdown(const CheckResult& result) {
   std::vector<std::pair<Verdict, std::size_t>> ranked;
   for (std::size_t slot = 0; slot < result.outcomes.size(); ++slot) {
-    if (const auto& workload = result.outcomes[slot].workload) ranked.emplace_back(workload->verdict, slot);
+    const auto& workload = result.outcomes[slot].workload;
+    if (workload && !lacks_only_nodes(*workload)) ranked.emplace_back(workload->verdict, slot);
   }
   std::ranges::sort(ranked);
   std::vector<std::size_t> shown;

@@ -149,6 +149,11 @@ class Outcomes(CommandTest):
         gated = self.checked(change, "--fail-on-unknown")
         self.assertEqual((gated.done.returncode, gated.commands[-1][0]), (1, "error"))
 
+    def test_with_no_cluster_the_comment_lists_only_what_fails(self):
+        comment = Reports(self, "check", self.write("change.json", [deployment(), pod("Bad")])).comment
+        self.assertEqual([row[0] for row in comment.rows], ["Verdict", "❌ invalid"])
+        self.assertIn("scheduling needs a cluster", comment.prose)
+
     def test_a_stuck_workload_whose_rule_is_off_is_not_green(self):
         self.write(".podfit.yaml", "version: 1\nrules: {pod-pending: off}\n")
         snapshot = self.write("cluster.json", [*basics(), node(), bound(pod(cpu="9"), None)])
